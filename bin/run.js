@@ -1,0 +1,11 @@
+#!/usr/bin/env node
+const args = process.argv.slice(2)
+
+if (args.length === 1 && args[0] === '--version') {
+  const {name, version} = require('../package.json')
+  const line = `${name}/${version} ${process.platform}-${process.arch} node-${process.version}\n`
+  require('node:fs').writeSync(1, line)
+} else if (!require('./compiler.js').handOver(args)) {
+  require('./code-cache.js').install()
+  require('../dist/main.js').main(args)
+}

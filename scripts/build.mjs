@@ -1,0 +1,23 @@
+// Builds the CLI and the first-party plugins. With --check, a stale generated file is an error, not rewritten.
+import fs from 'node:fs'
+import path from 'node:path'
+import {fileURLToPath} from 'node:url'
+import {bundleCli, bundlePlugin} from './bundle.mjs'
+import {manifestOf} from './manifest.mjs'
+
+const root = fileURLToPath(new URL('..', import.meta.url))
+const checkOnly = process.argv.includes('--check')
+
+function keepCurrent(file, text) {
+  if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text) return
+  if (!checkOnly) return fs.writeFileSync(file, text)
+  console.error(`${path.relative(root, file)} is stale. Run "npm run build" and commit it.`)
+  process.exitCode = 1
+}
+
+const pluginsFolder = path.join(root, 'plugins')
+const plugins = fs.existsSync(pluginsFolder)
+  ? fs.readdirSync(pluginsFolder).map((n) => path.join(pluginsFolder, n))
+  : []
+await Promise.all([bundleCli(root), ...plugins.map(bundlePlugin)])
+for (const folder of [root, ...plugins]) keepCurrent(path.join(folder, 'oclif.manifest.json'), await manifestOf(folder))

@@ -1,0 +1,81 @@
+// Splits the source by command, then rewrites each piece as CommonJS, the only form Node 20 can code-cache.
+import fs from 'node:fs'
+import path from 'node:path'
+import {build, transform} from 'esbuild'
+
+/** Packages that find their own files or binaries at run time, so they must stay where npm put them. */
+const UNBUNDLED = ['@vscode/ripgrep', '@anthropic-ai/sandbox-runtime']
+const OPTIONAL = ['typescript', 'ts-node', 'tsx', 'bufferutil', 'utf-8-validate']
+const TARGET = {platform: 'node', target: 'node20.19', logLevel: 'warning'}
+
+export const filesUnder = (folder, extension) =>
+  fs
+    .readdirSync(folder, {recursive: true})
+    .filter((file) => file.endsWith(extension))
+    .map((file) => path.join(folder, file))
+
+async function toCommonJs(file, root) {
+  const importer = path.relative(path.dirname(file.path), path.join(root, 'bin', 'import.js'))
+  const importing = `const __import = (id) => require(${JSON.stringify(importer)})(id);\n`
+  const source = file.text
+    .replace(/(?<![.\w"'`])import\((?!"(?:\.\.?\/|node:))/g, '__import(')
+    .replaceAll('import.meta.url', 'require("node:url").pathToFileURL(__filename).href')
+  const {code} = await transform(source.includes('__import(') ? importing + source : source, {
+    ...TARGET,
+    format: 'cjs',
+    minifyWhitespace: true,
+    minifySyntax: true,
+    supported: {'dynamic-import': false},
+  })
+  fs.mkdirSync(path.dirname(file.path), {recursive: true})
+  fs.writeFileSync(file.path, code)
+}
+
+export async function bundleCli(root) {
+  const source = path.join(root, 'src')
+  const dist = path.join(root, 'dist')
+  const {outputFiles, metafile} = await build({
+    ...TARGET,
+    absWorkingDir: root,
+    entryPoints: [
+      path.join(source, 'main.ts'),
+      path.join(source, 'plugin-api.ts'),
+      ...filesUnder(path.join(source, 'commands'), '.ts'),
+    ],
+    outbase: source,
+    outdir: dist,
+    chunkNames: 'chunks/[name]-[hash]',
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    mainFields: ['module', 'main'],
+    external: [...UNBUNDLED, ...OPTIONAL],
+    metafile: true,
+    write: false,
+  })
+  fs.rmSync(dist, {recursive: true, force: true})
+  await Promise.all(outputFiles.map((file) => toCommonJs(file, root)))
+  // Which packages each piece holds: the start-up test reads this.
+  fs.writeFileSync(path.join(dist, 'meta.json'), JSON.stringify(packagesByPiece(metafile)))
+}
+
+function packagesByPiece({outputs}) {
+  const packageOf = (input) => input.match(/.*node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? []
+  return Object.fromEntries(
+    Object.entries(outputs).map(([piece, {inputs}]) => [piece, [...new Set(Object.keys(inputs).flatMap(packageOf))]]),
+  )
+}
+
+/** A first-party plugin is built as its author would build it: CommonJS, against the installed @oclif/core. */
+export async function bundlePlugin(root) {
+  fs.rmSync(path.join(root, 'dist'), {recursive: true, force: true})
+  await build({
+    ...TARGET,
+    entryPoints: filesUnder(path.join(root, 'src', 'commands'), '.ts'),
+    outbase: path.join(root, 'src'),
+    outdir: path.join(root, 'dist'),
+    bundle: true,
+    format: 'cjs',
+    packages: 'external',
+  })
+}

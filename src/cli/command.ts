@@ -1,0 +1,38 @@
+import {Command, Flags} from '@oclif/core'
+import {Project} from '../config/project.js'
+import type {Channel} from '../core/events.js'
+import type {ProjectOptions} from '../core/run-options.js'
+import {printable} from '../core/text.js'
+import type {Runtime} from '../runtime/runtime.js'
+import {bundlesOf, hostOf} from './oclif.js'
+
+export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
+
+/** The base of our own commands. The same class serves `cc name` and, with `static slash`, `/name`. */
+export abstract class CcCommand extends Command {
+  /** The conversation, when this runs as a slash command. */
+  live?: {runtime: Runtime; channel: Channel}
+
+  protected openProject(options: Partial<ProjectOptions> = {}): Project {
+    if (this.live && Object.values(options).every((value) => value === undefined)) return this.live.runtime.project
+    const base = this.live?.runtime.project.options ?? {cwd: process.cwd(), bundles: bundlesOf(this.config)}
+    return new Project(hostOf(this.config), {...base, ...options})
+  }
+
+  /** Prints `data` under --json, else the text, with control characters made harmless. */
+  protected report(json: boolean | undefined, data: unknown, text: () => string): void {
+    this.log(json ? JSON.stringify(data, null, 2) : printable(text()))
+  }
+
+  override warn(input: string | Error): string | Error {
+    const text = printable(input instanceof Error ? input.message : input)
+    if (this.live) this.live.channel.emit({type: 'warning', text})
+    else process.stderr.write(`warning: ${text}\n`)
+    return input
+  }
+
+  /** Whoever ran the command reports the error; oclif's version would set the whole process's exit code. */
+  protected override async catch(error: Error): Promise<never> {
+    throw error
+  }
+}

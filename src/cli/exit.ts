@@ -1,0 +1,16 @@
+import {CcError, messageOf} from '../core/errors.js'
+import {printable} from '../core/text.js'
+
+/** Shows a failure without a stack trace (CC_DEBUG=1 adds one), and returns the exit code for it. */
+export function reportFailure(error: unknown): number {
+  const {code, oclif} = (error ?? {}) as {code?: string; oclif?: {exit?: number}}
+  if (code !== 'EEXIT') process.stderr.write(`cc: ${printable(messageOf(error))}\n`)
+  if (process.env.CC_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`)
+  return error instanceof CcError ? error.exitCode : (oclif?.exit ?? 1)
+}
+
+/** Waits until a slow reader has taken all the output, or has closed its pipe. */
+export async function flushOutput(): Promise<void> {
+  for (const stream of [process.stdout, process.stderr])
+    if (stream.writableLength > 0) await new Promise((done) => stream.on('error', done).write('', done))
+}

@@ -1,0 +1,87 @@
+import path from 'node:path'
+import {UsageError} from '../core/errors.js'
+import type {Host, Places} from '../core/host.js'
+import type {JsonObject} from '../core/json.js'
+import {listFolder, readUserFile} from '../platform/files.js'
+import {resolveTyped} from '../platform/paths.js'
+import {parseJsonObject} from './json-file.js'
+
+export const CONFIG_FORMAT = 1
+
+/** From highest to lowest. */
+export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'config'
+
+/** One settings file. */
+export interface Layer {
+  scope: Scope
+  /** Its path, or `--settings` for JSON given on the command line. */
+  file: string
+  text: string
+  values: JsonObject
+  /** False for the files of a project that is not trusted; what they would grant is gone from `values`. */
+  trusted: boolean
+}
+
+export function settingsFile(scope: 'local' | 'project' | 'user' | 'config', places: Places, root: string): string {
+  if (scope === 'config') return path.join(places.ccHome, 'config.json')
+  if (scope === 'user') return path.join(places.claudeHome, 'settings.json')
+  return path.join(root, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json')
+}
+
+/** CC_MANAGED_SETTINGS adds a policy file; it cannot take the machine's own away. */
+function managedFiles({env}: Host): string[] {
+  const folder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
+  const dropIns = path.join(folder, 'managed-settings.d')
+  const names = listFolder(dropIns)
+    .map(({name}) => name)
+    .filter((name) => name.endsWith('.json'))
+  return [
+    ...names
+      .sort()
+      .reverse()
+      .map((name) => path.join(dropIns, name)),
+    path.join(folder, 'managed-settings.json'),
+    ...(env.CC_MANAGED_SETTINGS ? [path.resolve(env.CC_MANAGED_SETTINGS)] : []),
+  ]
+}
+
+function layerOf(scope: Scope, file: string, text = readUserFile(file)): Layer[] {
+  if (text === undefined) return []
+  const values = parseJsonObject(text, file)
+  return [{scope, file, text, values, trusted: true}]
+}
+
+function flagLayer(flag: string, cwd: string, home: string): Layer[] {
+  if (flag.trimStart().startsWith('{')) return layerOf('flag', '--settings', flag)
+  const layers = layerOf('flag', resolveTyped(flag, cwd, home))
+  if (layers.length === 0) throw new UsageError(`--settings: there is no file ${flag}. Give a path, or JSON in { }.`)
+  return layers
+}
+
+function configLayer(file: string): Layer[] {
+  const layers = layerOf('config', file)
+  const version = layers[0]?.values.version
+  if (typeof version === 'number' && version > CONFIG_FORMAT)
+    throw new UsageError(`${file} has format ${version}, and this cc reads up to ${CONFIG_FORMAT}. Upgrade cc.`)
+  return layers
+}
+
+/** Every settings file that exists, highest first. */
+export function readLayers(host: Host, where: {cwd: string; projectRoot: string}, flag?: string): Layer[] {
+  const {places} = host
+  const fileOf = (scope: Parameters<typeof settingsFile>[0]): string => settingsFile(scope, places, where.projectRoot)
+  // In the home folder, the "project" files are the user's own.
+  const projectLayers = (): Layer[] => [
+    ...layerOf('project', fileOf('project')),
+    ...layerOf('project', path.join(where.projectRoot, '.chainlesschain', 'config.json')),
+  ]
+  return [
+    ...managedFiles(host).flatMap((file) => layerOf('managed', file)),
+    ...(flag === undefined ? [] : flagLayer(flag, where.cwd, places.home)),
+    ...layerOf('local', fileOf('local')),
+    ...(where.projectRoot === places.home ? [] : projectLayers()),
+    ...layerOf('user', fileOf('user')),
+    ...configLayer(fileOf('config')),
+    ...layerOf('config', path.join(places.legacyHome, 'config.json')),
+  ]
+}

@@ -1,0 +1,35 @@
+import type {ToolCall} from './messages.js'
+import type {Verdict} from './permissions.js'
+import type {Effect, FileChange} from './tool.js'
+
+export interface ApprovalRequest {
+  call: ToolCall
+  subject: string
+  effects: readonly Effect[]
+  /** "Always" can be offered only when it has `suggestions`. */
+  verdict: Verdict
+  change?: FileChange
+}
+
+export type Approval =
+  | {answer: 'once' | 'always'}
+  | {answer: 'no'; reason?: string}
+  /** The person accepted in their editor, which has written the file itself. */
+  | {answer: 'applied'; note: string}
+
+export interface Question {
+  text: string
+  /** Without choices, the answer is typed. */
+  choices?: {label: string; description?: string}[]
+  multiple?: boolean
+  /** Lets the person type an answer that is not among the choices. */
+  allowOther?: boolean
+  secret?: boolean
+}
+
+/** A person who can be asked. A run with nobody to ask has no approver, and there ask means deny. */
+export interface Approver {
+  approve(request: ApprovalRequest, signal: AbortSignal): Promise<Approval>
+  /** The chosen labels or the typed text; empty when the person declines to answer. */
+  ask(question: Question, signal: AbortSignal): Promise<string[]>
+}

@@ -1,0 +1,30 @@
+/** A failure whose message says what happened and what to do next. It is shown without a stack trace. */
+export class CcError extends Error {
+  readonly exitCode: number = 1
+}
+
+/** Wrong flags or settings: nothing was run. */
+export class UsageError extends CcError {
+  override readonly exitCode: number = 2
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as {code?: unknown} | null | undefined)?.code
+  return typeof code === 'string' ? code : undefined
+}
+
+const SYSTEM_ADVICE: Record<string, string> = {
+  ENOSPC: 'Free some disk space and try again.',
+  EDQUOT: 'Free some disk space and try again.',
+  EROFS: 'That disk is read-only; use a writable folder.',
+  EACCES: 'Check the permissions of that path.',
+  EPERM: 'Check the permissions of that path.',
+  EMFILE: 'Raise the limit on open files (ulimit -n).',
+}
+
+export function messageOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error)
+  const advice = SYSTEM_ADVICE[errorCode(error) ?? '']
+  return advice ? `${message}. ${advice}` : message
+}

@@ -1,0 +1,58 @@
+import type {Approver} from './approver.js'
+import type {ToolCall} from './messages.js'
+import type {Denial} from './permissions.js'
+import type {ProviderEvent} from './provider.js'
+import type {ToolOutput} from './tool.js'
+import type {UsageRecord} from './usage.js'
+
+type OwnEvent =
+  | Exclude<ProviderEvent, {type: 'usage'}>
+  | {type: 'request'; model: string}
+  | {type: 'usage'; record: UsageRecord; costUsd: number | undefined}
+  | {type: 'tool_start'; call: ToolCall; subject: string}
+  /** Follows every `tool_start`, even when the call was refused or interrupted. */
+  | {type: 'tool_end'; call: ToolCall; subject: string; output: ToolOutput; denial?: Denial}
+  | {type: 'compacted'; tokensBefore: number; tokensAfter: number}
+  | {type: 'warning'; text: string}
+  /** A passing state of a long command. Each replaces the one before, and it is not kept. */
+  | {type: 'progress'; text: string}
+
+/** All that a front end draws. `subAgent` is set on the events of a sub-agent. */
+export type AgentEvent = OwnEvent & {subAgent?: {name: string; callId: string}}
+
+/** A front end's side of one piece of work. */
+export interface Channel {
+  signal: AbortSignal
+  approver: Approver | undefined
+  emit(event: AgentEvent): void
+}
+
+export type Ending =
+  | 'success'
+  | 'interrupted'
+  | 'max_turns'
+  | 'max_budget'
+  | 'timeout'
+  | 'verification'
+  | 'permission_denied'
+  | 'structured_output'
+  | 'error'
+
+/** How a prompt ended. */
+export interface Outcome {
+  ending: Ending
+  /** The model's last words. */
+  text: string
+  /** What went wrong and what to do next, unless the ending is success. */
+  failure?: string
+}
+
+/** Ends a prompt for a reason of ours. As an abort signal's reason, it says why the work was stopped. */
+export class Halt extends Error {
+  constructor(
+    readonly ending: Exclude<Ending, 'success'>,
+    message: string,
+  ) {
+    super(message)
+  }
+}

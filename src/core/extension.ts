@@ -1,0 +1,26 @@
+import type {Approval, ApprovalRequest} from './approver.js'
+import type {Effect, Tool, ToolState} from './tool.js'
+
+/** How a feature joins a run. Every part is optional, and a feature that is not in use adds nothing. */
+export interface Extension {
+  /** Asked before each prompt. A list that differs from the last one costs the prompt cache. */
+  tools?(): Tool[] | Promise<Tool[]>
+  /** A section of the system prompt, read when a conversation starts and frozen with it. */
+  system?(): string | undefined | Promise<string | undefined>
+  /**
+   * Standing facts by name, asked before each prompt and after a compaction.
+   * The model is told one whenever its text differs from what the conversation last said.
+   */
+  facts?(state: ToolState): Facts | Promise<Facts>
+  /** Text that goes with one prompt, such as the editor's selection. */
+  promptContext?(prompt: string, signal: AbortSignal): Promise<string | undefined>
+  /** Answers an approval in place of the terminal; undefined leaves it to the terminal. */
+  approve?(request: ApprovalRequest, signal: AbortSignal): Promise<Approval | undefined>
+  /** Whether `approve` may write the file itself, so that a checkpoint must come first. */
+  writesOnApproval?(): boolean
+  /** Text for the model after a call that succeeded, such as new diagnostics. */
+  afterCall?(effects: readonly Effect[], signal: AbortSignal): Promise<string | undefined>
+  close?(): Promise<void>
+}
+
+export type Facts = Record<string, string | undefined>

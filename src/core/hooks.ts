@@ -1,0 +1,45 @@
+import type {JsonObject} from './json.js'
+import type {ToolCall} from './messages.js'
+import type {Decision, Mode} from './permissions.js'
+import type {Effect, ToolOutput} from './tool.js'
+
+export type SessionSource = 'startup' | 'resume' | 'clear' | 'compact' | 'fork'
+export type SessionEndReason = 'clear' | 'resume' | 'prompt_input_exit' | 'other'
+
+export type HookEvent =
+  | {name: 'PreToolUse'; call: ToolCall; effects: readonly Effect[]}
+  | {name: 'PostToolUse'; call: ToolCall; effects: readonly Effect[]; output: ToolOutput; durationMs: number}
+  | {name: 'UserPromptSubmit'; prompt: string}
+  | {name: 'SessionStart'; source: SessionSource}
+  | {name: 'SessionEnd'; reason: SessionEndReason}
+  | {name: 'Stop'; active: boolean; lastMessage: string}
+  | {name: 'SubagentStop'; active: boolean; lastMessage: string; agentId: string; agentType: string}
+  | {name: 'PreCompact'; trigger: 'manual' | 'auto'; instructions: string}
+  | {name: 'Notification'; type: 'permission_prompt' | 'idle_prompt'; message: string}
+
+/** What every hook is told about the run. */
+export interface HookSession {
+  sessionId: string
+  transcriptPath: string
+  mode: Mode
+  model: string
+}
+
+/** The replies of all matching hooks, merged. */
+export interface HookOutcome {
+  /** Why the event is blocked. After a tool or at a stop, this is feedback for the model. */
+  blocked?: string
+  /** Why the whole prompt must end (`continue: false`). */
+  halt?: string
+  /** Text for the model. */
+  context: string[]
+  /** Text for the user. */
+  warnings: string[]
+  permission?: {decision: Exclude<Decision, 'deny'>; reason: string}
+  /** Replaces the call's input, in our tool's own shape. */
+  updatedInput?: JsonObject
+}
+
+export interface Hooks {
+  run(event: HookEvent, session: HookSession, signal: AbortSignal): Promise<HookOutcome>
+}

@@ -1,0 +1,60 @@
+import type {JsonObject} from './json.js'
+import type {Effect} from './tool.js'
+
+/** From strictest to loosest. */
+export const MODES = ['plan', 'default', 'acceptEdits', 'bypassPermissions'] as const
+export type Mode = (typeof MODES)[number]
+export type Decision = 'allow' | 'ask' | 'deny'
+
+/** The verdict on one part of a call, such as one command of a shell line. */
+export interface Segment {
+  text: string
+  decision: Decision
+  reason: string
+  tier?: string
+  rule?: string
+  /** The file or flag that the rule came from. */
+  source?: string
+}
+
+export interface Verdict extends Omit<Segment, 'text' | 'tier'> {
+  segments: Segment[]
+  /** The narrowest allow rules that would let the call through; empty when no rule can. */
+  suggestions: string[]
+}
+
+export interface GateCall {
+  tool: string
+  input: JsonObject
+  effects: readonly Effect[]
+}
+
+/** What holds for one call beyond the run's own rules. */
+export interface Circumstances {
+  /** A PreToolUse hook said allow, which counts as an allow rule and no more. */
+  hookAllowed?: boolean
+  /** Allow rules for this turn only, from frontmatter. */
+  preApproved?: readonly string[]
+  /** The loosest mode that this agent may use, whatever the run's mode is. */
+  ceiling?: Mode
+}
+
+export interface Denial {
+  tool: string
+  callId: string
+  input: JsonObject
+  reason: string
+  suggestions: string[]
+}
+
+/** The permissions of the current run. It follows changes to the settings and the roots. */
+export interface Gate {
+  mode: Mode
+  /** False for a tool that the flags or a bare deny rule hide from the model. */
+  offers(tool: string): boolean
+  judge(call: GateCall, circumstances?: Circumstances): Promise<Verdict>
+  /** False for a file that a deny rule, an ask rule or the credential guard covers. */
+  mayRead(path: string): boolean
+  /** Stores the rules of an "always" answer in the project's local settings. */
+  remember(rules: readonly string[]): Promise<void>
+}

@@ -1,0 +1,58 @@
+import {CcError} from './errors.js'
+import type {AssistantMessage, Message} from './messages.js'
+import type {ToolSpec} from './tool.js'
+import type {UsageRecord} from './usage.js'
+
+export const THINK_LEVELS = ['off', 'on', 'hard', 'ultra'] as const
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const
+
+/** What the user asked for; a field that is absent is left to the model's default. */
+export interface Thinking {
+  level?: (typeof THINK_LEVELS)[number]
+  effort?: (typeof EFFORTS)[number]
+  budgetTokens?: number
+}
+
+export interface ModelRequest {
+  model: string
+  system: string
+  tools: readonly ToolSpec[]
+  /** A message object that has been sent is never changed, so its wire form may be cached by identity. */
+  messages: readonly Message[]
+  thinking: Thinking
+  signal: AbortSignal
+}
+
+/** `paused` replies are sent back as they are, for the model to go on. */
+export type StopReason = 'end' | 'tool_use' | 'max_tokens' | 'refusal' | 'paused'
+
+export type ProviderEvent =
+  | {type: 'text'; text: string}
+  | {type: 'thinking'; text: string}
+  | {type: 'notice'; text: string}
+  /** The attempt failed and another follows. The consumer may stop here, before anything more is paid for. */
+  | {type: 'retry'; attempt: number; maxRetries: number; delayMs: number; status?: number; text: string}
+  /** Once for each attempt that was billed, failed and aborted ones included. */
+  | {type: 'usage'; record: UsageRecord}
+  /** Last, and only when the reply is whole. */
+  | {type: 'reply'; message: AssistantMessage; stop: StopReason}
+
+export interface Provider {
+  readonly name: string
+  stream(request: ModelRequest): AsyncIterable<ProviderEvent>
+  /** How many tokens a request to this model may hold. */
+  contextWindow(model: string): Promise<number>
+}
+
+/** The agent recovers from the last two by compacting, or by dropping thinking blocks for good. */
+export type FailureKind = 'transient' | 'unknown_model' | 'auth' | 'rejected' | 'context_overflow' | 'stale_thinking'
+
+export class ProviderError extends CcError {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly details: {status?: number; retryAfterMs?: number} = {},
+  ) {
+    super(message)
+  }
+}

@@ -1,0 +1,74 @@
+import type {Thinking} from './provider.js'
+
+/** A folder of Markdown commands, skills and agents that a plugin ships. */
+export interface Bundle {
+  plugin: string
+  folder: string
+}
+
+export interface ProjectOptions {
+  cwd: string
+  addDirs?: string[]
+  /** A file, or JSON text. */
+  settings?: string
+  trust?: boolean
+  safeMode?: boolean
+  bundles?: Bundle[]
+}
+
+export interface ModelOptions {
+  provider?: string
+  model?: string
+  baseUrl?: string
+  fallbackModels?: string[]
+  fake?: string
+  record?: string
+}
+
+export interface PermissionOptions {
+  permissionMode?: string
+  allowedTools?: string[]
+  disallowedTools?: string[]
+  /** True in the REPL and in editors, where edits ask in the default mode. */
+  interactive?: boolean
+}
+
+export interface SessionOptions {
+  resume?: string
+  continue?: boolean
+  forkSession?: boolean
+}
+
+/** A switch that is undefined is decided by the settings and the environment. */
+export interface McpOptions {
+  mcpConfig?: string[]
+  mcp?: boolean
+  projectMcp?: boolean
+  ide?: boolean
+  pdh?: boolean
+}
+
+export interface CheckpointOptions {
+  checkpoint?: boolean
+  /** A snapshot that fails stops the run, instead of warning. */
+  checkpointRequired?: boolean
+}
+
+/** The flags of `cc agent` that shape a run, whichever front end drives it. */
+export interface RunOptions
+  extends ProjectOptions,
+    ModelOptions,
+    PermissionOptions,
+    SessionOptions,
+    McpOptions,
+    CheckpointOptions {
+  thinking?: Thinking
+  systemPrompt?: string
+  appendSystemPrompt?: string
+  outputStyle?: string
+  sandbox?: boolean
+  maxTurns?: number
+  maxBudgetUsd?: number
+  /** A goal's id, or true for the active one. */
+  goal?: string | true
+}

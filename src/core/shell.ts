@@ -1,0 +1,16 @@
+import type {Env} from './host.js'
+
+/** How to start a command line, and with which variables. */
+export interface Launch {
+  file: string
+  args: string[]
+  env: Env
+}
+
+/** Puts a command line under the operating system's sandbox. */
+export interface Sandbox {
+  /** Whether trusted settings or a flag asked for it, so that it may lift the medium and high tiers. */
+  readonly lifts: boolean
+  wrap(command: string, env: Env, signal: AbortSignal): Promise<Launch>
+  close(): Promise<void>
+}

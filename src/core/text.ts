@@ -1,0 +1,31 @@
+/** At most `length` UTF-16 units, never ending in half a character. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
+}
+
+export function oneLine(text: string, length = 100): string {
+  return clip(
+    text
+      .slice(0, length * 20)
+      .replace(/\s+/g, ' ')
+      .trim(),
+    length,
+  )
+}
+
+/** Shows control characters as their pictures, so that nobody's text can drive the terminal. */
+export function printable(text: string): string {
+  return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]|[\u202A-\u202E\u2066-\u2069]/gu, (control) => {
+    const code = control.charCodeAt(0)
+    return code < 0x20 ? String.fromCharCode(0x2400 + code) : `\\u${code.toString(16).padStart(4, '0')}`
+  })
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`
+}
+
+/** One word of a POSIX shell line, whatever the text holds. */
+export function shellQuote(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
+}

@@ -1,0 +1,85 @@
+import {spawn} from 'node:child_process'
+import type {Readable} from 'node:stream'
+import type {Env} from '../core/host.js'
+
+const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
+/** After a process ends, a child that it left behind may keep its pipes open for good. */
+const DRAIN_MS = 200
+
+export interface ProcessOptions {
+  cwd: string
+  env: Env
+  input?: string | Uint8Array
+  timeoutMs?: number
+  signal?: AbortSignal
+  /** For each of stdout and stderr; the rest is dropped. */
+  maxBytes?: number
+}
+
+export interface ProcessResult {
+  /** Null when a signal ended it. */
+  code: number | null
+  stdout: Buffer
+  stderr: Buffer
+  timedOut: boolean
+  truncated: boolean
+}
+
+export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIGKILL'): void {
+  try {
+    if (pid !== undefined) process.kill(-pid, signal)
+  } catch {
+    // The group has ended already.
+  }
+}
+
+function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncated(): boolean} {
+  const chunks: Buffer[] = []
+  let size = 0
+  stream.on('data', (chunk: Buffer) => {
+    if (size < maxBytes) chunks.push(chunk.subarray(0, maxBytes - size))
+    size += chunk.length
+  })
+  return {bytes: () => Buffer.concat(chunks), truncated: () => size > maxBytes}
+}
+
+/** Runs a program with no terminal. A time-out or an abort kills its process group. Rejects if it cannot start. */
+export function runProcess(file: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
+  const {cwd, env, input, timeoutMs, signal, maxBytes = DEFAULT_MAX_BYTES} = options
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted()
+    const child = spawn(file, args, {cwd, env, detached: true})
+    const stdout = collect(child.stdout, maxBytes)
+    const stderr = collect(child.stderr, maxBytes)
+    let timedOut = false
+    const kill = (): void => killGroup(child.pid)
+    const expire = (): void => {
+      timedOut = true
+      kill()
+    }
+    const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs)
+    const stopWatching = (): void => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', kill)
+    }
+    signal?.addEventListener('abort', kill)
+    child.stdin.on('error', () => {}).end(input)
+    child.on('error', (error) => {
+      stopWatching()
+      reject(error)
+    })
+    child.on('exit', () => {
+      stopWatching()
+      const closePipes = (): void => {
+        child.stdout.destroy()
+        child.stderr.destroy()
+      }
+      // The immediate lets output that is already waiting be read first, however late the timer fired.
+      setTimeout(() => setImmediate(closePipes), DRAIN_MS).unref()
+    })
+    child.on('close', (code) => {
+      const truncated = stdout.truncated() || stderr.truncated()
+      resolve({code, stdout: stdout.bytes(), stderr: stderr.bytes(), timedOut, truncated})
+    })
+  })
+}

@@ -1,0 +1,1 @@
+export const PLUGIN_API_VERSION = 1

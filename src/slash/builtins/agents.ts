@@ -1,0 +1,3 @@
+import type {BuiltIn} from '../types.js'
+
+export const AGENT_COMMANDS: BuiltIn[] = []

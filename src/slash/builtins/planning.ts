@@ -1,0 +1,3 @@
+import type {BuiltIn} from '../types.js'
+
+export const PLANNING_COMMANDS: BuiltIn[] = []

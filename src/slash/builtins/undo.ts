@@ -1,0 +1,3 @@
+import type {BuiltIn} from '../types.js'
+
+export const UNDO_COMMANDS: BuiltIn[] = []
