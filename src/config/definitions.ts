@@ -1,0 +1,126 @@
+import path from 'node:path'
+import {messageOf, UsageError} from '../core/errors.js'
+import {oneLine} from '../core/text.js'
+import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
+import {isInside} from '../platform/paths.js'
+import {type Fields, fieldKey, parseFrontmatter, stringField} from './frontmatter.js'
+import type {Project} from './project.js'
+
+export const MAX_DEFINITION_BYTES = 1024 * 1024
+export const MAX_FOLDER_DEPTH = 10
+
+export type DefinitionKind = 'commands' | 'skills' | 'agents' | 'output-styles'
+
+/** A macro, skill, sub-agent or output style: one Markdown file. */
+export interface Definition {
+  /** `a/b.md` is `a:b`, and a skill is named by its folder. An agent's or style's `name` field comes first. */
+  name: string
+  file: string
+  source: 'project' | 'user' | 'plugin' | 'builtin'
+  plugin?: string
+  fields: Fields
+  body: string
+  trusted: boolean
+  /** The fields that were dropped because the project is not trusted. */
+  withheld: string[]
+}
+
+export interface Definitions {
+  /** Project, user, plugin, then built-in. A name may occur more than once: the first should win. */
+  definitions: Definition[]
+  /** One sentence for each file that could not be loaded, beginning with its path. */
+  problems: string[]
+}
+
+type Origin = Pick<Definition, 'source' | 'plugin' | 'trusted'> & {folder: string}
+
+const GRANTING_FIELDS = ['allowed-tools', 'permissionMode', 'hooks', 'mcpServers']
+const MARKDOWN = /\.md$/i
+
+function originsOf(project: Project): Origin[] {
+  const {claudeHome, legacyHome, packageRoot} = project.host.places
+  const personal = [claudeHome, legacyHome]
+  const origins: Origin[] = [
+    ...['.claude', '.chainlesschain']
+      .map((name) => path.join(project.workspace.projectRoot, name))
+      .filter((folder) => !personal.includes(resolveLinks(folder)))
+      .map((folder): Origin => ({folder, source: 'project', trusted: project.trust.trusted})),
+    ...personal.map((folder): Origin => ({folder, source: 'user', trusted: true})),
+    ...(project.options.bundles ?? []).map((bundle): Origin => ({...bundle, source: 'plugin', trusted: true})),
+    {folder: packageRoot, source: 'builtin', trusted: true},
+  ]
+  const isShipped = ({source, folder}: Origin): boolean =>
+    source === 'builtin' || (source === 'plugin' && isInside(path.join(packageRoot, 'plugins'), folder))
+  return project.safeMode ? origins.filter(isShipped) : origins
+}
+
+interface Walk {
+  kind: DefinitionKind
+  /** Runs a step, and turns its failure into a problem with that path. */
+  attempt(file: string, step: () => void): void
+  found(file: string, names: string[], linked: boolean): void
+}
+
+/** `above` holds the real paths of the folders that lead here, so that a link back to one is not followed. */
+function walk(folder: string, names: string[], above: string[], visitor: Walk): void {
+  const entries = listFolder(folder).sort((a, b) => (a.name < b.name ? -1 : 1))
+  if (entries.length === 0) return
+  const real = resolveLinks(folder)
+  if (above.includes(real)) return
+  if (names.length > MAX_FOLDER_DEPTH) throw new UsageError(`it is over ${MAX_FOLDER_DEPTH} folders deep. Move it up.`)
+  const skill = visitor.kind === 'skills' && names.length > 0 && entries.find(({name}) => /^skill\.md$/i.test(name))
+  for (const entry of skill ? [skill] : entries) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
+    const file = path.join(folder, entry.name)
+    const linked = entry.isSymbolicLink()
+    visitor.attempt(file, () => {
+      const target = linked ? statOf(file) : entry
+      if (!target) throw new UsageError('it is a link to nothing. Repair or remove it.')
+      if (skill) visitor.found(file, names, linked)
+      else if (target.isDirectory()) walk(file, [...names, entry.name], [...above, real], visitor)
+      else if (visitor.kind !== 'skills' && MARKDOWN.test(entry.name))
+        visitor.found(file, [...names, entry.name.replace(MARKDOWN, '')], linked)
+    })
+  }
+}
+
+function read(file: string, names: string[], kind: DefinitionKind, {source, plugin, trusted}: Origin): Definition {
+  const text = readUserFile(file, MAX_DEFINITION_BYTES) ?? ''
+  if (text.includes('\0')) throw new UsageError('it is not text. Save it as UTF-8.')
+  const {body, fields: written} = parseFrontmatter(text)
+  if (body === '' && written.size === 0) throw new UsageError('it is empty. Write its text, or remove it.')
+  const fields = new Map(written)
+  const withheld = trusted ? [] : GRANTING_FIELDS.filter((key) => fields.delete(fieldKey(key)))
+  const ownName = kind === 'agents' || kind === 'output-styles' ? stringField(fields, 'name') : undefined
+  return {name: ownName ?? names.join(':').normalize(), file, source, plugin, fields, body, trusted, withheld}
+}
+
+/** Every definition of one kind. A file that is broken is named in `problems`, and hides no other. */
+export function loadDefinitions(project: Project, kind: DefinitionKind): Definitions {
+  const definitions: Definition[] = []
+  const problems: string[] = []
+  const attempt: Walk['attempt'] = (file, step) => {
+    try {
+      step()
+    } catch (error) {
+      problems.push(`${file} was skipped: ${messageOf(error).replace(`${file} `, 'it ')}`)
+    }
+  }
+  for (const origin of originsOf(project)) {
+    if (origin.source === 'builtin' && kind !== 'skills') continue
+    const found: Walk['found'] = (file, names, linked) => {
+      // Otherwise a cloned project could have a private key sent to the model as a macro.
+      if (linked && !origin.trusted && !MARKDOWN.test(resolveLinks(file)))
+        throw new UsageError('it links to a file that is not Markdown. Run `cc trust` if that is meant.')
+      definitions.push(read(file, names, kind, origin))
+    }
+    const folder = path.join(origin.folder, kind)
+    attempt(folder, () => walk(folder, [], [], {kind, attempt, found}))
+  }
+  return {definitions, problems}
+}
+
+/** The `description` field on one line, or else the first line of the body. */
+export function summaryOf({fields, body}: Definition, length = 200): string {
+  return oneLine(stringField(fields, 'description') ?? body.split('\n', 1)[0]?.replace(/^#+\s*/, '') ?? '', length)
+}
