@@ -1,0 +1,37 @@
+import path from 'node:path'
+import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
+
+const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|permission[-_ ]?mode|mcp[-_ ]?servers|hooks)\s*:/i
+/** YAML has other ways to spell a key: quoted, explicit, merged, tagged or in braces. */
+const UNUSUAL_KEY = /^["'?<{&*!]/
+
+function markdownUnder(folder: string, seen: Set<string>): string[] {
+  const real = resolveLinks(folder)
+  if (seen.has(real)) return []
+  seen.add(real)
+  return listFolder(folder).flatMap((entry) => {
+    const file = path.join(folder, entry.name)
+    if (/\.md$/i.test(entry.name) && statOf(file)?.isFile()) return [file]
+    return entry.isFile() ? [] : markdownUnder(file, seen)
+  })
+}
+
+/** The entries of a file's frontmatter that may grant something, as text, so that no YAML parser is loaded. */
+export function grantingEntries(text: string): [key: string, text: string][] {
+  const frontmatter = /^\s*---[^\n]*\n([\s\S]*?)^---[ \t]*$/m.exec(text.replace(/\r\n?/g, '\n'))?.[1] ?? ''
+  return frontmatter.split(/^(?=[\w-]+\s*:)/m).flatMap((entry): [string, string][] => {
+    const lines = entry.split('\n')
+    const key = lines.map((line) => GRANTING_KEY.exec(line)?.[1]).find(Boolean)
+    if (!key && !lines.some((line) => UNUSUAL_KEY.test(line))) return []
+    // An alias takes its value from another entry.
+    return [[key ?? 'frontmatter', /&\S/.test(frontmatter) ? frontmatter : entry.trim()]]
+  })
+}
+
+/** Each macro, skill and agent of a project, with the entries of its frontmatter that need trust. */
+export function frontmatterGrants(projectRoot: string): {file: string; grants: [string, string][]}[] {
+  return ['.claude', '.chainlesschain']
+    .flatMap((home) => ['commands', 'skills', 'agents'].map((kind) => path.join(projectRoot, home, kind)))
+    .flatMap((folder) => markdownUnder(folder, new Set()))
+    .map((file) => ({file, grants: grantingEntries(readUserFile(file) ?? '')}))
+}
