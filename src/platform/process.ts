@@ -33,6 +33,14 @@ export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIG
   }
 }
 
+export function isGroupAlive(pid: number): boolean {
+  try {
+    return process.kill(-pid, 0)
+  } catch {
+    return false
+  }
+}
+
 function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncated(): boolean} {
   const chunks: Buffer[] = []
   let size = 0

@@ -1,14 +1,14 @@
 import type {Project} from '../config/project.js'
 import type {Sandbox} from '../core/shell.js'
 import type {Tool} from '../core/tool.js'
+import {askUserQuestion, todoWrite} from './conversation.js'
+import {fileTools} from './files/tools.js'
+import {Locator} from './locator.js'
+import {searchTools} from './search/tools.js'
+import type {BackgroundShell, Shells} from './shell/shells.js'
+import {shellTools} from './shell/tools.js'
 
-export interface BackgroundShell {
-  id: string
-  command: string
-  startedAt: number
-  status: 'running' | 'exited' | 'killed'
-  exitCode?: number
-}
+export type {BackgroundShell}
 
 /** The built-in file, search and shell tools of one run. */
 export interface Toolbox {
@@ -18,6 +18,23 @@ export interface Toolbox {
   close(): Promise<void>
 }
 
-export function createToolbox(_project: Project, _sandbox: Sandbox | undefined): Toolbox {
-  return {tools: [], shells: {list: () => [], kill: () => false}, close: async () => {}}
+export function createToolbox(project: Project, sandbox: Sandbox | undefined, {interactive = false} = {}): Toolbox {
+  let shells: Shells | undefined
+  const openShells = async (): Promise<Shells> => {
+    const {Shells} = await import('./shell/shells.js')
+    shells ??= new Shells(project, sandbox)
+    return shells
+  }
+  const locator = new Locator(project.host.places.home, (file) => shells?.isOutputFile(file) === true)
+  return {
+    tools: [
+      ...fileTools(locator),
+      ...searchTools(locator),
+      ...shellTools(openShells),
+      todoWrite,
+      ...(interactive ? [askUserQuestion] : []),
+    ],
+    shells: {list: () => shells?.list() ?? [], kill: (id) => shells?.kill(id) ?? false},
+    close: async () => shells?.close(),
+  }
 }

@@ -1,0 +1,22 @@
+import fs from 'node:fs'
+import {CcError} from '../../core/errors.js'
+import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
+import {MAX_EDIT_BYTES, textForDiff} from './draft.js'
+import {missing, shown} from './inspect.js'
+
+/** Undefined when there is no text to show, as for a link or a huge file. */
+export function previewDelete(file: string, context: ToolContext): FileChange | undefined {
+  const stats = fs.lstatSync(file, {throwIfNoEntry: false})
+  if (!stats) throw missing(file, context)
+  if (stats.isDirectory())
+    throw new CcError(`${shown(file, context)} is a folder. Delete its files one by one, or use run_shell.`)
+  if (!stats.isFile() || stats.size > MAX_EDIT_BYTES || !context.mayRead(file)) return undefined
+  return {path: file, before: textForDiff(fs.readFileSync(file)), after: undefined}
+}
+
+export function deleteFile(file: string, context: ToolContext): ToolOutput {
+  const change = previewDelete(file, context)
+  fs.unlinkSync(file)
+  context.state.seenFiles.delete(file)
+  return {text: `Deleted ${shown(file, context)}.`, change}
+}

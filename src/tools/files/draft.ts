@@ -1,0 +1,79 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {CcError} from '../../core/errors.js'
+import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
+import {decodeText, resolveLinks, statOf, writeAtomically} from '../../platform/files.js'
+import {isBinary, missing, regularFile, shown, stampOf} from './inspect.js'
+
+/** The largest file that is changed, or shown as a notebook: both hold it whole in memory. */
+export const MAX_EDIT_BYTES = 16 * 1024 * 1024
+
+/** A change that has been worked out and not yet made. */
+export interface Draft {
+  change: FileChange
+  save(): ToolOutput
+}
+
+export const textForDiff = (bytes: Buffer): string =>
+  isBinary(bytes) ? `(binary, ${bytes.length} bytes)\n` : decodeText(bytes)
+
+/** The bytes that a change starts from; undefined for a new file. */
+export function loadForChange(file: string, context: ToolContext): Buffer | undefined {
+  const stats = regularFile(file, context)
+  if (!stats) return undefined
+  const name = shown(file, context)
+  if (stats.size > MAX_EDIT_BYTES)
+    throw new CcError(`${name} is over the limit of ${MAX_EDIT_BYTES} bytes for an edit. Change it with run_shell.`)
+  const seen = context.state.seenFiles.get(resolveLinks(file))
+  if (seen !== undefined && seen !== stampOf(stats))
+    throw new CcError(`${name} has changed since you read it. Read it again, then redo your change.`)
+  return fs.readFileSync(file)
+}
+
+function mayReplace(file: string, {nlink, uid, gid}: fs.Stats): boolean {
+  try {
+    fs.accessSync(path.dirname(file), fs.constants.W_OK)
+    return nlink === 1 && uid === process.geteuid?.() && gid === process.getegid?.()
+  } catch {
+    return false
+  }
+}
+
+/** Grows the file before it overwrites anything, so that a full disk leaves the old bytes whole. */
+function overwrite(file: string, bytes: Buffer, oldSize: number): void {
+  try {
+    fs.appendFileSync(file, bytes.subarray(oldSize))
+  } catch (error) {
+    fs.truncateSync(file, oldSize)
+    throw error
+  }
+  fs.writeFileSync(file, bytes, {flag: 'r+'})
+  fs.truncateSync(file, bytes.length)
+}
+
+/** A rename is safest, but would break hard links and change the owner. */
+function store(file: string, bytes: Buffer): void {
+  const stats = statOf(file)
+  if (stats) fs.accessSync(file, fs.constants.W_OK)
+  if (stats && !mayReplace(file, stats)) overwrite(file, bytes, stats.size)
+  else writeAtomically(file, bytes, {shared: true})
+}
+
+export function draftOf(
+  file: string,
+  {before, after, report}: {before: Buffer | undefined; after: Buffer; report: string},
+  context: ToolContext,
+): Draft {
+  const target = resolveLinks(file)
+  // Otherwise a write would quietly bring back an empty shell of the project.
+  if (!before && !statOf(context.workspace.cwd)) throw missing(file, context)
+  const change = {path: target, before: before && textForDiff(before), after: textForDiff(after)}
+  return {
+    change,
+    save() {
+      if (!before?.equals(after)) store(target, after)
+      context.state.seenFiles.set(target, stampOf(fs.statSync(target)))
+      return {text: report, change}
+    },
+  }
+}

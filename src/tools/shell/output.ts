@@ -1,0 +1,73 @@
+import fs from 'node:fs'
+import {messageOf} from '../../core/errors.js'
+
+export const HEAD_BYTES = 10_000
+export const TAIL_BYTES = 20_000
+export const MAX_SAVED_BYTES = 64 * 1024 * 1024
+const WINDOW_BYTES = HEAD_BYTES + TAIL_BYTES
+
+const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80
+
+/** How many bytes at the end begin a character that is not whole. */
+function unfinishedBytes(bytes: Buffer): number {
+  let count = 1
+  while (count < 4 && isContinuation(bytes.at(-count))) count++
+  const needed = Math.clz32(~(bytes.at(-count) ?? 0) << 24)
+  return needed > count && needed <= 4 ? count : 0
+}
+
+/** A command's output in constant memory: the head and tail are kept, and long output also goes to a file. */
+export class BoundedOutput {
+  private readonly window = Buffer.allocUnsafe(WINDOW_BYTES)
+  private total = 0
+  private saved: {file?: string; bytes: number; failure?: string} = {bytes: 0}
+
+  constructor(private readonly newFile: () => string) {}
+
+  /** Keeps no reference to `chunk`. */
+  push(chunk: Buffer): void {
+    const fitted = this.total < WINDOW_BYTES ? chunk.copy(this.window, this.total) : 0
+    if (fitted < chunk.length) {
+      if (this.total <= WINDOW_BYTES) this.save(this.window)
+      this.save(chunk.subarray(fitted))
+      const newest = chunk.subarray(fitted).subarray(-TAIL_BYTES)
+      this.window.copyWithin(HEAD_BYTES, HEAD_BYTES + newest.length)
+      newest.copy(this.window, WINDOW_BYTES - newest.length)
+    }
+    this.total += chunk.length
+  }
+
+  /** What has come since the last call. While more may come, half a character waits for its other half. */
+  take(moreMayCome = false): string {
+    const held = this.window.subarray(0, Math.min(this.total, WINDOW_BYTES))
+    const end = held.length - (moreMayCome ? unfinishedBytes(held) : 0)
+    const text = this.total > WINDOW_BYTES ? this.withGap(end) : held.toString('utf8', 0, end)
+    this.total = held.copy(this.window, 0, end)
+    this.saved = {bytes: 0}
+    return text
+  }
+
+  private withGap(end: number): string {
+    const {window, total} = this
+    const head = window.toString('utf8', 0, HEAD_BYTES - unfinishedBytes(window.subarray(0, HEAD_BYTES)))
+    let start = HEAD_BYTES
+    while (start < HEAD_BYTES + 3 && isContinuation(window[start])) start++
+    const {file, bytes, failure} = this.saved
+    const part = bytes < total ? `The first ${bytes} bytes are` : 'All of it is'
+    const where = failure ? `It could not be saved: ${failure}` : `${part} in ${file} for read_file or search_files.`
+    return `${head}\n[… The middle of ${total} bytes of output is left out. ${where} …]\n${window.toString('utf8', start, end)}`
+  }
+
+  private save(chunk: Buffer): void {
+    const {saved} = this
+    const part = chunk.subarray(0, MAX_SAVED_BYTES - saved.bytes)
+    if (part.length === 0 || saved.failure) return
+    try {
+      saved.file ??= this.newFile()
+      fs.appendFileSync(saved.file, part, {mode: 0o600})
+      saved.bytes += part.length
+    } catch (error) {
+      saved.failure = messageOf(error)
+    }
+  }
+}

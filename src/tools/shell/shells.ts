@@ -1,0 +1,144 @@
+import {addAbortListener} from 'node:events'
+import fs from 'node:fs'
+import path from 'node:path'
+import type {Project} from '../../config/project.js'
+import {CcError} from '../../core/errors.js'
+import type {Env} from '../../core/host.js'
+import type {Launch, Sandbox} from '../../core/shell.js'
+import {oneLine} from '../../core/text.js'
+import type {ToolContext, ToolOutput} from '../../core/tool.js'
+import {statOf} from '../../platform/files.js'
+import {missing} from '../files/inspect.js'
+import {commandEnvironment} from './environment.js'
+import {Job} from './job.js'
+import {Scratch} from './scratch.js'
+
+/** Linux takes no single argument over 128 KiB. */
+export const MAX_COMMAND_BYTES = 100_000
+export const MAX_BACKGROUND_COMMANDS = 20
+
+export interface BackgroundShell {
+  id: string
+  command: string
+  startedAt: number
+  status: 'running' | 'exited' | 'killed'
+  exitCode?: number
+}
+
+export interface CheckInput {
+  id?: string
+  wait?: number
+  kill?: boolean
+}
+
+/** Bash, since that is the grammar in which the line was judged. A relative PATH entry could name the project's. */
+function unconfined(command: string, env: Env): Launch {
+  const folders = [...(env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute), '/bin']
+  const bash = folders.map((folder) => path.join(folder, 'bash')).find(fs.existsSync)
+  return {file: bash ?? '/bin/sh', args: ['-c', '--', command], env}
+}
+
+function waitFor(job: Job, ms: number, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const finish = (): void => {
+      clearTimeout(timer)
+      listener[Symbol.dispose]()
+      resolve()
+    }
+    const timer = setTimeout(finish, ms)
+    const listener = addAbortListener(signal, finish)
+    void job.done.then(finish)
+  })
+}
+
+const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join('\n')
+
+/** The commands of one run. */
+export class Shells {
+  private scratch: Scratch | undefined
+  private readonly background = new Map<string, {command: string; job: Job}>()
+
+  constructor(
+    private readonly project: Project,
+    private readonly sandbox: Sandbox | undefined,
+  ) {}
+
+  async run(command: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
+    const job = await this.start(command, context)
+    job.stopAfter(timeoutMs)
+    const listener = addAbortListener(context.signal, () => job.stop('Interrupted before it finished.'))
+    await job.done
+    listener[Symbol.dispose]()
+    const stdout = job.output.take().trimEnd()
+    return {
+      text: paragraphs(stdout, job.failed ? job.status : '') || '(No output.)',
+      isError: job.failed,
+      hookResponse: {stdout, interrupted: job.wasStopped, exitCode: job.exit?.code},
+    }
+  }
+
+  async runInBackground(command: string, timeoutMs: number | undefined, context: ToolContext): Promise<ToolOutput> {
+    if (this.list().filter(({status}) => status === 'running').length >= MAX_BACKGROUND_COMMANDS)
+      throw new CcError(`${MAX_BACKGROUND_COMMANDS} background commands are running, the limit. Kill one first.`)
+    const job = await this.start(command, context)
+    if (timeoutMs !== undefined) job.stopAfter(timeoutMs)
+    const id = `shell-${this.background.size + 1}`
+    this.background.set(id, {command, job})
+    return {
+      text: `Started ${id}. Use check_shell for its output. It is killed when the run ends.`,
+      hookResponse: {stdout: '', backgroundTaskId: id},
+    }
+  }
+
+  async check({id, wait, kill}: CheckInput, signal: AbortSignal): Promise<ToolOutput> {
+    const job = this.background.get(id ?? '')?.job
+    if (!job) {
+      const rows = [...this.background].map(([name, {command, job}]) => `${name}: ${oneLine(command)} (${job.status})`)
+      const text = rows.join('\n') || 'No background command has been started.'
+      if (id === undefined && !kill) return {text}
+      throw new CcError(`Give the id of a background command.\n${text}`)
+    }
+    if (wait) await waitFor(job, wait, signal)
+    if (kill) job.stop('Killed.')
+    if (job.wasStopped) await job.done
+    const output = job.output.take(job.exit === undefined).trimEnd()
+    return {text: paragraphs(output || '(No new output.)', job.status)}
+  }
+
+  list(): BackgroundShell[] {
+    return [...this.background].map(([id, {command, job}]) => ({
+      id,
+      command,
+      startedAt: job.startedAt,
+      status: job.wasStopped ? 'killed' : job.exit ? 'exited' : 'running',
+      exitCode: job.exit?.code ?? undefined,
+    }))
+  }
+
+  kill(id: string): boolean {
+    return this.background.get(id)?.job.stop('Killed by the user.') ?? false
+  }
+
+  isOutputFile(file: string): boolean {
+    return this.scratch?.isOutputFile(file) === true
+  }
+
+  async close(): Promise<void> {
+    const {scratch} = this
+    this.scratch = undefined
+    await scratch?.reaper.close()
+  }
+
+  private async start(command: string, context: ToolContext): Promise<Job> {
+    const {workspace, signal} = context
+    if (command.includes('\0')) throw new CcError("A command cannot hold a NUL character. Write it as printf '\\0'.")
+    if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
+      throw new CcError(`The command is over the limit of ${MAX_COMMAND_BYTES} bytes. Write it to a file and run that.`)
+    if (!statOf(workspace.cwd)) throw missing(workspace.cwd, context)
+    const env = commandEnvironment(this.project.env, workspace.cwd)
+    const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
+    signal.throwIfAborted()
+    this.scratch ??= new Scratch()
+    return Job.start(launch, workspace.cwd, this.scratch)
+  }
+}
