@@ -58,3 +58,7 @@ export interface Gate {
   /** Stores the rules of an "always" answer in the project's local settings. */
   remember(rules: readonly string[]): Promise<void>
 }
+
+export function stricterMode(mode: Mode, ceiling: Mode | undefined): Mode {
+  return ceiling !== undefined && MODES.indexOf(ceiling) < MODES.indexOf(mode) ? ceiling : mode
+}

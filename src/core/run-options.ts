@@ -63,6 +63,8 @@ export interface RunOptions
     McpOptions,
     CheckpointOptions {
   thinking?: Thinking
+  /** The sub-agent definition that the main agent runs as. */
+  agent?: string
   systemPrompt?: string
   appendSystemPrompt?: string
   outputStyle?: string

@@ -1,3 +1,4 @@
+import type {ImageBlock} from '../core/messages.js'
 import type {Mode} from '../core/permissions.js'
 
 export interface PromptInput {
@@ -7,6 +8,10 @@ export interface PromptInput {
   typed?: string
   /** The text in which `@path` references and image paths count: never stdin, nor a macro's arguments. */
   references?: string
+  /** Told to the model with the prompt, and hidden from the user. */
+  reminders?: string[]
+  /** Images that came with the prompt as data. */
+  imageData?: ImageBlock[]
   /** Paths of images to attach. */
   images?: string[]
   /** A model name from frontmatter, for this prompt only. */

@@ -1,0 +1,63 @@
+import {Flags, type Interfaces} from '@oclif/core'
+import {parseDuration} from '../core/duration.js'
+import {UsageError} from '../core/errors.js'
+import type {RunOptions} from '../core/run-options.js'
+import type {Conditions} from '../workflows/job.js'
+
+const DEFAULT_VERIFY_ATTEMPTS = 3
+const RESULT = {helpGroup: 'result'}
+
+/** What an unattended run must achieve, and what follows if it does not. */
+export const jobFlags = {
+  timeout: Flags.string({
+    helpGroup: 'limit',
+    helpValue: 'DURATION',
+    description: 'Stop after this long, such as 90, 5m or 1h30m',
+  }),
+  'json-schema': Flags.string({
+    ...RESULT,
+    helpValue: 'FILE|JSON',
+    description: 'The answer must be JSON that fits this schema',
+  }),
+  verify: Flags.string({
+    ...RESULT,
+    helpValue: 'COMMAND',
+    description: 'Succeed only once this passes; a failure goes back to the model',
+  }),
+  'verify-attempts': Flags.integer({
+    ...RESULT,
+    min: 1,
+    helpValue: 'N',
+    dependsOn: ['verify'],
+    description: `How often --verify is run (default: ${DEFAULT_VERIFY_ATTEMPTS})`,
+  }),
+  'rollback-on-failure': Flags.boolean({...RESULT, description: "Undo a failed run's changes to files"}),
+  'fail-on-denial': Flags.boolean({...RESULT, description: 'Fail if any tool call was denied'}),
+}
+
+export type JobFlags = Partial<Interfaces.InferredFlags<typeof jobFlags>>
+
+export function timeoutOf({timeout}: JobFlags): number | undefined {
+  return timeout === undefined ? undefined : parseDuration(timeout, '--timeout')
+}
+
+/** A bad schema or command is refused here, before any request. */
+export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
+  const {verify: command, 'json-schema': schema} = flags
+  if (command?.trim() === '') throw new UsageError('--verify is empty, so it would check nothing. Give it a command.')
+  return {
+    schema: schema === undefined ? undefined : (await import('../workflows/output-schema.js')).loadOutputSchema(schema),
+    verify:
+      command === undefined ? undefined : {command, attempts: flags['verify-attempts'] ?? DEFAULT_VERIFY_ATTEMPTS},
+    rollbackOnFailure: flags['rollback-on-failure'],
+    failOnDenial: flags['fail-on-denial'],
+  }
+}
+
+/** A rollback is only as good as its snapshots, so it makes them mandatory. */
+export function withRollback(options: RunOptions, flags: JobFlags): RunOptions {
+  if (!flags['rollback-on-failure']) return options
+  if (options.checkpoint === false)
+    throw new UsageError('--rollback-on-failure needs checkpoints. Leave out --no-checkpoint.')
+  return {...options, checkpoint: true, checkpointRequired: true}
+}

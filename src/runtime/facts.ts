@@ -1,0 +1,32 @@
+import type {Facts} from '../core/extension.js'
+import type {Workspace} from '../core/host.js'
+import type {Mode} from '../core/permissions.js'
+
+const MODE_FACTS: Record<Mode, string> = {
+  plan: 'Plan mode: only reading is allowed. Study the task and answer with a plan; change nothing.',
+  default: 'Permission mode: default. Commands that are not read-only need a rule or approval.',
+  acceptEdits:
+    'Permission mode: acceptEdits. Edits, builds and tests are allowed; pushing, installing from the network and deleting need approval.',
+  bypassPermissions:
+    'Permission mode: bypassPermissions. Calls run without approval, so take care with what cannot be undone.',
+}
+
+function localDate(now: Date): string {
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
+}
+
+/** What every agent is told about its surroundings. */
+export function surroundings({cwd, roots, gitRoot}: Workspace, mode: Mode, attended: boolean): Facts {
+  const others = roots.filter((root) => root !== cwd)
+  return {
+    environment: [
+      `Working directory: ${cwd} (${gitRoot ? 'a git repository' : 'not a git repository'})`,
+      ...(others.length > 0 ? [`You may also work in: ${others.join(', ')}`] : []),
+      `Platform: ${process.platform}. Date: ${localDate(new Date())}.`,
+      MODE_FACTS[mode],
+      ...(attended
+        ? []
+        : ['Nobody is watching: approval cannot be given and questions go unanswered, so decide and finish.']),
+    ].join('\n'),
+  }
+}

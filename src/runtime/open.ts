@@ -1,0 +1,106 @@
+import {Budget} from '../agent/budget.js'
+import {createCheckpointer} from '../checkpoints/index.js'
+import {Project} from '../config/project.js'
+import {UsageError} from '../core/errors.js'
+import type {SessionSource} from '../core/hooks.js'
+import type {Host} from '../core/host.js'
+import type {RunOptions, SessionOptions} from '../core/run-options.js'
+import {createPricer} from '../cost/pricer.js'
+import {createHooks} from '../hooks/index.js'
+import {openConnections} from '../mcp/index.js'
+import {createGate} from '../permissions/index.js'
+import {openSandbox} from '../sandbox/index.js'
+import {Session} from '../sessions/session.js'
+import {SessionStore} from '../sessions/store.js'
+import {createToolbox} from '../tools/index.js'
+import {findAgentType} from './agent-types.js'
+import {extensionsFor} from './extensions.js'
+import {Models} from './models.js'
+import {Runtime} from './runtime.js'
+
+type Warn = (text: string) => void
+
+function checkTrust({trust, safeMode}: Project, interactive: boolean, warn: Warn): void {
+  if (trust.withheldHooks && !safeMode && !interactive)
+    throw new UsageError(
+      'This project is not trusted and has hooks, which may be guards, so nothing was run. ' +
+        'Pass --trust to run them, or --safe-mode to go on without them; "cc trust" remembers your choice.',
+    )
+  if (trust.withheld.length > 0)
+    warn(
+      `This project is not trusted, so these are ignored: ${trust.withheld.join('; ')}. Run "cc trust", or pass --trust.`,
+    )
+}
+
+async function checkPrices(budget: Budget, {choice}: Models): Promise<void> {
+  for (const model of [choice.model, ...choice.fallbackModels]) {
+    const objection = await budget.objectionTo(choice.provider, model)
+    if (objection) throw new UsageError(objection)
+  }
+}
+
+function openSession(project: Project, options: SessionOptions, warn: Warn): [Session, SessionSource] {
+  const store = new SessionStore(project.host.places, project.workspace)
+  const {cwd} = project.workspace
+  if (options.resume === undefined && !options.continue) {
+    if (options.forkSession)
+      throw new UsageError('--fork-session needs a session to copy. Add --resume ID or --continue.')
+    return [Session.create(store, {cwd}), 'startup']
+  }
+  const stored = options.resume === undefined ? store.latest() : store.find(options.resume)
+  if (!stored) throw new UsageError('This project has no session to continue. Leave out --continue to start one.')
+  return options.forkSession
+    ? [Session.read(stored, warn).fork(store, cwd), 'fork']
+    : [Session.open(stored, warn), 'resume']
+}
+
+/** What several runs have in common, as the tasks of a batch do. */
+export interface Shared {
+  budget?: Budget
+}
+
+/** Wires a run together. Whatever can be refused is refused here, before any request. */
+export async function openRuntime(host: Host, options: RunOptions, warn: Warn, shared: Shared = {}): Promise<Runtime> {
+  const interactive = options.interactive === true
+  const project = new Project(host, options)
+  checkTrust(project, interactive, warn)
+  const models = new Models(project, options, options.thinking ?? {})
+  const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
+  await checkPrices(budget, models)
+  const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
+  const hooks = createHooks(project, warn)
+  const checkpoints = createCheckpointer(project, options)
+  const sandbox = await openSandbox(project, options)
+  let session: Session | undefined
+  try {
+    const canRestore = (path: string): boolean => checkpoints.canRestore(path)
+    const gate = createGate(project, {...options, sandboxed: sandbox?.lifts === true, canRestore, warn})
+    const mayRead = (path: string): boolean => gate.mayRead(path)
+    const features = extensionsFor(project, options, {mayRead, warn})
+    const [opened, source] = openSession(project, options, warn)
+    session = opened
+    const toolbox = createToolbox(project, sandbox, {interactive})
+    const connections = openConnections(project, options, {mayRead, warn})
+    const extensions = [...features, connections]
+    const parts = {
+      options,
+      project,
+      models,
+      gate,
+      hooks,
+      checkpoints,
+      sandbox,
+      toolbox,
+      connections,
+      extensions,
+      budget,
+      agentType,
+      warn,
+    }
+    return new Runtime(parts, session, source)
+  } catch (error) {
+    session?.close()
+    await sandbox?.close()
+    throw error
+  }
+}
