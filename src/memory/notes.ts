@@ -1,0 +1,54 @@
+import path from 'node:path'
+import type {Project} from '../config/project.js'
+import {UsageError} from '../core/errors.js'
+import {isJsonObject, tryParseJson} from '../core/json.js'
+import {readUserFile, writeAtomically} from '../platform/files.js'
+import {withLock} from '../platform/lock.js'
+import {folderKey} from '../platform/paths.js'
+
+export const MAX_NOTES = 1000
+export const MAX_NOTE_CHARACTERS = 1000
+const NOTES_FORMAT = 1
+
+export interface Note {
+  category: string
+  text: string
+}
+
+/** Private notes about one project. Unlike memory files, they reach the model only with a prompt that they match. */
+export function notesFile({host, workspace}: Project): string {
+  return path.join(host.places.ccHome, 'notes', `${folderKey(workspace.projectRoot)}.json`)
+}
+
+const isNote = (value: unknown): value is Note =>
+  isJsonObject(value) && typeof value.category === 'string' && typeof value.text === 'string'
+
+export function readNotes(file: string): Note[] {
+  const text = readUserFile(file)
+  if (text === undefined) return []
+  const stored = tryParseJson(text)
+  const {version, notes} = isJsonObject(stored) ? stored : ({} as Record<string, unknown>)
+  if (typeof version === 'number' && version > NOTES_FORMAT)
+    throw new UsageError(`${file} has format ${version}, and this cc reads up to ${NOTES_FORMAT}. Upgrade cc.`)
+  if (Array.isArray(notes) && notes.every(isNote)) return notes
+  throw new UsageError(`${file} is damaged, so no note can be recalled. Repair or delete it.`)
+}
+
+export async function changeNotes(project: Project, change: (notes: Note[]) => Note[]): Promise<void> {
+  const file = notesFile(project)
+  await withLock(`${file}.lock`, () => {
+    const stored = {version: NOTES_FORMAT, project: project.workspace.projectRoot, notes: change(readNotes(file))}
+    writeAtomically(file, `${JSON.stringify(stored, null, 2)}\n`)
+  })
+}
+
+export function addNote(project: Project, note: Note): Promise<void> {
+  if (note.category.length + note.text.length > MAX_NOTE_CHARACTERS)
+    throw new UsageError(`A note is limited to ${MAX_NOTE_CHARACTERS} characters. Split it, or put it in cc.md.`)
+  return changeNotes(project, (notes) => {
+    const others = notes.filter(({category, text}) => category !== note.category || text !== note.text)
+    if (others.length >= MAX_NOTES)
+      throw new UsageError(`A project is limited to ${MAX_NOTES} notes. Make room with /memory remove NUMBER.`)
+    return [...others, note]
+  })
+}
