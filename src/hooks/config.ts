@@ -5,7 +5,7 @@ import {type Settings, settingError} from '../config/settings.js'
 import {messageOf} from '../core/errors.js'
 import {isJsonObject, type JsonObject} from '../core/json.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
-import {type Matcher, parseMatcher} from './matcher.js'
+import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
 
 export const MAX_TIMEOUT_SECONDS = 86_400
 
@@ -67,6 +67,10 @@ function readEvent(event: EventName, groups: [unknown, JsonPath][], layer: Layer
         `this matcher cannot be read (${messageOf(error)}). Write it like "Edit|Write".`,
       )
       continue
+    }
+    if (isPermissionRule(matcherText, matcher)) {
+      const problem = `the matcher "${matcherText}" matches no tool. Give it the tool's name, and put the rule under "if".`
+      config.problems.push(settingError(layer, [...groupPath, 'matcher'], problem).message)
     }
     for (const [item, path] of itemsOf(hooks, hooks === group ? groupPath : [...groupPath, 'hooks'])) {
       const entry: JsonObject = isJsonObject(item) ? {...item} : {command: item}

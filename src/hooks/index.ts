@@ -9,16 +9,19 @@ import {selectHooks} from './select.js'
 export function createHooks(project: Project, warn: (text: string) => void): Hooks {
   const background = new BackgroundHooks()
   const warned = new Set<string>()
-  let loaded: {settings: Settings; hooks: Hook[]} | undefined
+  let loaded: {settings: Settings; root: string; hooks: Hook[]} | undefined
 
   const current = (): Hook[] => {
     if (loaded?.settings === project.settings) return loaded.hooks
-    const {hooks, problems} = loadHooks(project)
+    const {settings, trust, workspace} = project
+    // If trust lapses during a run, the guards that were trusted must not fall away with it.
+    const kept = trust.withheldHooks && loaded?.root === workspace.projectRoot ? loaded.hooks : undefined
+    const {hooks, problems} = kept ? {hooks: kept, problems: []} : loadHooks(project)
     for (const problem of problems.filter((text) => !warned.has(text))) {
       warned.add(problem)
       warn(problem)
     }
-    loaded = {settings: project.settings, hooks}
+    loaded = {settings, root: workspace.projectRoot, hooks}
     return hooks
   }
   // A guard that cannot be read stops the run before it starts.

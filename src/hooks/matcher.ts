@@ -1,5 +1,5 @@
 import type {HookEvent} from '../core/hooks.js'
-import {claudeNameOf, namesTool} from '../core/tool-names.js'
+import {BUILT_IN_TOOL_NAMES, claudeNameOf, namesTool} from '../core/tool-names.js'
 
 /** A list of exact names, a regular expression, or undefined for everything. */
 export type Matcher = string[] | RegExp | undefined
@@ -21,6 +21,13 @@ function matchesTool(matcher: string[] | RegExp, tool: string): boolean {
   return matcher.source.startsWith('^(?!')
     ? names.every((name) => matcher.test(name))
     : names.some((name) => matcher.test(name))
+}
+
+/** `Bash(git:*)` is a valid regular expression, which matches no tool. */
+export function isPermissionRule(written: string, matcher: Matcher): boolean {
+  const tool = /^(\w+)\(.*\)$/.exec(written.trim())?.[1]
+  if (!tool || !matcher) return false
+  return BUILT_IN_TOOL_NAMES.some((name) => namesTool(tool, name) && !matchesTool(matcher, name))
 }
 
 function subjectOf(event: HookEvent): string | undefined {

@@ -56,6 +56,11 @@ function runSkill(skills: () => Skill[]): Tool {
       if (file) return {text: fileOf(skill, file, context)}
       if (!skill.forModel) throw new CcError(`Only the user may start this skill, by typing /${skill.name}.`)
       if (!context.mayRead(skill.definition.file)) throw new CcError(`A read rule covers the skill ${skill.name}.`)
+      if (skill.definition.fields.has('hooks'))
+        context.emit({
+          type: 'warning',
+          text: `The hooks in ${skill.definition.file} are not run. Move them to settings.`,
+        })
       return {text: instructionsOf(skill, args, context.workspace.projectRoot)}
     },
   })

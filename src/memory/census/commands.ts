@@ -107,7 +107,5 @@ const KINDS: [marker: RegExp, commands: (folder: Folder) => Commands][] = [
 /** The commands that a folder's own files declare or imply, by purpose. None is run. */
 export function findCommands(folder: Folder): {purpose: string; command: string}[] {
   const found = KINDS.filter(([marker]) => folder.has(marker)).map(([, commands]) => commands(folder))
-  return PURPOSES.flatMap((purpose) =>
-    found.flatMap(({[purpose]: command}) => (command ? [{purpose, command}] : [])),
-  )
+  return PURPOSES.flatMap((purpose) => found.flatMap(({[purpose]: command}) => (command ? [{purpose, command}] : [])))
 }
