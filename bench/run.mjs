@@ -1,0 +1,45 @@
+// npm run bench -- [CASE…] [--rounds N]
+// A case is a file in cases/ that gives rows of {work, value, unit, target}. A value may be a list of samples.
+import fs from 'node:fs'
+import os from 'node:os'
+import {parseArgs} from 'node:util'
+import {createKit, median} from './kit.mjs'
+
+const {values: options, positionals} = parseArgs({
+  allowPositionals: true,
+  options: {rounds: {type: 'string', default: '10'}},
+})
+const known = fs.readdirSync(new URL('cases', import.meta.url)).map((file) => file.replace(/\.mjs$/, ''))
+const unknown = positionals.find((name) => !known.includes(name))
+if (unknown) {
+  console.error(`There is no case "${unknown}". Choose from: ${known.join(', ')}.`)
+  process.exit(2)
+}
+
+const figure = (value) =>
+  value >= 1000 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(3)))
+
+function line({work, value, unit, target}) {
+  const samples = [value].flat()
+  const middle = median(samples)
+  const range = samples.length > 1 ? `${figure(Math.min(...samples))}–${figure(Math.max(...samples))}` : ''
+  const verdict = target === undefined ? '' : `${figure(target)}, ${middle <= target ? 'met' : '**missed**'}`
+  return `| ${work} | ${figure(middle)} ${unit} | ${range} | ${verdict} |`
+}
+
+console.log(
+  `${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${process.platform}, Node ${process.version}\n`,
+)
+console.log('| Work | Median | Range | Target (at most) |\n|---|--:|--:|---|')
+for (const name of positionals.length > 0 ? positionals : known) {
+  const kit = createKit({rounds: Number(options.rounds)})
+  try {
+    const {default: measure} = await import(`./cases/${name}.mjs`)
+    for (const row of await measure(kit)) console.log(line(row))
+  } catch (error) {
+    console.error(`The case "${name}" failed: ${error.message}`)
+    process.exitCode = 1
+  } finally {
+    await kit.close()
+  }
+}
