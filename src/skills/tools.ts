@@ -13,6 +13,8 @@ export const MAX_SKILLS_LISTED = 50
 
 const INLINE_SHELL = /(^|\s)!`[^`]|^```!/m
 
+const onlyForUser = (name: string): Error => new CcError(`Only the user may start this skill, by typing /${name}.`)
+
 function instructionsOf({definition}: Skill, args: string, projectRoot: string): string {
   const {file, fields, body} = definition
   const folder = path.dirname(file)
@@ -26,10 +28,11 @@ function instructionsOf({definition}: Skill, args: string, projectRoot: string):
 }
 
 /** A personal skill's folder is outside the roots, where read_file would have to ask. */
-function fileOf({name, definition}: Skill, written: string, {mayRead}: ToolContext): string {
+function fileOf({name, definition, forModel}: Skill, written: string, {mayRead}: ToolContext): string {
   const folder = resolveLinks(path.dirname(definition.file))
   const file = resolveLinks(path.resolve(folder, written))
   if (!isInside(folder, file)) throw new CcError(`${written} is not in the folder of the skill ${name}. Use read_file.`)
+  if (!forModel && file === resolveLinks(definition.file)) throw onlyForUser(name)
   if (!mayRead(file)) throw new CcError(`A read rule or the credential guard covers ${written}, so it was not read.`)
   const text = readUserFile(file, MAX_SKILL_FILE_BYTES)
   if (text?.includes('\0')) throw new CcError(`${file} is not text. Use read_file.`)
@@ -54,7 +57,7 @@ function runSkill(skills: () => Skill[]): Tool {
       const skill = findSkill(skills(), name)
       if (!skill) throw new CcError(`There is no skill "${name}". Find one with list_skills.`)
       if (file) return {text: fileOf(skill, file, context)}
-      if (!skill.forModel) throw new CcError(`Only the user may start this skill, by typing /${skill.name}.`)
+      if (!skill.forModel) throw onlyForUser(skill.name)
       if (!context.mayRead(skill.definition.file)) throw new CcError(`A read rule covers the skill ${skill.name}.`)
       if (skill.definition.fields.has('hooks'))
         context.emit({
