@@ -9,14 +9,14 @@ import type {PromptInput} from './prompt-input.js'
 import type {Runtime} from './runtime.js'
 
 async function hookContext(runtime: Runtime, input: PromptInput, channel: Channel): Promise<Content[]> {
-  const context = await runtime.takeStartContext(channel)
+  const context = await runtime.startContext(channel)
   if (!input.continuesTurn) {
     const submitted = await runtime.runHook({name: 'UserPromptSubmit', prompt: input.text}, channel)
     const objection = submitted.blocked ?? submitted.halt
     if (objection !== undefined) throw new Halt('error', `A UserPromptSubmit hook blocked the prompt: ${objection}`)
     context.push(...submitted.context)
   }
-  return context.map((text) => reminderBlock('hook', text))
+  return context.splice(0).map((text) => reminderBlock('hook', text))
 }
 
 async function contentOf(runtime: Runtime, role: Role, input: PromptInput, channel: Channel): Promise<Content[]> {

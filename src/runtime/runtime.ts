@@ -4,11 +4,11 @@ import type {CallResult} from '../agent/pipeline.js'
 import type {Project} from '../config/project.js'
 import type {Checkpointer} from '../core/checkpoints.js'
 import {messageOf} from '../core/errors.js'
-import type {Channel, Outcome} from '../core/events.js'
+import {type Channel, Halt, type Outcome} from '../core/events.js'
 import type {Extension} from '../core/extension.js'
 import type {HookEvent, HookOutcome, Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {JsonObject} from '../core/json.js'
-import {textBlock} from '../core/messages.js'
+import {reminderBlock, textBlock} from '../core/messages.js'
 import type {Gate} from '../core/permissions.js'
 import type {RunOptions} from '../core/run-options.js'
 import type {Sandbox} from '../core/shell.js'
@@ -51,7 +51,8 @@ export class Runtime {
   private turns: TurnLimit
   /** The source of a SessionStart event that is still to be sent. */
   private unannounced: SessionSource | undefined
-  private startContext: string[] = []
+  /** What the SessionStart hooks said, until a prompt takes it. */
+  private start: HookOutcome | undefined
 
   constructor(
     parts: RuntimeParts,
@@ -144,12 +145,22 @@ export class Runtime {
   async announceSession(channel: Pick<Channel, 'signal' | 'emit'>): Promise<void> {
     const source = this.unannounced
     this.unannounced = undefined
-    if (source) this.startContext = (await this.runHook({name: 'SessionStart', source}, channel)).context
+    if (source) this.start = await this.runHook({name: 'SessionStart', source}, channel)
   }
 
-  async takeStartContext(channel: Channel): Promise<string[]> {
+  /** The context from the SessionStart hooks. Whoever sends it on empties the list. */
+  async startContext(channel: Channel): Promise<string[]> {
     await this.announceSession(channel)
-    return this.startContext.splice(0)
+    const {halt, context = []} = this.start ?? {}
+    if (halt !== undefined) throw new Halt('error', `A SessionStart hook stopped the session: ${halt}`)
+    return context
+  }
+
+  /** Lets SessionStart hooks put back what a compaction of this session may have dropped. */
+  async announceCompaction(channel: Pick<Channel, 'signal' | 'emit'>): Promise<void> {
+    const {context} = await this.runHook({name: 'SessionStart', source: 'compact'}, channel)
+    const content = context.map((text) => reminderBlock('hook', text))
+    if (content.length > 0) this.session.append({type: 'message', message: {role: 'user', content}})
   }
 
   /** Starts an empty conversation. The old one stays resumable. */
@@ -175,7 +186,7 @@ export class Runtime {
     await this.endSession(source)
     this.current = session
     this.unannounced = source
-    this.startContext = []
+    this.start = undefined
   }
 
   private async endSession(reason: SessionEndReason): Promise<void> {

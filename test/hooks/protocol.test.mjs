@@ -1,5 +1,5 @@
 import {expect} from 'vitest'
-import {outcomeOf} from '../../src/hooks/reply.ts'
+import {mergeOutcomes, outcomeOf} from '../../src/hooks/reply.ts'
 import {test} from '../support/fixtures.mjs'
 import {isRunning, until} from '../support/world.mjs'
 import {group, setHooks, specific} from './support.mjs'
@@ -26,7 +26,11 @@ test.for([
   ['Notification', {code: 2, stderr: 'look'}, {}],
 ])('reply %#: %s', ([event, run, meaning]) => {
   const hook = {event, command: 'guard', file: 'settings.json'}
-  expect(outcomeOf({hook, code: 0, stdout: '', stderr: '', ...run})).toEqual({context: [], warnings: [], ...meaning})
+  expect(mergeOutcomes([outcomeOf({hook, code: 0, stdout: '', stderr: '', ...run})])).toEqual({
+    context: [],
+    warnings: [],
+    ...meaning,
+  })
 })
 
 test('matchers take both sets of tool names, and a command that is set twice runs once', async ({world}) => {
