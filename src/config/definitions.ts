@@ -34,7 +34,7 @@ export interface Definitions {
 
 type Origin = Pick<Definition, 'source' | 'plugin' | 'trusted'> & {folder: string}
 
-const GRANTING_FIELDS = ['allowed-tools', 'permissionMode', 'hooks', 'mcpServers']
+const GRANTING_FIELDS = ['allowed-tools', 'hooks', 'mcpServers']
 const MARKDOWN = /\.md$/i
 
 function originsOf(project: Project): Origin[] {

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
 
-const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|permission[-_ ]?mode|mcp[-_ ]?servers|hooks)\s*:/i
+const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|mcp[-_ ]?servers|hooks)\s*:/i
 /** YAML has other ways to spell a key: quoted, explicit, merged, tagged or in braces. */
 const UNUSUAL_KEY = /^["'?<{&*!]/
 

@@ -17,6 +17,7 @@ import type {Connections} from '../mcp/index.js'
 import {Session} from '../sessions/session.js'
 import {SessionStore} from '../sessions/store.js'
 import type {Toolbox} from '../tools/index.js'
+import {MAX_TIMEOUT_MS} from '../tools/shell/tools.js'
 import {type AgentType, narrowedTo} from './agent-types.js'
 import {equip, pipelineFor, type Role} from './assembly.js'
 import {ownCall} from './attachments.js'
@@ -90,13 +91,18 @@ export class Runtime {
     return pipeline.run(ownCall(name, input), channel)
   }
 
+  /** Runs a command that the user chose, such as --verify's: like `run_shell`, but with no hook and no gate. */
+  runOwnCommand(command: string, channel: Channel): Promise<ToolOutput> {
+    const call = ownCall('run_shell', {command, timeout: MAX_TIMEOUT_MS})
+    return pipelineFor(this, this.mainRole(), this.toolbox.tools).runUngated(call, channel)
+  }
+
   /** Runs `! command` and adds it to the conversation. It passes the gate unless a person typed it at a terminal. */
   async runUserShell(command: string, channel: Channel): Promise<ToolOutput> {
-    const call = ownCall('run_shell', {command})
     const pipeline = pipelineFor(this, this.mainRole(), this.toolbox.tools)
     const {output, denial}: CallResult = channel.approver
-      ? {output: await pipeline.runUngated(call, channel)}
-      : await pipeline.run(call, {...channel, emit: () => {}})
+      ? {output: await this.runOwnCommand(command, channel)}
+      : await pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}})
     const content = [textBlock(`I ran this in the shell:\n$ ${command}\n${output.text}`)]
     if (!denial) this.session.append({type: 'message', message: {role: 'user', content}})
     return output

@@ -104,8 +104,11 @@ class Job {
   private async verify(): Promise<{text: string; final: boolean} | undefined> {
     const {verify} = this.conditions
     if (!verify || this.verifiedAtCall === this.tally.callCount) return undefined
-    const {runVerification} = await import('./verify.js')
-    const {passed, report} = await runVerification(this.runtime, verify.command, this.channel)
+    const {text, isError = false} = await this.runtime.runOwnCommand(verify.command, this.channel)
+    this.channel.signal.throwIfAborted()
+    const passed = !isError
+    const report = `\`${verify.command}\` fails:\n${text}`
+    this.channel.emit({type: 'notice', text: `verify: ${verify.command} ${passed ? 'passed' : 'failed'}`})
     const attempts = (this.extras.verification?.attempts ?? 0) + 1
     this.extras.verification = {command: verify.command, passed, attempts}
     if (passed) this.verifiedAtCall = this.tally.callCount
