@@ -16,6 +16,8 @@ export interface Disk {
   /** Follows symlinks; undefined when nothing is there. */
   kindOf(file: string): 'file' | 'folder' | undefined
   list(folder: string): DiskEntry[]
+  /** The files under a folder that git tracks, or those of them that have changed. Undefined when git cannot say. */
+  gitFiles(folder: string, which: 'tracked' | 'changed'): string[] | undefined
 }
 
 export const realDisk: Disk = {
@@ -37,6 +39,13 @@ export const realDisk: Disk = {
     } catch {
       return []
     }
+  },
+  gitFiles(folder, which) {
+    const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', which === 'changed' ? '--modified' : '--cached']
+    const {status, stdout} = process
+      .getBuiltinModule('node:child_process')
+      .spawnSync('git', args, {cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000})
+    return status === 0 ? stdout.split('\0').map((name) => path.join(folder, name)) : undefined
   },
 }
 

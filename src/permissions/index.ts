@@ -1,6 +1,17 @@
 import type {Project} from '../config/project.js'
-import type {Gate, Mode} from '../core/permissions.js'
+import type {Settings} from '../config/settings.js'
+import {UsageError} from '../core/errors.js'
+import type {Circumstances, Gate} from '../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../core/run-options.js'
+import {namesTool} from '../core/tool-names.js'
+import {judgeCall} from './judge.js'
+import {restrictionOn, spellingsOf} from './judge-path.js'
+import {objectionTo, startingMode, stricterMode} from './modes.js'
+import {type Policy, policyOf, type Situation} from './policy.js'
+import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
+import {RuleList} from './rules/rule-set.js'
+
+export {parseMode} from './modes.js'
 
 export interface GateOptions extends PermissionOptions, Pick<McpOptions, 'mcpConfig'> {
   /** Whether shell commands run in a sandbox that may lift the medium and high tiers. */
@@ -9,21 +20,73 @@ export interface GateOptions extends PermissionOptions, Pick<McpOptions, 'mcpCon
   warn(text: string): void
 }
 
-/** The mode for any of its names, in any letter case. Throws a UsageError that lists them. */
-export function parseMode(name: string): Mode {
-  return name as Mode
-}
+/** Throws a UsageError for a mode, or a deny or ask rule, that cannot be read. */
+export function createGate(project: Project, options: GateOptions): Gate {
+  const {projectRoot} = project.workspace
+  const offered = options.allowedTools && rulesOfFlag('--allowed-tools', options.allowedTools, 'allow', projectRoot)
+  const start = startingMode(project.settings, options.permissionMode, options.warn)
+  let {mode} = start
+  let cached: {settings: Settings; policy: Policy} | undefined
 
-export function createGate(_project: Project, options: GateOptions): Gate {
+  function currentPolicy(): Policy {
+    if (cached?.settings !== project.settings)
+      cached = {settings: project.settings, policy: policyOf(project, loadRules(project, options, options.warn), options)}
+    return cached.policy
+  }
+
+  function turnGrants(texts: readonly string[], policy: Policy): RuleList[] {
+    if (texts.length === 0 || allowsManagedRulesOnly(project.settings)) return []
+    const rules = texts.flatMap((text) => {
+      try {
+        return rulesOfFlag('allowed-tools', [text], 'allow', policy.workspace.projectRoot)
+      } catch {
+        // A grant that cannot be read grants nothing.
+        return []
+      }
+    })
+    return [new RuleList(rules, policy)]
+  }
+
+  function situationOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: Circumstances = {}): Situation {
+    const policy = currentPolicy()
+    return {
+      policy,
+      tool,
+      mode: stricterMode(mode, ceiling),
+      grants: [policy.rules.allow, ...turnGrants(preApproved, policy)],
+      hookAllowed,
+      editsAsk: options.interactive === true || start.neverAsks,
+      sandboxed: options.sandboxed,
+      canRestore: options.canRestore,
+    }
+  }
+
+  currentPolicy()
   return {
-    mode: parseMode(options.permissionMode ?? 'default'),
-    offers: () => true,
-    mayRead: () => true,
-    remember: async () => {},
-    async judge({effects}) {
-      const harmless = effects.every(({kind}) => kind === 'read' || (kind === 'write' && !options.interactive))
-      const decision = harmless || this.mode === 'bypassPermissions' ? 'allow' : 'ask'
-      return {decision, reason: `the ${this.mode} mode`, segments: [], suggestions: []}
+    get mode() {
+      return mode
+    },
+    set mode(next) {
+      const objection = objectionTo(next, project.settings)
+      if (objection) throw new UsageError(objection)
+      mode = next
+    },
+    offers: (tool) =>
+      (offered?.some((rule) => namesTool(rule.tool, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
+    mayRead(file) {
+      const situation = situationOf('read_file')
+      if (situation.policy.rules.deny.forFamily('read')) return false
+      return restrictionOn('read', spellingsOf(file, situation.policy), situation) === undefined
+    },
+    async judge(call, circumstances) {
+      const shell = call.effects.some(({kind}) => kind === 'exec') ? await import('./judge-shell.js') : undefined
+      const verdict = judgeCall(call, situationOf(call.tool, circumstances), shell?.judgeLine)
+      if (!start.neverAsks || verdict.decision !== 'ask') return verdict
+      return {...verdict, decision: 'deny', reason: `${verdict.reason}. The dontAsk mode refuses whatever would ask`}
+    },
+    async remember(rules) {
+      const {addRules} = await import('./rules/edit.js')
+      await addRules(project, 'local', 'allow', rules)
     },
   }
 }

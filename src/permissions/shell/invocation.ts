@@ -1,0 +1,120 @@
+import path from 'node:path'
+import {accessesOf, riskOfPaths} from './accesses.js'
+import {asWritten, formsOf, isStandard, type Setting} from './forms.js'
+import {type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
+import {applyBuiltin} from './programs/builtins.js'
+import {profileOf} from './programs/index.js'
+import {codeIn} from './programs/interpreters.js'
+import type {Scope} from './scope.js'
+import {isAbove, plainStep, type Risk, type Step, worst} from './step.js'
+import {riskOfSetting} from './variables.js'
+import {type Arg, isKnown, unknownArg} from './words.js'
+
+/** The most wrappers, shells and substitutions that a command may stand in. */
+export const MAX_NESTING = 32
+
+/** What a command inherits from whatever runs it. */
+export interface Context extends Setting {
+  scope: Scope
+  depth: number
+  /** From the variables that are set for it. */
+  risk?: Risk
+  /** The text of its here-document or here-string. */
+  input?: Arg
+  covered?: boolean
+}
+
+/** Where the steps of a line go, and how shell text inside a command is read. */
+export interface Collector {
+  add(step: Step): void
+  script(text: string, context: Context): void
+}
+
+const COMPUTED_NAME: Risk = {tier: 'high', why: 'runs a command that is only known when it runs'}
+const COMPUTED_ARGUMENT: Risk = {tier: 'medium', why: 'has an argument that is only known when it runs'}
+
+export function tooDeep(text: string): Step {
+  const why = `is nested over ${MAX_NESTING} levels deep`
+  return plainStep(text, {tier: 'high', why}, {unreadable: 'Split it into simpler commands'})
+}
+
+/** The context of a command for which variables are set, as in `NAME=value command`. */
+export function withAssignments(context: Context, assignments: readonly {text: string; value?: string}[]): Context {
+  return assignments.reduce((inner, {text, value}) => {
+    const risk = riskOfSetting(text.split(/\+?=/, 1)[0] ?? '', value, true)
+    return risk ? {...inner, risk: worst(risk, inner.risk), assignments: [...inner.assignments, text]} : inner
+  }, context)
+}
+
+function scopeIn(folders: readonly Arg[], outer: Scope): Scope {
+  if (folders.length === 0) return outer
+  const scope = outer.subshell()
+  for (const folder of folders) {
+    if (folder.certainty !== 'unknown') scope.enter(folder.text, {physically: true})
+    scope.lost ||= !isKnown(folder)
+  }
+  return scope
+}
+
+function runInner(inner: Inner, wrapper: readonly Arg[], context: Context, collector: Collector): void {
+  if ('args' in inner) {
+    invoke(inner.args, {...context, wrappers: [...context.wrappers, wrapper]}, collector)
+    return
+  }
+  const script = inner.script === 'stdin' ? (context.input ?? unknownArg('')) : inner.script
+  if (!isKnown(script)) {
+    const forms = {...formsOf(wrapper, RUNS_CODE, 'high', context), beginning: ''}
+    collector.add(plainStep(asWritten(wrapper), RUNS_CODE, {forms}))
+  }
+  const scope = inner.sameShell ? context.scope : context.scope.subshell()
+  const input = inner.script === 'stdin' ? undefined : context.input
+  collector.script(script.text, {...context, scope, input, wrappers: [...context.wrappers, wrapper]})
+}
+
+/** Code that an interpreter reads from a here-document is looked at like code in an argument. */
+function withInput(profile: Profile, input: Arg | undefined): Profile {
+  if (!input || profile.why !== RUNS_CODE.why || profile.runs) return profile
+  const {uses = [], exposes} = codeIn([input])
+  return {...profile, uses: [...(profile.uses ?? []), ...uses], exposes: profile.exposes ?? exposes}
+}
+
+/** Adds the steps of one simple command, and of all that it runs in turn. */
+export function invoke(args: readonly Arg[], context: Context, collector: Collector): void {
+  const [program, ...rest] = args
+  if (!program) return
+  if (context.depth > MAX_NESTING) {
+    collector.add(tooDeep(asWritten(args)))
+    return
+  }
+  const profile = withInput(profileOf(path.basename(program.text), rest), context.input)
+  const {folders = [], runs = [], assignments = []} = profile
+  const scope = scopeIn(folders, context.scope)
+  const uses = [...(profile.uses ?? []), ...using('mention', isStandard(program.text) ? [] : [program])]
+  const handedOn = new Set(runs.flatMap((inner) => ('args' in inner ? inner.args : [])).map(({word}) => word))
+  const computed = profile.takesAnyText ? [] : rest.filter((arg) => !isKnown(arg) && !handedOn.has(arg.word) && !/^<\(/.test(arg.word.text))
+  // A computed word among a wrapper's own may split into several, and so change which command it runs.
+  const mayShift = profile.transparent === true && computed.some(({word}) => !/^(\w+=)?"[^"@]*"$/.test(word.text))
+  const risk = worst(
+    profile,
+    (!isKnown(program) || program.glob !== undefined || mayShift) && COMPUTED_NAME,
+    !isStandard(program.text) && UNLISTED,
+    riskOfPaths(uses, scope),
+    computed.length > 0 && !profile.transparent && COMPUTED_ARGUMENT,
+    !profile.transparent && context.risk,
+  )
+  const accesses = [...accessesOf(uses, scope), ...accessesOf(using('list', folders.slice(0, 1)), context.scope)]
+  if (folders.length > 1) accesses.push(...accessesOf(using('list', [unknownArg('.')]), scope))
+  if (!profile.transparent || risk.tier !== 'low' || accesses.length > 0) {
+    const forms = formsOf(args, profile, risk.tier, context)
+    const text = [...context.assignments, asWritten(args)].join(' ')
+    const covered = context.covered && !isAbove(risk.tier, 'medium')
+    collector.add({text, ...risk, forms: mayShift ? {...forms, beginning: ''} : forms, accesses, exposes: profile.exposes, covered})
+  }
+  applyBuiltin(program.text, rest, context.scope)
+
+  const settings = assignments.map((arg) => ({text: arg.text, value: isKnown(arg) ? arg.text.replace(/^[^=]*=/, '') : undefined}))
+  // Only these run a builtin in the shell itself: after `env cd x`, the shell is where it was.
+  const innerScope = /^(builtin|command|eval)$/.test(program.text) ? scope : scope.subshell()
+  const inner = withAssignments({...context, scope: innerScope, depth: context.depth + 1, covered: profile.covers}, settings)
+  for (const each of runs) runInner(each, args, inner, collector)
+}

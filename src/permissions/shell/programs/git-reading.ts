@@ -1,0 +1,80 @@
+import type {Reach} from '../../access.js'
+import {GLOB_CHARACTER} from '../../glob.js'
+import {Options} from '../options.js'
+import {type Profile, READ_ONLY, RUNS_CODE, UNLISTED, type Use, using, WRITES} from '../profile.js'
+import {worst} from '../step.js'
+import {type Arg, isKnown, literalArg} from '../words.js'
+import {matcherOf} from './searchers.js'
+
+const NAMES_ONLY = new Set(
+  `status ls-files ls-tree rev-parse rev-list describe shortlog merge-base name-rev show-ref show-branch for-each-ref
+   check-ignore check-attr count-objects cherry version`.split(/\s+/),
+)
+const SHOWS_CONTENT = new Set('diff log show blame annotate grep cat-file diff-tree diff-index diff-files whatchanged'.split(' '))
+const LISTING_OPTIONS = /^(-[arvlni\d]|--(all|remotes|verbose|list|show-current|(no-)?(contains|merged|color|column)|points-at|sort|format))$/
+const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --quiet --no-patch -s'
+const PATCHES = '-p -u --patch -U --unified -L -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw --binary -W'
+const VALUED = '--grep --author --since --until --output --file --contents --exclude-from'
+const EXCLUSION = /^:(?:[!^]|\(exclude\))(.+)/s
+
+/** Whether a subcommand that can also change things was asked only to list them. */
+function onlyLists(name: string, args: readonly Arg[]): boolean {
+  const options = new Options(args, '--contains --no-contains --merged --no-merged --points-at --sort --format')
+  const action = args[0]?.text
+  if (name === 'branch' || name === 'tag')
+    return options.all.every((option) => LISTING_OPTIONS.test(option.name)) && (options.operands.length === 0 || options.hasExactly('--list') || (name === 'tag' && options.hasExactly('-l')))
+  if (name === 'remote') return args.every(({text}) => text === '-v' || text === '--verbose') || action === 'get-url'
+  if (name === 'reflog') return !options.operands.some(({text}) => /^(expire|delete|drop|write)$/.test(text))
+  return ['stash list', 'stash show', 'worktree list', 'submodule status'].includes(`${name} ${action}`)
+}
+
+/** The files whose content the subcommand would print. */
+function contentShown(name: string, options: Options): Use[] {
+  const {operands, afterDashes} = options
+  const skipped = name === 'grep' && !options.has('-e -f') && afterDashes !== 0 ? 1 : 0
+  const given = operands.slice(skipped)
+  const excludes = matcherOf(given.filter(isKnown).flatMap(({text}) => EXCLUSION.exec(text)?.slice(1) ?? []))
+  const blobs = given.flatMap((arg) => {
+    const file = /^(?:[^:]+|:\d)?:(?![!^(/])(.+)/s.exec(arg.text)?.[1]
+    return file === undefined ? [] : [{...arg, text: file}]
+  })
+  const ranges = options.values('-L').flatMap((arg) => (arg.text.includes(':') ? [{...arg, text: arg.text.replace(/.*:/s, '')}] : []))
+  const named = given.filter(({text}) => !text.includes(':'))
+  const isDiff = name !== 'grep'
+  const isPatch = options.hasExactly(PATCHES) || (/^(diff|show)$/.test(name) && !options.hasExactly(SUMMARIES))
+  const exact = using('read', [...blobs, ...ranges])
+  if (isDiff && !isPatch) return [...exact, ...using(/^(blame|annotate)$/.test(name) ? 'read' : 'list', named)]
+  if (options.has('--no-index --untracked')) return using('read', Options.orHere(named), {})
+  if (blobs.length > 0 && named.length === 0) return exact
+
+  const paths = afterDashes === undefined ? named : named.filter((arg) => operands.indexOf(arg) >= afterDashes)
+  const isWorkTreeOnly = name === 'diff' && (afterDashes ?? operands.length) === 0 && !options.has('--cached --staged')
+  const reach: Reach = {only: isWorkTreeOnly ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
+  const globs = paths.filter(({text}) => GLOB_CHARACTER.test(text))
+  const matches = matcherOf(globs.map(({text}) => text.replace(/.*\/(?=.)/, '')))
+  const byGlob: Reach = {...reach, rulesOnly: false, skips: (entry, isFolder) => excludes(entry) || (!isFolder && !matches(entry))}
+  const hasMagic = given.some(({text}) => /^:[(/]/.test(text) && !EXCLUSION.test(text))
+  const isNarrowed = !hasMagic && (globs.length > 0 || (afterDashes !== undefined && paths.length > 0))
+  // Without `--`, only the disk can tell a path from a revision.
+  const everything: Use = {kind: 'read', arg: literalArg('.'), reach, unlessAny: hasMagic ? [] : paths}
+  return [
+    ...exact,
+    ...using('read', named, reach),
+    ...using('read', globs.length > 0 ? [literalArg('.')] : [], byGlob),
+    ...(isNarrowed ? [] : [everything]),
+  ]
+}
+
+/** The profile of a subcommand that only reads; undefined for any other. */
+export function readingGit(name: string, args: readonly Arg[]): Profile | undefined {
+  if (!NAMES_ONLY.has(name) && !SHOWS_CONTENT.has(name) && !onlyLists(name, args)) return undefined
+  const options = new Options(args, `${VALUED} ${name === 'grep' ? '-e -f -A -B -C -m' : name === 'log' ? '-n -S -G -L' : ''}`)
+  const outputs = options.values('--output')
+  const runs = options.has('--ext-diff --open-files-in-pager') || (name === 'grep' && options.has('-O'))
+  const isBatch = options.all.some((option) => /^--(batch|stdin|help)/.test(option.name))
+  const shown = SHOWS_CONTENT.has(name) ? contentShown(name, options) : using('list', name.startsWith('ls-') ? options.operands : [])
+  return {
+    ...worst(READ_ONLY, options.has('--output') && WRITES, isBatch && UNLISTED, runs && RUNS_CODE),
+    uses: [...shown, ...using('write', outputs), ...using('read', options.values('-f --file --contents --exclude-from'))],
+  }
+}

@@ -1,0 +1,96 @@
+import {isSecretVariable} from '../../credentials.js'
+import {Options} from '../options.js'
+import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import type {Risk} from '../step.js'
+import {type Arg, isKnown} from '../words.js'
+import {asksForVersion, codeIn} from './interpreters.js'
+import {REMOTE} from './writers.js'
+
+const PUBLISHES: Risk = {tier: 'high', why: 'publishes, or changes an account'}
+const FETCHES_CODE: Risk = {tier: 'high', why: 'may download a program and run it'}
+const AFFECTS_MACHINE: Risk = {tier: 'high', why: 'affects the whole machine'}
+const PUBLISHING = /^(publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|yank|upload|push|deploy)$/
+const PRINTS_SECRET =
+  /^(gh auth (token|status .*(-t|--show-token))|gcloud auth .*print-|aws (configure (get|export-)|sts get-session|secretsmanager get-|ecr get-login)|az account get-access|security (find|dump)-|kubectl (config view .*--raw|get secret)|(npm|pnpm|yarn) config get .*(auth|token)|vault (read|kv get))/i
+/** Subcommands of `cc` that only report. */
+const REPORTS =
+  /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions test)( |$)|^plugins$/
+
+const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}) => text).filter((text) => !text.startsWith('-'))
+
+/** Any program that has no profile of its own. */
+export function unlisted(args: readonly Arg[]): Profile {
+  const rewrites = args.some(({text}) => /^--(write|fix|in-place)$/.test(text))
+  const files = rewrites ? args.filter(({text}) => !text.startsWith('-')) : []
+  return {...UNLISTED, uses: [...mentions(args), ...using('write', files, {only: 'tracked'})]}
+}
+
+function withRisk(risk: Risk): Profiler {
+  return (args, name) => {
+    const printsSecret = PRINTS_SECRET.test([name, ...args.map(({text}) => text)].join(' '))
+    return {...unlisted(args), ...risk, exposes: printsSecret ? 'prints stored credentials' : undefined}
+  }
+}
+
+function runner(args: readonly Arg[], risk: Risk): Profile {
+  const options = new Options(args, '-p --package -c --call --with --from --python', {endAtOperand: true})
+  const [program, ...rest] = options.operands
+  const command = program ? [{args: [{...program, text: program.text.replace(/(?<=.)@.*/, '')}, ...rest]}] : []
+  return {...risk, covers: true, runs: [...command, ...options.values('-c --call').map((script) => ({script}))]}
+}
+
+/** A package manager or build tool. `fetching` and `running` match its subcommands that run another program. */
+function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
+  return (args, name) => {
+    if (asksForVersion(args)) return READ_ONLY
+    // Any word that follows an option may be that option's value, so the subcommand is one of several.
+    const isOption = (arg?: Arg): boolean => arg?.text.startsWith('-') === true
+    const last = args.findIndex((arg, index) => !isOption(arg) && !isOption(args[index - 1]))
+    const candidates = args.slice(0, last < 0 ? undefined : last + (args[last]?.text === 'npm' ? 2 : 1))
+    if (!candidates.every(isKnown) && !candidates.slice(0, 1).every(isKnown)) return withRisk(RUNS_CODE)(args, name)
+    for (const [index, {text}] of candidates.entries()) {
+      if (PUBLISHING.test(text) || (name === 'npm' && /^pub/.test(text))) return withRisk(PUBLISHES)(args, name)
+      if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text))) return {...RUNS_CODE, ...codeIn(args)}
+      if (fetching?.test(text)) return runner(args.slice(index + 1), FETCHES_CODE)
+      if (running?.test(text)) return runner(args.slice(index + 1), UNLISTED)
+    }
+    return withRisk(UNLISTED)(args, name)
+  }
+}
+
+/** `cc` is also the C compiler, whose arguments are files and options but never a bare word. */
+function ownProgram(args: readonly Arg[]): Profile {
+  const texts = args.map(({text}) => text)
+  const compiles = /^[-\w./]*[./]|^-/.test(texts[0] ?? '') && texts.some((text) => /\.(c|cc|cpp|[ohsSam])$/.test(text)) && !texts.some((text) => /^(-p|--print|agent)$/.test(text))
+  const reports = REPORTS.test(texts.join(' ').replace(':', ' ')) || texts[0] === '--version' || texts.at(-1) === '--help' && texts.length <= 3 && !texts.includes('--')
+  if (args.every(isKnown) && (compiles || reports)) return {...UNLISTED, uses: compiles ? mentions(args) : []}
+  return {tier: 'guarded', why: 'changes what cc itself may do, or starts another agent', instead: 'Leave that to the user'}
+}
+
+function containers(args: readonly Arg[], name: string): Profile {
+  const isRisky = wordsOf(args).some((word) => /^(push|login|run|exec|rm|rmi|prune)$/.test(word))
+  return asksForVersion(args) ? READ_ONLY : withRisk(isRisky ? AFFECTS_MACHINE : UNLISTED)(args, name)
+}
+
+export const TOOLS = programs({
+  'cc cc-agent': ownProgram,
+  'npx pnpx bunx uvx': (args) => runner(args, FETCHES_CODE),
+  npm: packageManager(/^(exec|exe|x|create)$/),
+  'pnpm yarn bun': packageManager(/^(dlx|x|create)$/, /^exec$/),
+  pipx: packageManager(/^run$/),
+  'uv poetry pipenv pdm hatch conda': packageManager(undefined, /^run$/),
+  bundle: packageManager(undefined, /^exec$/),
+  'cargo gem twine deno mvn gradle pip go rustc gcc clang java make cmake tsc': packageManager(),
+  'docker podman docker-compose': containers,
+  gh: (args, name) => withRisk(/^\w+ (view|list|status|diff|checks)( |$)/.test(wordsOf(args).join(' ')) ? UNLISTED : REMOTE)(args, name),
+  'ssh sftp ftp telnet nc ncat netcat socat kubectl helm terraform tofu pulumi aws gcloud gsutil az glab vault': withRisk(REMOTE),
+  'vercel netlify flyctl heroku wrangler ansible ansible-playbook': withRisk(REMOTE),
+  'claude codex gemini': withRisk({tier: 'high', why: 'starts another agent'}),
+  'pkill killall crontab at systemctl launchctl service mount umount security fdisk parted tmux screen': withRisk(AFFECTS_MACHINE),
+  'shutdown reboot halt poweroff': () => ({tier: 'guarded', why: 'stops the machine'}),
+  printenv(args) {
+    const {operands} = new Options(args)
+    const secret = operands.find((arg) => !isKnown(arg) || isSecretVariable(arg.text))
+    return {...READ_ONLY, exposes: operands.length === 0 ? 'prints the whole environment' : secret && `prints ${secret.text}`}
+  },
+})

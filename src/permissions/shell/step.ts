@@ -1,0 +1,54 @@
+import type {Access} from '../access.js'
+
+export const TIERS = ['low', 'medium', 'high', 'guarded', 'catastrophic'] as const
+export type Tier = (typeof TIERS)[number]
+
+export interface Risk {
+  tier: Tier
+  /** What the command does, to follow its text in a sentence: "deletes files". */
+  why: string
+  /** What a model might do instead. */
+  instead?: string
+}
+
+/** The ways of writing one command that rules are matched against. */
+export interface Forms {
+  /** For deny and ask rules: as written, without quotes, and with each wrapper around it. */
+  spelled: string[]
+  words: string[][]
+  /** The pipelines and lists that it stands in, for rules such as `curl * | sh`. */
+  phrases: readonly string[]
+  /** For allow rules, whose literal beginning must be at least `from` long, so that it gets past any wrapper. */
+  grantable: {text: string; from: number}[]
+  /** As much as is certain, when the rest is computed. */
+  beginning?: string
+  /** The narrowest pattern that allows it. */
+  suggestion?: string
+}
+
+/** One thing that a shell line does: a command, a redirection or an assignment. */
+export interface Step extends Risk {
+  text: string
+  forms: Forms
+  accesses: Access[]
+  /** How it would show a secret. */
+  exposes?: string
+  /** Its tier needs no approval of its own: its path decides, or the command that runs it. */
+  covered?: boolean
+  isRedirection?: boolean
+  /** Set, to advice, when it cannot be understood at all. */
+  unreadable?: string
+}
+
+export const isAbove = (tier: Tier, other: Tier): boolean => TIERS.indexOf(tier) > TIERS.indexOf(other)
+
+/** The greatest risk; the first among equals. */
+export function worst(first: Risk, ...others: (Risk | false | undefined)[]): Risk {
+  const {tier, why, instead} = others.reduce<Risk>((max, next) => (next && isAbove(next.tier, max.tier) ? next : max), first)
+  return {tier, why, instead}
+}
+
+/** A step that is not a command, and that only a rule for all of Bash can allow. */
+export function plainStep(text: string, risk: Risk, rest: Partial<Step> = {}): Step {
+  return {text, ...risk, forms: {spelled: [], words: [], phrases: [], grantable: []}, accesses: [], ...rest}
+}
