@@ -31,7 +31,10 @@ export function refusedByPlan(what: string): Finding {
 export function strictest(findings: readonly Finding[]): Finding {
   const weight = ({decision, suggestions, rule}: Finding): number =>
     STRICTNESS[decision] * 2 + Number(decision === 'allow' ? rule !== undefined : !suggestions?.length)
-  return findings.reduce((worst, next) => (weight(next) > weight(worst) ? next : worst), findings[0] ?? allow('it has no effect that needs permission'))
+  return findings.reduce(
+    (worst, next) => (weight(next) > weight(worst) ? next : worst),
+    findings[0] ?? allow('it has no effect that needs permission'),
+  )
 }
 
 export function byRule({decision, text, source}: Rule, subject: string, {policy}: Situation): Finding {

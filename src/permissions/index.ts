@@ -30,7 +30,10 @@ export function createGate(project: Project, options: GateOptions): Gate {
 
   function currentPolicy(): Policy {
     if (cached?.settings !== project.settings)
-      cached = {settings: project.settings, policy: policyOf(project, loadRules(project, options, options.warn), options)}
+      cached = {
+        settings: project.settings,
+        policy: policyOf(project, loadRules(project, options, options.warn), options),
+      }
     return cached.policy
   }
 

@@ -44,7 +44,8 @@ function judgeOutward(subject: string, find: Find, suggestion: string, situation
   const findings = restricted ? [restricted] : []
   if (situation.mode === 'plan') return [...findings, refusedByPlan(`${subject} is neither`)]
   const granted = grant(situation, subject, (rules) => rules.forTool(situation.tool) ?? find(rules))
-  const byMode = situation.mode === 'bypassPermissions' ? BYPASSED : ask(`${subject} needs approval or an allow rule`, suggestion)
+  const byMode =
+    situation.mode === 'bypassPermissions' ? BYPASSED : ask(`${subject} needs approval or an allow rule`, suggestion)
   return [...findings, granted ?? byMode]
 }
 
@@ -57,7 +58,10 @@ export function judgeNamed(effect: NamedEffect, situation: Situation): Part {
       const url = new URL(effect.url)
       const find: Find = (rules) => rules.forText('fetch', (pattern) => matchesUrl(pattern, url))
       const host = withoutRootDot(url.hostname)
-      return {text: effect.url, findings: judgeOutward(`fetching from ${host}`, find, `WebFetch(domain:${host})`, situation)}
+      return {
+        text: effect.url,
+        findings: judgeOutward(`fetching from ${host}`, find, `WebFetch(domain:${host})`, situation),
+      }
     }
     case 'web_search': {
       const find: Find = (rules) => rules.forText('search', (pattern) => matchesWildcard(pattern, effect.query))
@@ -73,7 +77,12 @@ export function judgeNamed(effect: NamedEffect, situation: Situation): Part {
       const name = effect.kind === 'agent' ? effect.type : effect.name
       const subject = `the ${effect.kind === 'agent' ? 'sub-agent' : 'skill'} ${name}`
       const find: Find = (rules) => rules.forText(effect.kind, (pattern) => matchesName(pattern, name))
-      return {text: name, findings: [restriction(situation, subject, find) ?? allow(`each call that ${subject} leads to is judged itself`)]}
+      return {
+        text: name,
+        findings: [
+          restriction(situation, subject, find) ?? allow(`each call that ${subject} leads to is judged itself`),
+        ],
+      }
     }
   }
 }

@@ -2,7 +2,17 @@ import path from 'node:path'
 import {displayPath, isInside} from '../platform/paths.js'
 import {type Access, changes} from './access.js'
 import {isCredential} from './credentials.js'
-import {allow, ask, BYPASSED, type Finding, grant, namedGrant, refusedByPlan, restriction, strictest} from './finding.js'
+import {
+  allow,
+  ask,
+  BYPASSED,
+  type Finding,
+  grant,
+  namedGrant,
+  refusedByPlan,
+  restriction,
+  strictest,
+} from './finding.js'
 import {escapeGlob} from './glob.js'
 import type {Policy, Situation} from './policy.js'
 import {POWER_NAMES} from './protected-paths.js'
@@ -29,18 +39,28 @@ function shown(files: Spellings, {workspace}: Policy): string {
 }
 
 function ruleFor(tool: 'Read' | 'Edit', file: string, {workspace, home, disk}: Policy): string {
-  const [start, folder] = isInside(workspace.cwd, file) ? ['./', workspace.cwd] : isInside(home, file) ? ['~/', home] : ['//', '/']
+  const [start, folder] = isInside(workspace.cwd, file)
+    ? ['./', workspace.cwd]
+    : isInside(home, file)
+      ? ['~/', home]
+      : ['//', '/']
   const rest = [escapeGlob(path.relative(folder, file)), disk.kindOf(file) === 'folder' ? '**' : '']
   return `${tool}(${start}${rest.filter(Boolean).join('/')})`
 }
 
 /** What holds in every mode: deny rules, ask rules and the credential guard. */
-export function restrictionOn(kind: Access['kind'], files: Spellings, situation: Situation, guarded = true): Finding | undefined {
+export function restrictionOn(
+  kind: Access['kind'],
+  files: Spellings,
+  situation: Situation,
+  guarded = true,
+): Finding | undefined {
   const {policy, tool} = situation
   const family = changes({kind}) ? 'edit' : 'read'
   const find = (rules: RuleList): Rule | undefined => {
     for (const file of files) {
-      const unreadable = family === 'edit' && rules === policy.rules.deny ? rules.forPath('read', tool, file) : undefined
+      const unreadable =
+        family === 'edit' && rules === policy.rules.deny ? rules.forPath('read', tool, file) : undefined
       const rule = rules.forPath(family, tool, file) ?? unreadable
       if (rule) return rule
     }
@@ -51,15 +71,20 @@ export function restrictionOn(kind: Access['kind'], files: Spellings, situation:
   const stores = guarded && kind !== 'list' ? policy.stores() : undefined
   if (!stores || !files.some((file) => isCredential(file, stores))) return undefined
   // A virtual environment is often named .env.
-  if (policy.disk.kindOf(files[0]) === 'folder' && !files.some((file) => stores.some((store) => isInside(store, file)))) return undefined
-  return ask(`${shown(files, policy)} may hold credentials, so the credential guard asks first in every mode. Work without its contents`)
+  if (policy.disk.kindOf(files[0]) === 'folder' && !files.some((file) => stores.some((store) => isInside(store, file))))
+    return undefined
+  return ask(
+    `${shown(files, policy)} may hold credentials, so the credential guard asks first in every mode. Work without its contents`,
+  )
 }
 
 /** The file or folder that grants power, when the path is one or lies in one. */
 export function powerOver(file: string, policy: Policy): string | undefined {
   const lower = file.toLowerCase()
   // A worktree under .claude/ is an ordinary place to work in.
-  const root = policy.workspace.roots.find((folder) => isInside(folder, file) && !POWER_NAMES.includes(path.basename(folder))) ?? '/'
+  const root =
+    policy.workspace.roots.find((folder) => isInside(folder, file) && !POWER_NAMES.includes(path.basename(folder))) ??
+    '/'
   const isAboveWork = (place: string): boolean => place !== root && isInside(place, root)
   const listed = policy.powerPaths().find((place) => isInside(place.toLowerCase(), lower) && !isAboveWork(place))
   if (listed) return listed
@@ -69,12 +94,18 @@ export function powerOver(file: string, policy: Policy): string | undefined {
 }
 
 /** An allow rule needs both the link and its target to match. */
-function allowing(family: 'read' | 'edit', files: Spellings, tool: string, accepts?: Parameters<RuleList['forPath']>[3]) {
+function allowing(
+  family: 'read' | 'edit',
+  files: Spellings,
+  tool: string,
+  accepts?: Parameters<RuleList['forPath']>[3],
+) {
   return (rules: RuleList): Rule | undefined =>
     rules.forPath(family, tool, realOf(files), accepts) && rules.forPath(family, tool, files[0])
 }
 
-const isInRoots = (files: Spellings, {workspace}: Policy): boolean => workspace.roots.some((root) => isInside(root, realOf(files)))
+const isInRoots = (files: Spellings, {workspace}: Policy): boolean =>
+  workspace.roots.some((root) => isInside(root, realOf(files)))
 
 function suggest(tool: 'Read' | 'Edit', files: Spellings, policy: Policy): string[] {
   return files.map((file) => ruleFor(tool, file, policy))
@@ -90,7 +121,13 @@ function judgeRead(files: Spellings, situation: Situation): Finding {
     const own = rules.forTool(tool)
     return rules.forFamily('read') ?? (own?.family === 'read' ? own : allowing('read', files, tool)(rules))
   }
-  return grant(situation, `reading ${name}`, find) ?? ask(`${name} is outside the working folders. Stay inside them, or have it added with --add-dir`, ...suggest('Read', files, policy))
+  return (
+    grant(situation, `reading ${name}`, find) ??
+    ask(
+      `${name} is outside the working folders. Stay inside them, or have it added with --add-dir`,
+      ...suggest('Read', files, policy),
+    )
+  )
 }
 
 function judgeChange(files: Spellings, situation: Situation): Finding {
@@ -104,16 +141,23 @@ function judgeChange(files: Spellings, situation: Situation): Finding {
     const namesIt = ({bases}: PathPattern, {pattern = ''}: Rule): boolean =>
       bases.some((base) => isInside(power, base)) || pattern.split('/').includes(path.basename(power))
     const reason = `${name} decides what later runs may do, so changing it needs approval. Say what should change in it instead`
-    return namedGrant(situation, subject, allowing('edit', files, tool, namesIt)) ?? ask(reason, ...suggest('Edit', files, policy))
+    return (
+      namedGrant(situation, subject, allowing('edit', files, tool, namesIt)) ??
+      ask(reason, ...suggest('Edit', files, policy))
+    )
   }
   if (!isInRoots(files, policy)) {
     const reason = `${name} is outside the working folders. Write inside them, or have it added with --add-dir`
-    return namedGrant(situation, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
+    return (
+      namedGrant(situation, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
+    )
   }
   if (mode === 'acceptEdits' || !situation.editsAsk) return allow(`${name} is inside the working folders`)
   const find = (rules: RuleList): Rule | undefined =>
     rules.forFamily('edit') ?? rules.forTool(tool) ?? allowing('edit', files, tool)(rules)
-  return grant(situation, subject, find) ?? ask('edits ask first in the default mode', ...suggest('Edit', files, policy))
+  return (
+    grant(situation, subject, find) ?? ask('edits ask first in the default mode', ...suggest('Edit', files, policy))
+  )
 }
 
 /** The verdict on one path, without what lies under it. */

@@ -1,5 +1,16 @@
 import {oneLine} from '../core/text.js'
-import {allow, ask, BYPASSED, byRule, deny, type Finding, grant, type Part, refusedByPlan, restriction} from './finding.js'
+import {
+  allow,
+  ask,
+  BYPASSED,
+  byRule,
+  deny,
+  type Finding,
+  grant,
+  type Part,
+  refusedByPlan,
+  restriction,
+} from './finding.js'
 import {judgeAccess} from './judge-tree.js'
 import type {Situation} from './policy.js'
 import type {CommandPattern} from './rules/command-pattern.js'
@@ -10,7 +21,9 @@ const quoted = ({text}: Step): string => `\`${oneLine(text, 80)}\``
 
 function matchesAnyForm(pattern: CommandPattern, {forms}: Step): boolean {
   if (pattern.isCompound && forms.phrases.some((phrase) => pattern.matches(phrase))) return true
-  return forms.spelled.some((text) => pattern.matches(text)) || forms.words.some((words) => pattern.matchesLoosely(words))
+  return (
+    forms.spelled.some((text) => pattern.matches(text)) || forms.words.some((words) => pattern.matchesLoosely(words))
+  )
 }
 
 /** A command that is partly computed may turn out to be one that a rule restricts. */
@@ -35,10 +48,16 @@ function judgeTier(step: Step, situation: Situation): Finding {
   if (step.unreadable) return ask(`${what}, so it cannot be checked against the rules. ${step.unreadable}`)
   if (step.covered || (tier === 'low' && !policy.classifyAllShell)) return allow(what)
   if (mode === 'bypassPermissions') return BYPASSED
-  if (tier === 'guarded') return ask(`${what}, which always needs approval: no allow rule lifts that. ${step.instead ?? 'Do without it'}`)
-  const granted = grant(situation, subject, (rules) =>
-    rules.forTool(tool) ??
-    rules.forCommand(tool, (pattern) => forms.grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text))),
+  if (tier === 'guarded')
+    return ask(`${what}, which always needs approval: no allow rule lifts that. ${step.instead ?? 'Do without it'}`)
+  const granted = grant(
+    situation,
+    subject,
+    (rules) =>
+      rules.forTool(tool) ??
+      rules.forCommand(tool, (pattern) =>
+        forms.grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+      ),
   )
   if (granted) return granted
   if (situation.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
@@ -51,14 +70,18 @@ function judgeTier(step: Step, situation: Situation): Finding {
 function judgeStep(step: Step, situation: Situation): Part {
   const exposure =
     step.exposes && situation.policy.stores()
-      ? ask(`${quoted(step)} ${step.exposes}, so the credential guard asks first in every mode. Work without the secret`)
+      ? ask(
+          `${quoted(step)} ${step.exposes}, so the credential guard asks first in every mode. Work without the secret`,
+        )
       : undefined
   // A rule that allows `mkdir` has allowed its edits inside the roots; a redirection is an edit in its own right.
   const forPaths = step.isRedirection ? situation : {...situation, editsAsk: false}
   const paths = step.tier === 'catastrophic' ? [] : step.accesses.flatMap((access) => judgeAccess(access, forPaths))
   const byTier = judgeTier(step, situation)
   const findings = [
-    restriction(situation, quoted(step), (rules) => rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step))),
+    restriction(situation, quoted(step), (rules) =>
+      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step)),
+    ),
     judgeUnknown(step, situation),
     exposure,
     ...(step.isRedirection ? [...paths, byTier] : [byTier, ...paths]),

@@ -11,7 +11,9 @@ const ADVICE = 'Name narrower paths, or use search_files or find_files, which le
 /** Whether anything under a folder could be judged more strictly than the folder. */
 function needsWalk({kind, reach}: Access, {policy, mode}: Situation): boolean {
   const {deny, ask} = policy.rules
-  const hasRules = [deny, ask].some((rules) => rules.hasPatterns('read') || (changes({kind}) && rules.hasPatterns('edit')))
+  const hasRules = [deny, ask].some(
+    (rules) => rules.hasPatterns('read') || (changes({kind}) && rules.hasPatterns('edit')),
+  )
   if (hasRules || reach?.followsLinks) return true
   if (changes({kind})) return mode !== 'bypassPermissions' && !reach?.only
   return kind === 'read' && !reach?.rulesOnly && policy.stores() !== undefined
@@ -45,9 +47,13 @@ function judgeContents(access: Access, top: Spellings, situation: Situation): Fi
     // The name of a closed file shows in any listing; it is a closed folder that must not be entered.
     if (kind === 'list' && !isFolder) return false
     if (reach.only && isFolder) return !isBulkFolder(entry.name)
-    const files: Spellings = follows ? spellingsOf(written, policy) : [written, ...top.slice(1).map((real) => path.join(real, rest))]
+    const files: Spellings = follows
+      ? spellingsOf(written, policy)
+      : [written, ...top.slice(1).map((real) => path.join(real, rest))]
     const needsAll = follows || (changes(access) && !reach.only && powerOver(written, policy) !== undefined)
-    const finding = needsAll ? judgePath(kind, files, situation) : restrictionOn(kind, files, situation, kind === 'read' && !reach.rulesOnly)
+    const finding = needsAll
+      ? judgePath(kind, files, situation)
+      : restrictionOn(kind, files, situation, kind === 'read' && !reach.rulesOnly)
     if (finding && finding.decision !== 'allow' && gitSees(file)) {
       objections.push(finding)
       return false

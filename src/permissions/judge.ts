@@ -30,7 +30,11 @@ const withoutSuggestions = ({suggestions: _, ...finding}: Finding): Omit<Finding
 
 /** The one verdict on a call: the strictest of those on its parts. It changes nothing. */
 export function judgeCall(call: GateCall, situation: Situation, judgeLine?: LineJudge): Verdict {
-  const whole = restriction(situation, `this use of ${call.tool}`, (rules) => rules.forTool(call.tool) ?? rules.forInput(call))
+  const whole = restriction(
+    situation,
+    `this use of ${call.tool}`,
+    (rules) => rules.forTool(call.tool) ?? rules.forInput(call),
+  )
   const parts = call.effects
     .flatMap((effect) => partsOf(effect, situation, judgeLine))
     .map((part) => (whole ? {...part, findings: [whole, ...part.findings]} : part))

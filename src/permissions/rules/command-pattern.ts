@@ -8,7 +8,9 @@ const isFlag = (word: string): boolean => /^--?[^-]/.test(word)
 function flagsOf(words: readonly string[]): string[] {
   return words
     .filter(isFlag)
-    .flatMap((word) => (/^-[a-z]+$/i.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : word.split('=', 1)))
+    .flatMap((word) =>
+      /^-[a-z]+$/i.test(word) ? [...word.slice(1)].map((letter) => `-${letter}`) : word.split('=', 1),
+    )
     .map((flag) => SAME_FLAG[flag] ?? flag)
 }
 

@@ -33,7 +33,11 @@ function shapeErrorOf(layer: Layer): UsageError | undefined {
     return settingError(layer, ['permissions'], '"permissions" must be an object, such as {"deny": ["Bash(rm:*)"]}.')
   const misspelt = Object.keys(permissions).find((key) => key !== 'deny' && key !== 'ask' && MISSPELT_LIST.test(key))
   if (!misspelt) return undefined
-  return settingError(layer, ['permissions', misspelt], `"${misspelt}" is not a list of rules. Name it "deny" or "ask".`)
+  return settingError(
+    layer,
+    ['permissions', misspelt],
+    `"${misspelt}" is not a list of rules. Name it "deny" or "ask".`,
+  )
 }
 
 export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalformed): Rule[] {

@@ -80,7 +80,9 @@ export class RuleList {
     const lower = normal.toLowerCase()
     return compiled.find(
       ({rule, pattern}) =>
-        pattern.matches(normal, lower) && (rule.wide || namesTool(rule.tool, tool)) && (accepts?.(pattern, rule) ?? true),
+        pattern.matches(normal, lower) &&
+        (rule.wide || namesTool(rule.tool, tool)) &&
+        (accepts?.(pattern, rule) ?? true),
     )?.rule
   }
 

@@ -8,7 +8,8 @@ import {type Arg, isKnown} from './words.js'
 
 const STREAM = /^(-|\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+))$/
 const DISK = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop|k?mem$)/
-const SYSTEM_FOLDER = /^\/(bin|boot|dev|etc|home|lib\d*|opt|root|s?bin|sys|usr(\/(s?bin|lib\d*))?|var|Users|System|Library|Applications|private(\/(etc|var))?)$/
+const SYSTEM_FOLDER =
+  /^\/(bin|boot|dev|etc|home|lib\d*|opt|root|s?bin|sys|usr(\/(s?bin|lib\d*))?|var|Users|System|Library|Applications|private(\/(etc|var))?)$/
 const LONGEST_PATH = 4096
 
 const isPipe = ({word}: Arg): boolean => /^[<>]\(.*\)$/s.test(word.text)
@@ -37,12 +38,15 @@ export function accessesOf(uses: readonly Use[], scope: Scope): Access[] {
   const exists = ({text}: Arg): boolean => scope.locate(text).some(scope.surroundings.disk.kindOf)
   return uses.flatMap(({kind, arg, reach, source, unlessAny}): Access[] => {
     const {text} = arg
-    if (text === '' || text.length > LONGEST_PATH || STREAM.test(text) || isPipe(arg) || unlessAny?.some(exists)) return []
+    if (text === '' || text.length > LONGEST_PATH || STREAM.test(text) || isPipe(arg) || unlessAny?.some(exists))
+      return []
     return pathsOf(arg, kind, scope).flatMap((file): Access[] => {
       if (source) return landing(file, source, scope)
       // What find hands to an unknown program may all be read.
       if (kind === 'mention' && arg.reach) return [{kind: 'read', path: file, reach: arg.reach}]
-      return kind !== 'mention' || isWorthJudging(text, file, scope) ? [{kind, path: file, reach: arg.reach ?? reach}] : []
+      return kind !== 'mention' || isWorthJudging(text, file, scope)
+        ? [{kind, path: file, reach: arg.reach ?? reach}]
+        : []
     })
   })
 }
@@ -61,13 +65,21 @@ function wrecks({kind, arg, reach}: Use, scope: Scope): boolean {
 export function riskOfPaths(uses: readonly Use[], scope: Scope): Risk | undefined {
   const paths = uses.filter(({kind, arg}) => kind !== 'mention' && !isPipe(arg) && !STREAM.test(arg.text))
   const changed = paths.filter(changes)
-  if (changed.some((use) => wrecks(use, scope))) return {tier: 'catastrophic', why: 'would wreck the system or the home folder'}
-  if (changed.some(({arg}) => scope.locate(arg.text).some((file) => DISK.test(scope.surroundings.disk.realPath(file)) || DISK.test(path.resolve(file)))))
+  if (changed.some((use) => wrecks(use, scope)))
+    return {tier: 'catastrophic', why: 'would wreck the system or the home folder'}
+  if (
+    changed.some(({arg}) =>
+      scope
+        .locate(arg.text)
+        .some((file) => DISK.test(scope.surroundings.disk.realPath(file)) || DISK.test(path.resolve(file))),
+    )
+  )
     return {tier: 'catastrophic', why: 'writes straight onto a disk'}
   if (paths.some(({arg}) => /^\/dev\/(tcp|udp)\//.test(arg.text))) return {tier: 'guarded', why: 'uses the network'}
   const isAdrift = ({arg}: Use): boolean => scope.lost && !path.isAbsolute(arg.text)
   if (changed.some((use) => use.arg.certainty === 'unknown' || isAdrift(use)))
     return {tier: 'high', why: 'changes a path that is only known when it runs'}
-  if (paths.some((use) => !isKnown(use.arg) || isAdrift(use))) return {tier: 'medium', why: 'reads a path that is only known when it runs'}
+  if (paths.some((use) => !isKnown(use.arg) || isAdrift(use)))
+    return {tier: 'medium', why: 'reads a path that is only known when it runs'}
   return undefined
 }

@@ -12,7 +12,9 @@ const isNumeric = (text = ''): boolean => /^([\s\d@*+-]*|"?\$[?#]"?)$/.test(text
 function secretIn(name: string, text: string, scope: Scope): Step | undefined {
   // `for key in a b` makes a variable of the line's own; real secrets have upper-case names.
   const isOwn = scope.variables.has(name) && name === name.toLowerCase()
-  return isSecretVariable(name) && !isOwn ? plainStep(text, READ_ONLY, {exposes: 'puts a secret variable on the command line'}) : undefined
+  return isSecretVariable(name) && !isOwn
+    ? plainStep(text, READ_ONLY, {exposes: 'puts a secret variable on the command line'})
+    : undefined
 }
 
 /** The step that an expansion or a test amounts to, if it does more than produce harmless text. */
@@ -27,17 +29,24 @@ export function stepOfExpansion(node: SyntaxNode, scope: Scope): Step | undefine
       const operator = operation?.operator ?? ''
       const showsValue = node.prefix !== '#' && !operator.endsWith('+')
       const bounds = operation?.type === 'Slice' ? [operation.offset, operation.length] : []
-      const evaluates = /^(Transform|Unknown)$/.test(operation?.type ?? '') || operator.endsWith('=') || [node.index, ...bounds].some((word) => !isNumeric(word?.text))
+      const evaluates =
+        /^(Transform|Unknown)$/.test(operation?.type ?? '') ||
+        operator.endsWith('=') ||
+        [node.index, ...bounds].some((word) => !isNumeric(word?.text))
       const secret = showsValue ? secretIn(node.parameter, text, scope) : undefined
       return evaluates ? plainStep(text, EVALUATES, {exposes: secret?.exposes}) : secret
     }
     case 'ArithmeticWord':
       if (isNumeric(node.value)) return undefined
-      return plainStep(`((${node.value}))`, EVALUATES, {exposes: secretIn(node.value.replace(/^\$/, ''), '', scope)?.exposes})
+      return plainStep(`((${node.value}))`, EVALUATES, {
+        exposes: secretIn(node.value.replace(/^\$/, ''), '', scope)?.exposes,
+      })
     case 'ArithmeticCommandExpansion':
       return plainStep(`((${node.text}))`, EVALUATES)
     case 'TestUnary':
-      return /^-[vR]$/.test(node.operator) && !/^\w+$/.test(node.operand.text) ? plainStep(`[[ -v ${node.operand.text} ]]`, EVALUATES) : undefined
+      return /^-[vR]$/.test(node.operator) && !/^\w+$/.test(node.operand.text)
+        ? plainStep(`[[ -v ${node.operand.text} ]]`, EVALUATES)
+        : undefined
     case 'TestBinary': {
       const {left, operator, right} = node
       const evaluates = ARITHMETIC_TEST.test(operator) && !(isNumeric(left.text) && isNumeric(right.text))

@@ -27,7 +27,8 @@ export function asWritten(args: readonly Arg[]): string {
     .join(' ')
 }
 
-const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}, index) => (index === 0 ? path.basename(text) : text))
+const wordsOf = (args: readonly Arg[]): string[] =>
+  args.map(({text}, index) => (index === 0 ? path.basename(text) : text))
 
 function beginningOf(args: readonly Arg[]): string | undefined {
   const index = args.findIndex((arg) => !isKnown(arg))
@@ -46,7 +47,12 @@ function suggestionFor(args: readonly Arg[], assignments: readonly string[], tie
   return isOpen ? `${text}:*` : text
 }
 
-export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, {wrappers, assignments, phrases}: Setting): Forms {
+export function formsOf(
+  args: readonly Arg[],
+  profile: Profile,
+  tier: Tier,
+  {wrappers, assignments, phrases}: Setting,
+): Forms {
   const plain = profile.plain && [...args.slice(0, 1), ...profile.plain]
   const all = [args, ...(plain ? [plain] : []), ...wrappers]
   const written = asWritten(args)
@@ -66,7 +72,9 @@ export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, {wra
         .filter((text) => assignments.every((assignment) => text.includes(assignment)))
         .map((text) => ({text, from: text.lastIndexOf(written) + 1})),
     ],
-    beginning: profile.disguised ? `${wordsOf(args)[0]} ` : beginningOf(plain && !profile.folders?.some((arg) => !isKnown(arg)) ? plain : args),
+    beginning: profile.disguised
+      ? `${wordsOf(args)[0]} `
+      : beginningOf(plain && !profile.folders?.some((arg) => !isKnown(arg)) ? plain : args),
     suggestion: suggestionFor(args, assignments, tier),
   }
 }

@@ -91,7 +91,9 @@ export function invoke(args: readonly Arg[], context: Context, collector: Collec
   const scope = scopeIn(folders, context.scope)
   const uses = [...(profile.uses ?? []), ...using('mention', isStandard(program.text) ? [] : [program])]
   const handedOn = new Set(runs.flatMap((inner) => ('args' in inner ? inner.args : [])).map(({word}) => word))
-  const computed = profile.takesAnyText ? [] : rest.filter((arg) => !isKnown(arg) && !handedOn.has(arg.word) && !/^<\(/.test(arg.word.text))
+  const computed = profile.takesAnyText
+    ? []
+    : rest.filter((arg) => !isKnown(arg) && !handedOn.has(arg.word) && !/^<\(/.test(arg.word.text))
   // A computed word among a wrapper's own may split into several, and so change which command it runs.
   const mayShift = profile.transparent === true && computed.some(({word}) => !/^(\w+=)?"[^"@]*"$/.test(word.text))
   const risk = worst(
@@ -108,13 +110,26 @@ export function invoke(args: readonly Arg[], context: Context, collector: Collec
     const forms = formsOf(args, profile, risk.tier, context)
     const text = [...context.assignments, asWritten(args)].join(' ')
     const covered = context.covered && !isAbove(risk.tier, 'medium')
-    collector.add({text, ...risk, forms: mayShift ? {...forms, beginning: ''} : forms, accesses, exposes: profile.exposes, covered})
+    collector.add({
+      text,
+      ...risk,
+      forms: mayShift ? {...forms, beginning: ''} : forms,
+      accesses,
+      exposes: profile.exposes,
+      covered,
+    })
   }
   applyBuiltin(program.text, rest, context.scope)
 
-  const settings = assignments.map((arg) => ({text: arg.text, value: isKnown(arg) ? arg.text.replace(/^[^=]*=/, '') : undefined}))
+  const settings = assignments.map((arg) => ({
+    text: arg.text,
+    value: isKnown(arg) ? arg.text.replace(/^[^=]*=/, '') : undefined,
+  }))
   // Only these run a builtin in the shell itself: after `env cd x`, the shell is where it was.
   const innerScope = /^(builtin|command|eval)$/.test(program.text) ? scope : scope.subshell()
-  const inner = withAssignments({...context, scope: innerScope, depth: context.depth + 1, covered: profile.covers}, settings)
+  const inner = withAssignments(
+    {...context, scope: innerScope, depth: context.depth + 1, covered: profile.covers},
+    settings,
+  )
   for (const each of runs) runInner(each, args, inner, collector)
 }

@@ -12,7 +12,8 @@ import {type Arg, expandWord, isKnown, unknownArg} from './words.js'
 export const MAX_LINE_LENGTH = 1_000_000
 export const MAX_STEPS = 2000
 
-const unreadable = (text: string, why: string, advice: string): Step => plainStep(text, {tier: 'high', why}, {unreadable: advice})
+const unreadable = (text: string, why: string, advice: string): Step =>
+  plainStep(text, {tier: 'high', why}, {unreadable: advice})
 const textsOf = (args: readonly Arg[]): string[] | undefined =>
   args.some(({certainty}) => certainty === 'unknown') ? undefined : args.map(({text}) => text)
 
@@ -52,7 +53,8 @@ class Walker implements Collector {
   private visit(node: SyntaxNode, outer: Context): void {
     if (this.steps.length > MAX_STEPS) return
     const {scope} = outer
-    const isPhrase = node.type === 'AndOr' || node.type === 'Pipeline' || (node.type === 'Command' && node.redirects.length > 0)
+    const isPhrase =
+      node.type === 'AndOr' || node.type === 'Pipeline' || (node.type === 'Command' && node.redirects.length > 0)
     const context = isPhrase ? {...outer, phrases: [...outer.phrases, this.textOf(node).replace(/\s+/g, ' ')]} : outer
     const subshell = (): Context => ({...context, scope: scope.subshell()})
     switch (node.type) {
@@ -76,7 +78,8 @@ class Walker implements Collector {
         break
       case 'Pipeline': {
         const before = scope.folders
-        for (const command of node.commands) this.visit(command, node.commands.length > 1 ? {...subshell(), input: undefined} : context)
+        for (const command of node.commands)
+          this.visit(command, node.commands.length > 1 ? {...subshell(), input: undefined} : context)
         if (node.prefixes.length > 0) scope.widen(before)
         break
       }
@@ -146,36 +149,58 @@ class Walker implements Collector {
 
   private definition(name: string, text: string): Step {
     const isBomb = text.replace(/\s/g, '').includes(`${name}|${name}&`)
-    return plainStep(text, isBomb ? {tier: 'catastrophic', why: 'is a fork bomb'} : {...UNLISTED, why: 'defines a function'})
+    return plainStep(
+      text,
+      isBomb ? {tier: 'catastrophic', why: 'is a fork bomb'} : {...UNLISTED, why: 'defines a function'},
+    )
   }
 
   private setVariable(text: string, name: string, values: string[] | undefined, {scope}: Context): void {
     const risk = riskOfSetting(name, values?.join(' '), Object.hasOwn(scope.surroundings.env, name))
-    const forms = {spelled: [text], words: [], phrases: [], grantable: [{text, from: 0}], suggestion: /^[\w=./:-]+\w$/.test(text) ? text : undefined}
+    const forms = {
+      spelled: [text],
+      words: [],
+      phrases: [],
+      grantable: [{text, from: 0}],
+      suggestion: /^[\w=./:-]+\w$/.test(text) ? text : undefined,
+    }
     this.add(plainStep(text, risk ?? READ_ONLY, {forms}))
     scope.assign(name, values)
   }
 
   private command(node: Command, context: Context): void {
     const {scope} = context
-    const asksIfSet = /^(test|\[)$/.test(node.name?.text ?? '') && /^-[nz]$/.test(node.args[0]?.text ?? '') && node.args.length <= 3
+    const asksIfSet =
+      /^(test|\[)$/.test(node.name?.text ?? '') && /^-[nz]$/.test(node.args[0]?.text ?? '') && node.args.length <= 3
     forEachChild(node, (child) => {
-      if (child.type !== 'Redirect' && !(asksIfSet && child.type === 'Word' && isLoneVariable(child, true))) this.visit(child, context)
+      if (child.type !== 'Redirect' && !(asksIfSet && child.type === 'Word' && isLoneVariable(child, true)))
+        this.visit(child, context)
     })
     const assignments = node.prefix.filter((part) => part.type === 'Assignment')
     const words = node.name ? [node.name, ...node.args] : []
     const args = words.flatMap((word) => (word.type === 'Word' ? expandWord(word, scope) : [argOf(word, scope)]))
     const before = scope.subshell()
     if (node.name) {
-      const settings = assignments.map((assignment) => ({text: assignment.text, value: knownValueOf(assignment, scope)}))
-      const input = node.redirects.some(({operator}) => operator.startsWith('<')) ? inputOf(node.redirects, scope) : context.input
+      const settings = assignments.map((assignment) => ({
+        text: assignment.text,
+        value: knownValueOf(assignment, scope),
+      }))
+      const input = node.redirects.some(({operator}) => operator.startsWith('<'))
+        ? inputOf(node.redirects, scope)
+        : context.input
       for (const arg of args.slice(1)) this.named.push({use: {kind: 'mention', arg}, scope: before})
       invoke(args, withAssignments({...context, input}, settings), this)
     } else
       for (const assignment of assignments)
-        this.setVariable(assignment.text, assignment.index ? assignment.text : assignment.name, textsOf(valuesOf(assignment, scope)), context)
+        this.setVariable(
+          assignment.text,
+          assignment.index ? assignment.text : assignment.name,
+          textsOf(valuesOf(assignment, scope)),
+          context,
+        )
     // Listed after the command, as they are written, but opened before it changes folder.
-    for (const redirection of node.redirects) if (redirection.type === 'Redirect') this.visit(redirection, {...context, scope: before})
+    for (const redirection of node.redirects)
+      if (redirection.type === 'Redirect') this.visit(redirection, {...context, scope: before})
   }
 }
 
@@ -203,7 +228,8 @@ function walk(line: string, surroundings: Surroundings): Step[] {
   const walker = new Walker()
   walker.script(line, {scope: new Scope(surroundings), depth: 0, wrappers: [], assignments: [], phrases: []})
   const {steps, named} = walker
-  if (steps.length > MAX_STEPS) steps.push(unreadable(line, `has over ${MAX_STEPS} parts`, 'Split it into shorter lines'))
+  if (steps.length > MAX_STEPS)
+    steps.push(unreadable(line, `has over ${MAX_STEPS} parts`, 'Split it into shorter lines'))
   // In `echo .env | xargs cat`, the file that is read is named by another command.
   const reader = steps.find(({accesses}) => accesses.some(({kind, path}) => kind === 'read' && /[$`]|\{\}/.test(path)))
   reader?.accesses.push(...named.flatMap(({use, scope}) => accessesOf([use], scope)))
@@ -213,7 +239,13 @@ function walk(line: string, surroundings: Surroundings): Step[] {
 /** Each thing that a shell line does. Nothing is run, and what cannot be understood is a step that says so. */
 export function analyseLine(line: string, surroundings: Surroundings): Step[] {
   if (line.length > MAX_LINE_LENGTH)
-    return [unreadable(line.slice(0, 100), `is over ${MAX_LINE_LENGTH} characters long`, 'Put long text in a file with write_file')]
+    return [
+      unreadable(
+        line.slice(0, 100),
+        `is over ${MAX_LINE_LENGTH} characters long`,
+        'Put long text in a file with write_file',
+      ),
+    ]
   if (line.includes('\0')) return [unreadable(line, 'holds a NUL character', 'Remove it')]
   try {
     return walk(line, surroundings)

@@ -8,7 +8,9 @@ export interface Option {
 
 /** Whether an option is one of a list. Like getopt, it takes the beginning of a long name for the whole. */
 function isAmong(name: string, list: string): boolean {
-  return list.split(' ').some((known) => known === name || (name.length > 2 && name.startsWith('--') && known.startsWith(name)))
+  return list
+    .split(' ')
+    .some((known) => known === name || (name.length > 2 && name.startsWith('--') && known.startsWith(name)))
 }
 
 /** A command's arguments, split as getopt would split them. Lists of options are written `'-o --output'`. */
@@ -35,12 +37,18 @@ export class Options {
       } else if (text.startsWith('--')) {
         const [name = text] = text.split('=', 1)
         const isValued = endAtOperand ? isAmong(name, valued) : takesValue(name)
-        this.all.push({name, value: name === text ? (isValued ? args[++index] : undefined) : tailOf(arg, name.length + 1)})
+        this.all.push({
+          name,
+          value: name === text ? (isValued ? args[++index] : undefined) : tailOf(arg, name.length + 1),
+        })
       } else
         for (let letter = 1; letter < text.length; letter++) {
           const name = `-${text[letter]}`
           const isLast = letter === text.length - 1
-          this.all.push({name, value: takesValue(name) ? (isLast ? args[++index] : tailOf(arg, letter + 1)) : undefined})
+          this.all.push({
+            name,
+            value: takesValue(name) ? (isLast ? args[++index] : tailOf(arg, letter + 1)) : undefined,
+          })
           if (takesValue(name)) break
         }
     }

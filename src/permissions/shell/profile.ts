@@ -44,9 +44,14 @@ export const READ_ONLY: Risk = {tier: 'low', why: 'is read-only'}
 export const UNLISTED: Risk = {tier: 'medium', why: 'is not known to be read-only'}
 export const WRITES: Risk = {tier: 'medium', why: 'changes files'}
 export const RUNS_CODE: Risk = {tier: 'high', why: 'runs code that cannot be checked beforehand'}
-export const DELETES: Risk = {tier: 'guarded', why: 'deletes files', instead: 'Use delete_file for a file of the project'}
+export const DELETES: Risk = {
+  tier: 'guarded',
+  why: 'deletes files',
+  instead: 'Use delete_file for a file of the project',
+}
 
-export const using = (kind: Use['kind'], args: readonly Arg[], reach?: Reach): Use[] => args.map((arg) => ({kind, arg, reach}))
+export const using = (kind: Use['kind'], args: readonly Arg[], reach?: Reach): Use[] =>
+  args.map((arg) => ({kind, arg, reach}))
 
 /** A table from `{'cat tac': profiler}`. */
 export function programs(groups: Record<string, Profiler>): [string, Profiler][] {
@@ -59,6 +64,8 @@ export function programs(groups: Record<string, Profiler>): [string, Profiler][]
 export function mentions(args: readonly Arg[]): Use[] {
   return args.flatMap((arg) => {
     const texts = [arg.text, /^(?:[^=]*=[@<]?|@|file:\/\/|-[a-z]@?)(.+)$/is.exec(arg.text)?.[1]]
-    return texts.flatMap((text): Use[] => (text && !text.startsWith('-') ? [{kind: 'mention', arg: {...arg, text}}] : []))
+    return texts.flatMap((text): Use[] =>
+      text && !text.startsWith('-') ? [{kind: 'mention', arg: {...arg, text}}] : [],
+    )
   })
 }

@@ -44,7 +44,10 @@ export const isAbove = (tier: Tier, other: Tier): boolean => TIERS.indexOf(tier)
 
 /** The greatest risk; the first among equals. */
 export function worst(first: Risk, ...others: (Risk | false | undefined)[]): Risk {
-  const {tier, why, instead} = others.reduce<Risk>((max, next) => (next && isAbove(next.tier, max.tier) ? next : max), first)
+  const {tier, why, instead} = others.reduce<Risk>(
+    (max, next) => (next && isAbove(next.tier, max.tier) ? next : max),
+    first,
+  )
   return {tier, why, instead}
 }
 

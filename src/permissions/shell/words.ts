@@ -58,7 +58,13 @@ function variable(name: string, source: string, isQuoted: boolean, scope: Scope)
 function expansionsOf(part: WordPart, isQuoted: boolean, scope: Scope): Expansion[] {
   switch (part.type) {
     case 'Literal':
-      return [exactly(!isQuoted && part.text.replaceAll('\\\n', '').startsWith('~') ? escapeGlob(part.value) : quotedText(part.value))]
+      return [
+        exactly(
+          !isQuoted && part.text.replaceAll('\\\n', '').startsWith('~')
+            ? escapeGlob(part.value)
+            : quotedText(part.value),
+        ),
+      ]
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       return [exactly(quotedText(part.value.split('\0', 1)[0] ?? ''))]
@@ -85,7 +91,9 @@ function expansionsOf(part: WordPart, isQuoted: boolean, scope: Scope): Expansio
       return [isUsable ? {patterns: guess.map(({text}) => quotedText(text)), certainty: 'guessed'} : value]
     }
     default:
-      return [/^\$\(\s*pwd\s*\)$|^`pwd`$/.test(part.text) ? variable('PWD', part.text, isQuoted, scope) : computed(part.text)]
+      return [
+        /^\$\(\s*pwd\s*\)$|^`pwd`$/.test(part.text) ? variable('PWD', part.text, isQuoted, scope) : computed(part.text),
+      ]
   }
 }
 
@@ -95,7 +103,10 @@ function expandTilde(pattern: string, scope: Scope): {pattern: string; isCertain
   const {home} = scope.surroundings
   const others = user === 'root' ? '/root' : user === '+' ? scope.folders[0] : path.join(path.dirname(home), user ?? '')
   const folder = user === '' ? (scope.variables.get('HOME')?.[0] ?? home) : (others ?? home)
-  return {pattern: escapeGlob(folder) + pattern.slice(tilde.length), isCertain: user === '' && !scope.variables.has('HOME')}
+  return {
+    pattern: escapeGlob(folder) + pattern.slice(tilde.length),
+    isCertain: user === '' && !scope.variables.has('HOME'),
+  }
 }
 
 function argsOf(written: string, base: Pick<Arg, 'certainty' | 'word'>, head: string, scope: Scope): Arg[] {

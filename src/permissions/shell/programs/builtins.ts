@@ -10,26 +10,37 @@ const DECLARES = 'export declare typeset local readonly'
 const READ_VALUED = '-d -n -N -p -t -u -i'
 
 const nameOf = ({text}: Arg): string => text.split(/\+?=/, 1)[0] ?? ''
-const valueIn = ({text}: Arg): string | undefined => (text.includes('=') ? text.slice(text.indexOf('=') + 1) : undefined)
+const valueIn = ({text}: Arg): string | undefined =>
+  text.includes('=') ? text.slice(text.indexOf('=') + 1) : undefined
 
 /** The shell evaluates an index in a name, and an index can hold a command. */
 function setting(args: readonly Arg[], exported: boolean): Profile {
-  const risks = args.map((arg) => (/^\w+$/.test(nameOf(arg)) ? riskOfSetting(nameOf(arg), valueIn(arg), exported) : RUNS_CODE))
+  const risks = args.map((arg) =>
+    /^\w+$/.test(nameOf(arg)) ? riskOfSetting(nameOf(arg), valueIn(arg), exported) : RUNS_CODE,
+  )
   return {...worst(READ_ONLY, ...risks), takesAnyText: args.every((arg) => isKnown(arg) || /^\w+=/.test(arg.word.text))}
 }
 
 function declare(args: readonly Arg[], name: string): Profile {
   const options = new Options(args)
-  if (options.operands.length === 0) return {...READ_ONLY, exposes: options.has('-f -F') ? undefined : 'prints the whole environment'}
-  const shown = options.has('-p') ? options.operands.find((arg) => !isKnown(arg) || isSecretVariable(arg.text)) : undefined
-  const aliased = options.has('-n') ? options.operands.map(valueIn).find((value) => isSecretVariable(value ?? '')) : undefined
-  const profile = options.all.some((option) => !/^-[rxp]$/.test(option.name)) ? RUNS_CODE : setting(options.operands, name === 'export' || options.has('-x'))
+  if (options.operands.length === 0)
+    return {...READ_ONLY, exposes: options.has('-f -F') ? undefined : 'prints the whole environment'}
+  const shown = options.has('-p')
+    ? options.operands.find((arg) => !isKnown(arg) || isSecretVariable(arg.text))
+    : undefined
+  const aliased = options.has('-n')
+    ? options.operands.map(valueIn).find((value) => isSecretVariable(value ?? ''))
+    : undefined
+  const profile = options.all.some((option) => !/^-[rxp]$/.test(option.name))
+    ? RUNS_CODE
+    : setting(options.operands, name === 'export' || options.has('-x'))
   return {...profile, exposes: shown ? `prints ${shown.text}` : aliased && `reads $${aliased}`}
 }
 
 function folderOf(args: readonly Arg[], name: string, home: string): Arg {
   const [target] = new Options(args).operands
-  if (name === 'popd' || (name === 'pushd' && !target) || /^(-|\+\d+)$/.test(target?.text ?? '')) return unknownArg('$OLDPWD')
+  if (name === 'popd' || (name === 'pushd' && !target) || /^(-|\+\d+)$/.test(target?.text ?? ''))
+    return unknownArg('$OLDPWD')
   return target ?? literalArg(home)
 }
 
@@ -39,7 +50,8 @@ export function applyBuiltin(name: string, args: readonly Arg[], scope: Scope): 
     const target = folderOf(args, name, scope.surroundings.home)
     const before = scope.folders
     const searches = Boolean(scope.surroundings.env.CDPATH) && !/^[./]/.test(target.text)
-    if (target.certainty !== 'unknown') scope.enter(target.text, {physically: args.some(({text}) => /^-\w*P/.test(text))})
+    if (target.certainty !== 'unknown')
+      scope.enter(target.text, {physically: args.some(({text}) => /^-\w*P/.test(text))})
     // With more than one operand, or with `pushd -n`, the shell stays where it is.
     if (!isKnown(target) || args.length > 1) scope.widen([...before, scope.surroundings.cwd])
     scope.lost ||= !isKnown(target) || searches

@@ -30,11 +30,23 @@ function sed(given: readonly Arg[]): Profile {
   const files = options.operands.slice(hasScript ? 0 : 1)
   const edits = options.has('-i -I --in-place')
   const unclear = scripts.filter(({text}) => !onlyPrints(text))
-  const isPlain = options.all.every(({name}) => /^(-[nrEsuzeiI]|--(quiet|silent|regexp-extended|expression|in-place|posix))$/.test(name))
+  const isPlain = options.all.every(({name}) =>
+    /^(-[nrEsuzeiI]|--(quiet|silent|regexp-extended|expression|in-place|posix))$/.test(name),
+  )
   const named = (command: string): Arg[] =>
-    unclear.flatMap((arg) => [...arg.text.matchAll(new RegExp(`(?:^|[;\\n{\\d$/|#]) *[gp]*[${command}] +(.+)`, 'g'))].map(([, text = '']) => ({...arg, text})))
+    unclear.flatMap((arg) =>
+      [...arg.text.matchAll(new RegExp(`(?:^|[;\\n{\\d$/|#]) *[gp]*[${command}] +(.+)`, 'g'))].map(([, text = '']) => ({
+        ...arg,
+        text,
+      })),
+    )
   return {
-    ...worst(READ_ONLY, edits && WRITES, (unclear.length > 0 || !isPlain) && UNLISTED, unclear.some(({text}) => SED_RUNS.test(text)) && RUNS_CODE),
+    ...worst(
+      READ_ONLY,
+      edits && WRITES,
+      (unclear.length > 0 || !isPlain) && UNLISTED,
+      unclear.some(({text}) => SED_RUNS.test(text)) && RUNS_CODE,
+    ),
     uses: [
       ...using(edits ? 'write' : 'read', files),
       ...using('read', options.values('-f --file')),
@@ -52,20 +64,28 @@ function awk(args: readonly Arg[]): Profile {
   const files = options.operands.slice(hasProgram ? 0 : 1).filter(({text}) => !/^\w+=/.test(text))
   const edits = options.values('-i').some(({text}) => text.includes('inplace'))
   // A `>` or `|` redirects only after print; before it, it compares.
-  const isPlain = options.all.every(({name}) => name === '-F' || name === '-v') && !/getline|ARGV|SYMTAB|@|print[^]*[>|]/.test(program)
+  const isPlain =
+    options.all.every(({name}) => name === '-F' || name === '-v') &&
+    !/getline|ARGV|SYMTAB|@|print.*[>|]/s.test(program)
   const runs = /system|\|&?\s*(getline|")/.test(program)
   const inCode = codeIn(code)
   return {
     ...worst(READ_ONLY, !isPlain && UNLISTED, runs && RUNS_CODE),
     exposes: program.includes('ENVIRON') ? 'reads the environment' : undefined,
-    uses: [...using(edits ? 'write' : 'read', files), ...using('read', options.values('-f')), ...(isPlain && !runs ? [] : (inCode.uses ?? []))],
+    uses: [
+      ...using(edits ? 'write' : 'read', files),
+      ...using('read', options.values('-f')),
+      ...(isPlain && !runs ? [] : (inCode.uses ?? [])),
+    ],
   }
 }
 
 function jq(given: readonly Arg[]): Profile {
   const isBinding = (index: number, options: RegExp): boolean => options.test(given[index]?.text ?? '')
   const bound = given.filter((_, index) => isBinding(index - 2, /^--(raw|slurp|arg)file$/))
-  const args = given.filter((_, index) => ![0, 1, 2].some((back) => isBinding(index - back, /^--(arg(json|file)?|(raw|slurp)file)$/)))
+  const args = given.filter(
+    (_, index) => ![0, 1, 2].some((back) => isBinding(index - back, /^--(arg(json|file)?|(raw|slurp)file)$/)),
+  )
   const options = new Options(args, '--indent -L')
   const fromFile = options.has('-f --from-file --run-tests')
   const filter = fromFile ? '' : (options.operands[0]?.text ?? '')

@@ -10,10 +10,14 @@ const NAMES_ONLY = new Set(
   `status ls-files ls-tree rev-parse rev-list describe shortlog merge-base name-rev show-ref show-branch for-each-ref
    check-ignore check-attr count-objects cherry version`.split(/\s+/),
 )
-const SHOWS_CONTENT = new Set('diff log show blame annotate grep cat-file diff-tree diff-index diff-files whatchanged'.split(' '))
-const LISTING_OPTIONS = /^(-[arvlni\d]|--(all|remotes|verbose|list|show-current|(no-)?(contains|merged|color|column)|points-at|sort|format))$/
+const SHOWS_CONTENT = new Set(
+  'diff log show blame annotate grep cat-file diff-tree diff-index diff-files whatchanged'.split(' '),
+)
+const LISTING_OPTIONS =
+  /^(-[arvlni\d]|--(all|remotes|verbose|list|show-current|(no-)?(contains|merged|color|column)|points-at|sort|format))$/
 const SUMMARIES = '--stat --numstat --shortstat --name-only --name-status --summary --quiet --no-patch -s'
-const PATCHES = '-p -u --patch -U --unified -L -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw --binary -W'
+const PATCHES =
+  '-p -u --patch -U --unified -L -c --cc --word-diff --color-words --patch-with-stat --patch-with-raw --binary -W'
 const VALUED = '--grep --author --since --until --output --file --contents --exclude-from'
 const EXCLUSION = /^:(?:[!^]|\(exclude\))(.+)/s
 
@@ -22,7 +26,10 @@ function onlyLists(name: string, args: readonly Arg[]): boolean {
   const options = new Options(args, '--contains --no-contains --merged --no-merged --points-at --sort --format')
   const action = args[0]?.text
   if (name === 'branch' || name === 'tag')
-    return options.all.every((option) => LISTING_OPTIONS.test(option.name)) && (options.operands.length === 0 || options.hasExactly('--list') || (name === 'tag' && options.hasExactly('-l')))
+    return (
+      options.all.every((option) => LISTING_OPTIONS.test(option.name)) &&
+      (options.operands.length === 0 || options.hasExactly('--list') || (name === 'tag' && options.hasExactly('-l')))
+    )
   if (name === 'remote') return args.every(({text}) => text === '-v' || text === '--verbose') || action === 'get-url'
   if (name === 'reflog') return !options.operands.some(({text}) => /^(expire|delete|drop|write)$/.test(text))
   return ['stash list', 'stash show', 'worktree list', 'submodule status'].includes(`${name} ${action}`)
@@ -38,7 +45,9 @@ function contentShown(name: string, options: Options): Use[] {
     const file = /^(?:[^:]+|:\d)?:(?![!^(/])(.+)/s.exec(arg.text)?.[1]
     return file === undefined ? [] : [{...arg, text: file}]
   })
-  const ranges = options.values('-L').flatMap((arg) => (arg.text.includes(':') ? [{...arg, text: arg.text.replace(/.*:/s, '')}] : []))
+  const ranges = options
+    .values('-L')
+    .flatMap((arg) => (arg.text.includes(':') ? [{...arg, text: arg.text.replace(/.*:/s, '')}] : []))
   const named = given.filter(({text}) => !text.includes(':'))
   const isDiff = name !== 'grep'
   const isPatch = options.hasExactly(PATCHES) || (/^(diff|show)$/.test(name) && !options.hasExactly(SUMMARIES))
@@ -52,7 +61,11 @@ function contentShown(name: string, options: Options): Use[] {
   const reach: Reach = {only: isWorkTreeOnly ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
   const globs = paths.filter(({text}) => GLOB_CHARACTER.test(text))
   const matches = matcherOf(globs.map(({text}) => text.replace(/.*\/(?=.)/, '')))
-  const byGlob: Reach = {...reach, rulesOnly: false, skips: (entry, isFolder) => excludes(entry) || (!isFolder && !matches(entry))}
+  const byGlob: Reach = {
+    ...reach,
+    rulesOnly: false,
+    skips: (entry, isFolder) => excludes(entry) || (!isFolder && !matches(entry)),
+  }
   const hasMagic = given.some(({text}) => /^:[(/]/.test(text) && !EXCLUSION.test(text))
   const isNarrowed = !hasMagic && (globs.length > 0 || (afterDashes !== undefined && paths.length > 0))
   // Without `--`, only the disk can tell a path from a revision.
@@ -68,13 +81,22 @@ function contentShown(name: string, options: Options): Use[] {
 /** The profile of a subcommand that only reads; undefined for any other. */
 export function readingGit(name: string, args: readonly Arg[]): Profile | undefined {
   if (!NAMES_ONLY.has(name) && !SHOWS_CONTENT.has(name) && !onlyLists(name, args)) return undefined
-  const options = new Options(args, `${VALUED} ${name === 'grep' ? '-e -f -A -B -C -m' : name === 'log' ? '-n -S -G -L' : ''}`)
+  const options = new Options(
+    args,
+    `${VALUED} ${name === 'grep' ? '-e -f -A -B -C -m' : name === 'log' ? '-n -S -G -L' : ''}`,
+  )
   const outputs = options.values('--output')
   const runs = options.has('--ext-diff --open-files-in-pager') || (name === 'grep' && options.has('-O'))
   const isBatch = options.all.some((option) => /^--(batch|stdin|help)/.test(option.name))
-  const shown = SHOWS_CONTENT.has(name) ? contentShown(name, options) : using('list', name.startsWith('ls-') ? options.operands : [])
+  const shown = SHOWS_CONTENT.has(name)
+    ? contentShown(name, options)
+    : using('list', name.startsWith('ls-') ? options.operands : [])
   return {
     ...worst(READ_ONLY, options.has('--output') && WRITES, isBatch && UNLISTED, runs && RUNS_CODE),
-    uses: [...shown, ...using('write', outputs), ...using('read', options.values('-f --file --contents --exclude-from'))],
+    uses: [
+      ...shown,
+      ...using('write', outputs),
+      ...using('read', options.values('-f --file --contents --exclude-from')),
+    ],
   }
 }

@@ -8,14 +8,17 @@ import {transfer} from './writers.js'
 
 const HARMLESS_CONFIG =
   /^(color\.|user\.(name|email)\b|advice\.|init\.defaultbranch\b|core\.(quotepath|autocrlf)\b|(commit|tag)\.gpgsign=false$|core\.pager=(cat)?$|core\.editor=true$)/i
-const HARMLESS_GLOBALS = /^(-[CPc]|--(no-pager|no-optional-locks|literal-pathspecs|no-replace-objects|no-advice|version))$/
+const HARMLESS_GLOBALS =
+  /^(-[CPc]|--(no-pager|no-optional-locks|literal-pathspecs|no-replace-objects|no-advice|version))$/
 const PUBLISHES: Risk = {tier: 'high', why: 'changes a remote repository'}
 
 const discards = (what: string, instead: string): Risk => ({tier: 'guarded', why: `discards ${what}`, instead})
 
 function push(args: readonly Arg[]): Profile {
   const options = new Options(args, '-o --push-option')
-  const isForced = options.has('-f -d --force --force-with-lease --mirror --delete --prune') || options.operands.some(({text}) => /^[+:]/.test(text))
+  const isForced =
+    options.has('-f -d --force --force-with-lease --mirror --delete --prune') ||
+    options.operands.some(({text}) => /^[+:]/.test(text))
   return isForced ? discards('commits on a remote', 'Push without force') : PUBLISHES
 }
 
@@ -25,9 +28,11 @@ function config(args: readonly Arg[]): Profile {
   const changes = options.has('-e --edit --add --unset --unset-all --replace-all --rename-section --remove-section')
   const asks = options.hasExactly('-l --list --get --get-all --get-regexp') || /^(get|list)$/.test(words[0] ?? '')
   const files = options.values('-f --file')
-  if (!changes && (asks || (words.length === 1 && words[0]?.includes('.')))) return {...READ_ONLY, uses: using('read', files)}
+  if (!changes && (asks || (words.length === 1 && words[0]?.includes('.'))))
+    return {...READ_ONLY, uses: using('read', files)}
   const isShared = options.has('--global --system')
-  if (!isShared && files.length === 0 && HARMLESS_CONFIG.test(words.filter((word) => word !== 'set').join('='))) return WRITES
+  if (!isShared && files.length === 0 && HARMLESS_CONFIG.test(words.filter((word) => word !== 'set').join('=')))
+    return WRITES
   const file = files[0] ?? literalArg(isShared ? '~/.gitconfig' : '.git/config')
   return {...WRITES, uses: using('write', [{...file, word: {text: `--file=${file.text}`}}])}
 }
@@ -44,16 +49,24 @@ function changingGit(name: string, args: readonly Arg[]): Profile {
       return options.has('--hard') ? discards('uncommitted work', 'Use git stash, which can be undone') : UNLISTED
     case 'clean':
       if (options.hasExactly('-n --dry-run') && !options.has('--no-dry-run -i')) return UNLISTED
-      return {...discards('untracked files', 'Use delete_file for the files that you made'), uses: using('delete', Options.orHere(options.operands), {})}
+      return {
+        ...discards('untracked files', 'Use delete_file for the files that you made'),
+        uses: using('delete', Options.orHere(options.operands), {}),
+      }
     case 'rm':
-      return {...WRITES, uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'})}
+      return {
+        ...WRITES,
+        uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'}),
+      }
     case 'mv':
       return transfer(args, 'mv')
     case 'checkout':
     case 'restore':
       return {...WRITES, uses: using('write', options.operands.slice(options.afterDashes ?? 0), {only: 'changed'})}
     case 'rebase':
-      return options.has('-x --exec') ? {...RUNS_CODE, runs: options.values('-x --exec').map((script) => ({script}))} : UNLISTED
+      return options.has('-x --exec')
+        ? {...RUNS_CODE, runs: options.values('-x --exec').map((script) => ({script}))}
+        : UNLISTED
     case 'bisect':
     case 'submodule': {
       const index = args.findIndex(({text}) => text === 'run' || text === 'foreach')
@@ -66,15 +79,22 @@ function changingGit(name: string, args: readonly Arg[]): Profile {
     case 'credential':
       return {...UNLISTED, exposes: 'prints stored credentials'}
     default: {
-      const runs = /^(filter-branch|difftool|mergetool|send-email|daemon|instaweb)$/.test(name) || options.hasExactly('--upload-pack --receive-pack --config --template')
+      const runs =
+        /^(filter-branch|difftool|mergetool|send-email|daemon|instaweb)$/.test(name) ||
+        options.hasExactly('--upload-pack --receive-pack --config --template')
       const messages = new Set(options.values('-m --message').map(({word}) => word))
-      return {...(runs || args.some(({text}) => text.startsWith('ext::')) ? RUNS_CODE : UNLISTED), uses: mentions(args.filter(({word}) => !messages.has(word)))}
+      return {
+        ...(runs || args.some(({text}) => text.startsWith('ext::')) ? RUNS_CODE : UNLISTED),
+        uses: mentions(args.filter(({word}) => !messages.has(word))),
+      }
     }
   }
 }
 
 export function git(args: readonly Arg[]): Profile {
-  const globals = new Options(args, '-C -c --git-dir --work-tree --namespace --config-env --attr-source', {endAtOperand: true})
+  const globals = new Options(args, '-C -c --git-dir --work-tree --namespace --config-env --attr-source', {
+    endAtOperand: true,
+  })
   const [subcommand, ...rest] = globals.operands
   const name = subcommand?.text ?? 'version'
   const profile = name === 'config' ? config(rest) : (readingGit(name, rest) ?? changingGit(name, rest))
@@ -84,7 +104,11 @@ export function git(args: readonly Arg[]): Profile {
     settings.every((setting) => isKnown(setting) && HARMLESS_CONFIG.test(setting.text))
   return {
     ...profile,
-    ...worst(profile, !isPlain && {tier: 'high', why: 'overrides settings of git, which can make it run other code'}, subcommand && !isKnown(subcommand) && RUNS_CODE),
+    ...worst(
+      profile,
+      !isPlain && {tier: 'high', why: 'overrides settings of git, which can make it run other code'},
+      subcommand && !isKnown(subcommand) && RUNS_CODE,
+    ),
     folders: globals.values('-C --work-tree'),
     plain: globals.operands,
     isPlainEnough: isPlain,

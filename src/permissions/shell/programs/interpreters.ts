@@ -5,7 +5,8 @@ import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** The most quoted strings of one piece of code that are tried as paths. */
 const MAX_STRINGS = 500
-const WHOLE_ENVIRONMENT = /\b(?:process\.env|os\.environ|Deno\.env)\b(?![.[?]|\s*[=,}])|os\.environ\.(?:items|values|copy)|%ENV|\bENV\.(?:to_h|each|inspect)/
+const WHOLE_ENVIRONMENT =
+  /\b(?:process\.env|os\.environ|Deno\.env)\b(?![.[?]|\s*[=,}])|os\.environ\.(?:items|values|copy)|%ENV|\bENV\.(?:to_h|each|inspect)/
 const ONE_VARIABLE = /(?:\benv(?:iron)?|\bENV|getenv)(?:\.get|\.fetch)?\W{1,3}(\w+)/g
 
 /** What code plainly names: files in quotes, and secret variables. It catches accidents, not disguises. */
@@ -14,7 +15,10 @@ export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> 
   const strings = new Set(source.match(/(?<=["'`])[^\s"'`]{1,300}(?=["'`])/g))
   const secret = [...source.matchAll(ONE_VARIABLE)].map(([, name = '']) => name).find(isSecretVariable)
   const dumps = WHOLE_ENVIRONMENT.test(source) ? 'reads the whole environment' : undefined
-  return {uses: using('mention', [...strings].slice(0, MAX_STRINGS).map(literalArg)), exposes: secret ? `reads $${secret}` : dumps}
+  return {
+    uses: using('mention', [...strings].slice(0, MAX_STRINGS).map(literalArg)),
+    exposes: secret ? `reads $${secret}` : dumps,
+  }
 }
 
 export const asksForVersion = (args: readonly Arg[]): boolean => args.length === 1 && args[0]?.text === '--version'
@@ -22,12 +26,14 @@ export const asksForVersion = (args: readonly Arg[]): boolean => args.length ===
 /** `inline` lists the options whose value is code. With neither that nor a file, the code comes from its input. */
 function interpreter(inline: string, valued = '', needsNoFile = ''): Profiler {
   return (args) => {
-    if (asksForVersion(args) || (args.length === 1 && /^-[vV]$/.test(args[0]?.text ?? '') && !inline.startsWith('-c'))) return READ_ONLY
+    if (asksForVersion(args) || (args.length === 1 && /^-[vV]$/.test(args[0]?.text ?? '') && !inline.startsWith('-c')))
+      return READ_ONLY
     const options = new Options(args, `${inline} ${valued}`, {endAtOperand: true})
     const code = options.values(inline)
     const [file] = options.operands
     const loadsText = args.some(({text}) => /(^|=)data:/.test(text))
-    const readsInput = !options.has(needsNoFile) && (!file || /^(-|\/dev\/.*)$/.test(file.text) || file.word.text.startsWith('<('))
+    const readsInput =
+      !options.has(needsNoFile) && (!file || /^(-|\/dev\/.*)$/.test(file.text) || file.word.text.startsWith('<('))
     if (code.length === 0 && !loadsText && !readsInput) return {...UNLISTED, uses: mentions(args)}
     const {uses = [], exposes} = codeIn(code)
     const edits = args.some(({text}) => /^-[lpna0]*i/.test(text)) && code.length > 0
@@ -41,13 +47,24 @@ function shell(args: readonly Arg[], name: string): Profile {
   if (asksForVersion(args)) return READ_ONLY
   const signed = args.map((arg) => (/^\+[a-z]+$/i.test(arg.text) ? {...arg, text: `-${arg.text.slice(1)}`} : arg))
   // A shell takes the value of -o from the next word, even in the middle of `-oc`.
-  const spread = signed.map((arg) => (/^-[a-z]*o[a-z]+$/i.test(arg.text) ? {...arg, text: arg.text.replace(/(o)(.+)/i, '$2$1')} : arg))
+  const spread = signed.map((arg) =>
+    /^-[a-z]*o[a-z]+$/i.test(arg.text) ? {...arg, text: arg.text.replace(/(o)(.+)/i, '$2$1')} : arg,
+  )
   const options = new Options(spread, '-o -O --rcfile --init-file', {endAtOperand: true})
   const [first, ...rest] = options.operands
-  const isFile = first && !options.has('-c -s') && !/^(-|\/dev\/.*)$/.test(first.text) && !first.word.text.startsWith('<(')
+  const isFile =
+    first && !options.has('-c -s') && !/^(-|\/dev\/.*)$/.test(first.text) && !first.word.text.startsWith('<(')
   if (isFile) return {...UNLISTED, uses: mentions(options.operands)}
-  const script = options.has('-c') ? (first ?? unknownArg('$SCRIPT')) : first?.word.text.startsWith('<(') ? first : 'stdin'
-  const isPlain = ['bash', 'sh', 'dash'].includes(name) && options.all.every(({name, value}) => /^-([ceuxl]|-(login|norc|noprofile))$/.test(name) || value?.text === 'pipefail')
+  const script = options.has('-c')
+    ? (first ?? unknownArg('$SCRIPT'))
+    : first?.word.text.startsWith('<(')
+      ? first
+      : 'stdin'
+  const isPlain =
+    ['bash', 'sh', 'dash'].includes(name) &&
+    options.all.every(
+      ({name, value}) => /^-([ceuxl]|-(login|norc|noprofile))$/.test(name) || value?.text === 'pipefail',
+    )
   return {...(isPlain ? READ_ONLY : RUNS_CODE), transparent: isPlain, runs: [{script}], uses: mentions(rest)}
 }
 
@@ -60,7 +77,13 @@ export function joined(args: readonly Arg[]): Arg {
 export const INTERPRETERS = programs({
   'bash sh dash zsh ksh ash fish csh tcsh': shell,
   eval: (args) => ({...RUNS_CODE, runs: [{script: joined(args), sameShell: true}]}),
-  trap: (args) => ({...RUNS_CODE, runs: args.filter(({text}) => !text.startsWith('-')).slice(0, 1).map((script) => ({script}))}),
+  trap: (args) => ({
+    ...RUNS_CODE,
+    runs: args
+      .filter(({text}) => !text.startsWith('-'))
+      .slice(0, 1)
+      .map((script) => ({script})),
+  }),
   alias: (args) => ({
     ...RUNS_CODE,
     runs: args.map((arg) => ({script: {...arg, text: `${arg.text.replace(/^[^=]*=?/, '')} "$@"`}})),
@@ -68,12 +91,24 @@ export const INTERPRETERS = programs({
   'source .': ([file, ...rest]) =>
     file && isKnown(file) && !file.text.startsWith('/dev/')
       ? {...UNLISTED, uses: [...using('read', [file]), ...mentions(rest)]}
-      : {...RUNS_CODE, uses: mentions(file ? [file] : []), runs: [{script: file?.text.startsWith('/dev/') ? 'stdin' : unknownArg('$SCRIPT')}]},
-  'node nodejs tsx ts-node': (args, name) => node(args.map((arg) => (/^-(pe|ep)$/.test(arg.text) ? {...arg, text: '-e'} : arg)), name),
+      : {
+          ...RUNS_CODE,
+          uses: mentions(file ? [file] : []),
+          runs: [{script: file?.text.startsWith('/dev/') ? 'stdin' : unknownArg('$SCRIPT')}],
+        },
+  'node nodejs tsx ts-node': (args, name) =>
+    node(
+      args.map((arg) => (/^-(pe|ep)$/.test(arg.text) ? {...arg, text: '-e'} : arg)),
+      name,
+    ),
   'python pypy': (args, name) => {
     // After -m, the options are the module's own.
-    const module = args.findIndex(({text}) => /^-[a-zA-Z]*m/.test(text) || !text.startsWith('-') || /^-[a-zA-Z]*c/.test(text))
-    return /^-[^c]*m/.test(args[module]?.text ?? '') ? {...UNLISTED, uses: mentions(args)} : interpreter('-c', '-W -X')(args, name)
+    const module = args.findIndex(
+      ({text}) => /^-[a-zA-Z]*m/.test(text) || !text.startsWith('-') || /^-[a-zA-Z]*c/.test(text),
+    )
+    return /^-[^c]*m/.test(args[module]?.text ?? '')
+      ? {...UNLISTED, uses: mentions(args)}
+      : interpreter('-c', '-W -X')(args, name)
   },
   'perl ruby': interpreter('-e -E', '-I -M -r'),
   php: interpreter('-r -R -B -E', '-d', '-S'),

@@ -1,5 +1,15 @@
 import {Options} from '../options.js'
-import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
+import {
+  mentions,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+  WRITES,
+} from '../profile.js'
 import {worst} from '../step.js'
 import {type Arg, isKnown, unknownArg} from '../words.js'
 
@@ -24,7 +34,16 @@ interface Reader {
 }
 
 function reader(spec: Reader = {}): Profiler {
-  const {kind = 'read', valued = '', reads = '', writes = '', indirect = '', runs = '', unsafe = '', follows = ''} = spec
+  const {
+    kind = 'read',
+    valued = '',
+    reads = '',
+    writes = '',
+    indirect = '',
+    runs = '',
+    unsafe = '',
+    follows = '',
+  } = spec
   return (args) => {
     const options = new Options(args, [valued, reads, writes, indirect, runs].join(' '))
     const inputs = options.operands.slice(0, spec.outputAt)
@@ -37,7 +56,9 @@ function reader(spec: Reader = {}): Profiler {
       options.has(unsafe) && UNLISTED,
       options.has(runs) && RUNS_CODE,
     )
-    const otherValues = options.all.flatMap(({name, value}) => (value && !valued.split(' ').includes(name) ? [value] : []))
+    const otherValues = options.all.flatMap(({name, value}) =>
+      value && !valued.split(' ').includes(name) ? [value] : [],
+    )
     const uses = [
       ...using(kind, kind === 'list' ? Options.orHere(inputs) : inputs, reach),
       ...using('read', options.values(`${reads} ${indirect}`)),
@@ -64,7 +85,8 @@ function test(args: readonly Arg[]): Profile {
 export const READERS = programs({
   'echo true false : pwd whoami id groups uname arch nproc tty uptime sleep seq basename dirname expr tr yes cal': text,
   'which whereis type locale getconf free df pgrep jobs exit return break continue shift': text,
-  printf: ([format]) => (format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? {...READ_ONLY, takesAnyText: true} : UNLISTED),
+  printf: ([format]) =>
+    format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? {...READ_ONLY, takesAnyText: true} : UNLISTED,
   'test [': test,
   hostname: (args) => lowIf(args.every(({text}) => /^-[sfdiI]$/.test(text))),
   date(args) {
@@ -74,7 +96,9 @@ export const READERS = programs({
   },
   ps(args) {
     const {operands, all} = new Options(args, '-o -O -p -u -U -C -t -g -G --sort --pid --ppid --format')
-    const showsEnvironment = operands.some(({text}) => /^[a-z]*e[a-z]*$/i.test(text)) || all.some(({name, value}) => name === '-E' || /\benv/.test(value?.text ?? ''))
+    const showsEnvironment =
+      operands.some(({text}) => /^[a-z]*e[a-z]*$/i.test(text)) ||
+      all.some(({name, value}) => name === '-E' || /\benv/.test(value?.text ?? ''))
     return {...READ_ONLY, exposes: showsEnvironment ? 'shows the environment of processes' : undefined}
   },
   'cat tac nl rev fold expand unexpand fmt column strings od hexdump cmp comm zcat bzcat xzcat': reader(),
@@ -108,5 +132,12 @@ export const READERS = programs({
   'realpath readlink': reader({kind: 'list'}),
   stat: reader({kind: 'list', valued: '-c --format --printf'}),
   du: reader({kind: 'list', valued: '-d --max-depth', indirect: '--files0-from', recursive: '-a --all'}),
-  tree: reader({kind: 'list', valued: '-L -I -P', writes: '-o', unsafe: '-R --fromfile', recursive: 'always', follows: '-l'}),
+  tree: reader({
+    kind: 'list',
+    valued: '-L -I -P',
+    writes: '-o',
+    unsafe: '-R --fromfile',
+    recursive: 'always',
+    follows: '-l',
+  }),
 })

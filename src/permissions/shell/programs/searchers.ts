@@ -18,11 +18,15 @@ export function matcherOf(globs: readonly string[], {nocase = false, nobrace = t
 const textsOf = (args: readonly Arg[]): string[] => args.filter(isKnown).map(({text}) => text)
 
 function grep(args: readonly Arg[], name: string): Profile {
-  const options = new Options(args, '-e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --exclude-from --directories')
+  const options = new Options(
+    args,
+    '-e -f -m -A -B -C -d -D --regexp --file --include --exclude --exclude-dir --exclude-from --directories',
+  )
   const files = options.operands.slice(options.has('-e -f --regexp --file') ? 0 : 1)
   const followsLinks = options.has('-R -S --dereference-recursive')
   const isRecursive = followsLinks || name === 'rgrep' || options.has('-r --recursive -d --directories')
-  const exactly = (option: string): Arg[] => options.all.flatMap(({name, value}) => (name === option && value ? [value] : []))
+  const exactly = (option: string): Arg[] =>
+    options.all.flatMap(({name, value}) => (name === option && value ? [value] : []))
   const [included = [], excluded = [], folders = []] = ['--include', '--exclude', '--exclude-dir'].map((option) =>
     textsOf(exactly(option)).filter((glob) => !/\/./.test(glob)),
   )
@@ -44,11 +48,20 @@ function ripgrep(args: readonly Arg[]): Profile {
   const listsOnly = options.hasExactly('--files')
   const files = options.operands.slice(listsOnly || options.hasExactly('-e -f --regexp --file') ? 0 : 1)
   const given = options.values('-g --glob')
-  const isPlain = given.every(isKnown) && !options.hasExactly('--iglob --glob-case-insensitive --type-add --ignore-file')
+  const isPlain =
+    given.every(isKnown) && !options.hasExactly('--iglob --glob-case-insensitive --type-add --ignore-file')
   const wanted = textsOf(given).filter((glob) => !glob.startsWith('!'))
-  const includes = matcherOf(wanted.map((glob) => (glob.includes('/') ? '*' : glob)), {nobrace: false})
-  const excludes = matcherOf(textsOf(given).flatMap((glob) => (glob.startsWith('!') ? [glob.slice(1)] : [])), {nobrace: false})
-  const showsHidden = options.hasExactly('--hidden -. -u --unrestricted') || textsOf(options.values('-t --type')).some((type) => /^(sh|all|config|env)/.test(type))
+  const includes = matcherOf(
+    wanted.map((glob) => (glob.includes('/') ? '*' : glob)),
+    {nobrace: false},
+  )
+  const excludes = matcherOf(
+    textsOf(given).flatMap((glob) => (glob.startsWith('!') ? [glob.slice(1)] : [])),
+    {nobrace: false},
+  )
+  const showsHidden =
+    options.hasExactly('--hidden -. -u --unrestricted') ||
+    textsOf(options.values('-t --type')).some((type) => /^(sh|all|config|env)/.test(type))
   const skips = (entry: string, isFolder: boolean): boolean => {
     if (!isPlain || includes(entry)) return false
     return excludes(entry) || (!isFolder && wanted.length > 0) || (!showsHidden && path.basename(entry).startsWith('.'))
@@ -56,7 +69,10 @@ function ripgrep(args: readonly Arg[]): Profile {
   const reach = {skips, followsLinks: options.hasExactly('-L --follow')}
   return {
     ...(options.hasExactly('--pre --hostname-bin') ? RUNS_CODE : READ_ONLY),
-    uses: [...using(listsOnly ? 'list' : 'read', Options.orHere(files), reach), ...using('read', options.values('-f --file --ignore-file'))],
+    uses: [
+      ...using(listsOnly ? 'list' : 'read', Options.orHere(files), reach),
+      ...using('read', options.values('-f --file --ignore-file')),
+    ],
   }
 }
 
@@ -78,7 +94,12 @@ function splitExpression(args: readonly Arg[]): {tests: Arg[]; commands: Arg[][]
 }
 
 function find(args: readonly Arg[]): Profile {
-  const rest = args.slice(Math.max(0, args.findIndex(({text}) => !/^-([HLPEXdsx]|O\d)$/.test(text))))
+  const rest = args.slice(
+    Math.max(
+      0,
+      args.findIndex(({text}) => !/^-([HLPEXdsx]|O\d)$/.test(text)),
+    ),
+  )
   const end = rest.findIndex(({text}) => /^(-.|[(!])/.test(text))
   const starts = Options.orHere(end < 0 ? rest : rest.slice(0, end))
   const {tests, commands} = splitExpression(end < 0 ? [] : rest.slice(end))
@@ -91,18 +112,31 @@ function find(args: readonly Arg[]): Profile {
   const names = isConjunction ? textsOf(after(/^-i?name$/).filter((arg) => tests.indexOf(arg) < firstAction)) : []
   const isNamed = matcherOf(names, {nocase: true})
   const isLeftOut = matcherOf(
-    textsOf(after(/^-(path|name)$/).filter((arg) => words[tests.indexOf(arg) + 1] === '-prune' || /^(!|-not) -path$/.test(words.slice(Math.max(0, tests.indexOf(arg) - 2), tests.indexOf(arg)).join(' ')))).map((glob) => glob.replace(/^\*\//, '')),
+    textsOf(
+      after(/^-(path|name)$/).filter(
+        (arg) =>
+          words[tests.indexOf(arg) + 1] === '-prune' ||
+          /^(!|-not) -path$/.test(words.slice(Math.max(0, tests.indexOf(arg) - 2), tests.indexOf(arg)).join(' ')),
+      ),
+    ).map((glob) => glob.replace(/^\*\//, '')),
   )
   const followsLinks = args.some(({text}) => text === '-L' || text === '-follow')
   const levelOf = (entry: string): number => entry.split('/').length
   const listing: Reach = {followsLinks, skips: (entry) => levelOf(entry) >= depth || isLeftOut(entry)}
   const isFiltered = names.length > 0 || Number.isFinite(depth)
-  const skips = (entry: string, isFolder: boolean): boolean => levelOf(entry) > depth || (!isFolder && names.length > 0 && !isNamed(entry))
+  const skips = (entry: string, isFolder: boolean): boolean =>
+    levelOf(entry) > depth || (!isFolder && names.length > 0 && !isNamed(entry))
   const acting: Reach = {followsLinks, skips: isFiltered ? skips : undefined}
 
   const found = (arg: Arg): Arg[] => {
-    if (arg.text !== '{}') return [arg.text.includes('{}') ? {...arg, certainty: 'unknown', head: arg.head.split('{}', 1)[0] ?? ''} : arg]
-    return starts.map((start) => ({...start, certainty: isKnown(start) ? 'guessed' : start.certainty, word: arg.word, reach: acting}))
+    if (arg.text !== '{}')
+      return [arg.text.includes('{}') ? {...arg, certainty: 'unknown', head: arg.head.split('{}', 1)[0] ?? ''} : arg]
+    return starts.map((start) => ({
+      ...start,
+      certainty: isKnown(start) ? 'guessed' : start.certainty,
+      word: arg.word,
+      reach: acting,
+    }))
   }
   const runs: Inner[] = commands.map((command) => ({args: command.flatMap(found)}))
   const outputs = after(/^-(fprint[0f]?|fls)$/)

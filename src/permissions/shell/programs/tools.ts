@@ -50,7 +50,8 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
     if (!candidates.every(isKnown) && !candidates.slice(0, 1).every(isKnown)) return withRisk(RUNS_CODE)(args, name)
     for (const [index, {text}] of candidates.entries()) {
       if (PUBLISHING.test(text) || (name === 'npm' && /^pub/.test(text))) return withRisk(PUBLISHES)(args, name)
-      if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text))) return {...RUNS_CODE, ...codeIn(args)}
+      if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text)))
+        return {...RUNS_CODE, ...codeIn(args)}
       if (fetching?.test(text)) return runner(args.slice(index + 1), FETCHES_CODE)
       if (running?.test(text)) return runner(args.slice(index + 1), UNLISTED)
     }
@@ -61,10 +62,20 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
 /** `cc` is also the C compiler, whose arguments are files and options but never a bare word. */
 function ownProgram(args: readonly Arg[]): Profile {
   const texts = args.map(({text}) => text)
-  const compiles = /^[-\w./]*[./]|^-/.test(texts[0] ?? '') && texts.some((text) => /\.(c|cc|cpp|[ohsSam])$/.test(text)) && !texts.some((text) => /^(-p|--print|agent)$/.test(text))
-  const reports = REPORTS.test(texts.join(' ').replace(':', ' ')) || texts[0] === '--version' || texts.at(-1) === '--help' && texts.length <= 3 && !texts.includes('--')
+  const compiles =
+    /^[-\w./]*[./]|^-/.test(texts[0] ?? '') &&
+    texts.some((text) => /\.(c|cc|cpp|[ohsSam])$/.test(text)) &&
+    !texts.some((text) => /^(-p|--print|agent)$/.test(text))
+  const reports =
+    REPORTS.test(texts.join(' ').replace(':', ' ')) ||
+    texts[0] === '--version' ||
+    (texts.at(-1) === '--help' && texts.length <= 3 && !texts.includes('--'))
   if (args.every(isKnown) && (compiles || reports)) return {...UNLISTED, uses: compiles ? mentions(args) : []}
-  return {tier: 'guarded', why: 'changes what cc itself may do, or starts another agent', instead: 'Leave that to the user'}
+  return {
+    tier: 'guarded',
+    why: 'changes what cc itself may do, or starts another agent',
+    instead: 'Leave that to the user',
+  }
 }
 
 function containers(args: readonly Arg[], name: string): Profile {
@@ -82,15 +93,21 @@ export const TOOLS = programs({
   bundle: packageManager(undefined, /^exec$/),
   'cargo gem twine deno mvn gradle pip go rustc gcc clang java make cmake tsc': packageManager(),
   'docker podman docker-compose': containers,
-  gh: (args, name) => withRisk(/^\w+ (view|list|status|diff|checks)( |$)/.test(wordsOf(args).join(' ')) ? UNLISTED : REMOTE)(args, name),
-  'ssh sftp ftp telnet nc ncat netcat socat kubectl helm terraform tofu pulumi aws gcloud gsutil az glab vault': withRisk(REMOTE),
+  gh: (args, name) =>
+    withRisk(/^\w+ (view|list|status|diff|checks)( |$)/.test(wordsOf(args).join(' ')) ? UNLISTED : REMOTE)(args, name),
+  'ssh sftp ftp telnet nc ncat netcat socat kubectl helm terraform tofu pulumi aws gcloud gsutil az glab vault':
+    withRisk(REMOTE),
   'vercel netlify flyctl heroku wrangler ansible ansible-playbook': withRisk(REMOTE),
   'claude codex gemini': withRisk({tier: 'high', why: 'starts another agent'}),
-  'pkill killall crontab at systemctl launchctl service mount umount security fdisk parted tmux screen': withRisk(AFFECTS_MACHINE),
+  'pkill killall crontab at systemctl launchctl service mount umount security fdisk parted tmux screen':
+    withRisk(AFFECTS_MACHINE),
   'shutdown reboot halt poweroff': () => ({tier: 'guarded', why: 'stops the machine'}),
   printenv(args) {
     const {operands} = new Options(args)
     const secret = operands.find((arg) => !isKnown(arg) || isSecretVariable(arg.text))
-    return {...READ_ONLY, exposes: operands.length === 0 ? 'prints the whole environment' : secret && `prints ${secret.text}`}
+    return {
+      ...READ_ONLY,
+      exposes: operands.length === 0 ? 'prints the whole environment' : secret && `prints ${secret.text}`,
+    }
   },
 })

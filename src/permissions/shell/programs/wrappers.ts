@@ -7,7 +7,8 @@ import {joined} from './interpreters.js'
 const ELEVATES: Risk = {tier: 'guarded', why: 'runs as another user'}
 
 const ownOptions = (args: readonly Arg[], valued = ''): Options => new Options(args, valued, {endAtOperand: true})
-const passing = (args: readonly Arg[]): Profile => (args.length > 0 ? {...READ_ONLY, transparent: true, runs: [{args}]} : READ_ONLY)
+const passing = (args: readonly Arg[]): Profile =>
+  args.length > 0 ? {...READ_ONLY, transparent: true, runs: [{args}]} : READ_ONLY
 
 /** A program that runs the rest of its arguments, after `skip` operands of its own. */
 function wrapper(valued = '', skip = 0, risk?: Risk): Profiler {
@@ -27,34 +28,54 @@ function env(args: readonly Arg[]): Profile {
   const options = ownOptions(args, '-u -C -S -P -a --unset --chdir --split-string --argv0')
   const {assignments, command} = splitAssignments(options.operands)
   const split = options.values('-S --split-string')
-  if (split.length > 0) return {...RUNS_CODE, runs: [{script: joined([literalArg('env'), ...split, ...options.operands])}]}
+  if (split.length > 0)
+    return {...RUNS_CODE, runs: [{script: joined([literalArg('env'), ...split, ...options.operands])}]}
   if (command.length === 0) return {...READ_ONLY, exposes: 'prints the whole environment'}
   const profile = {...passing(command), assignments, folders: options.values('-C --chdir')}
   return options.has('-P -a --argv0') ? {...profile, ...RUNS_CODE, transparent: false} : profile
 }
 
 function xargs(args: readonly Arg[]): Profile {
-  const options = ownOptions(args, '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var')
+  const options = ownOptions(
+    args,
+    '-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars --process-slot-var',
+  )
   const command = options.operands.length > 0 ? options.operands : [literalArg('echo')]
   const joinedMarker = args.map(({text}) => /^-[0rtx]*i(.+)/.exec(text)?.[1]).find(Boolean)
-  const marker = options.values('-I -J --replace')[0]?.text ?? (options.has('-i --replace') ? (joinedMarker ?? '{}') : undefined)
-  const filled = command.map((arg): Arg => (marker && arg.text.includes(marker) ? {...arg, certainty: 'unknown', head: arg.head.split(marker, 1)[0] ?? ''} : arg))
+  const marker =
+    options.values('-I -J --replace')[0]?.text ?? (options.has('-i --replace') ? (joinedMarker ?? '{}') : undefined)
+  const filled = command.map(
+    (arg): Arg =>
+      marker && arg.text.includes(marker)
+        ? {...arg, certainty: 'unknown', head: arg.head.split(marker, 1)[0] ?? ''}
+        : arg,
+  )
   const input = {...unknownArg('$INPUT'), word: {text: ''}}
-  const profile = {...passing(marker ? filled : [...command, input]), uses: using('read', options.values('-a --arg-file'))}
+  const profile = {
+    ...passing(marker ? filled : [...command, input]),
+    uses: using('read', options.values('-a --arg-file')),
+  }
   return options.has('--process-slot-var') ? {...profile, ...RUNS_CODE, transparent: false} : profile
 }
 
 function sudo(args: readonly Arg[]): Profile {
   const options = ownOptions(args, '-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir')
   const {assignments, command} = splitAssignments(options.operands)
-  return {...ELEVATES, assignments, folders: options.values('-D --chdir'), runs: command.length > 0 ? [{args: command}] : []}
+  return {
+    ...ELEVATES,
+    assignments,
+    folders: options.values('-D --chdir'),
+    runs: command.length > 0 ? [{args: command}] : [],
+  }
 }
 
 /** A program that hands the value of `-c` to a shell. */
 function withScript(risk: Risk, otherwise?: Profiler): Profiler {
   return (args, name) => {
     const scripts = new Options(args, '-c --command').values('-c --command')
-    return scripts.length === 0 && otherwise ? otherwise(args, name) : {...risk, runs: scripts.map((script) => ({script}))}
+    return scripts.length === 0 && otherwise
+      ? otherwise(args, name)
+      : {...risk, runs: scripts.map((script) => ({script}))}
   }
 }
 
@@ -75,7 +96,9 @@ export const WRAPPERS = programs({
   time(args) {
     const options = ownOptions(args, '-f -o --format --output')
     const outputs = options.values('-o --output')
-    return outputs.length > 0 ? {...WRITES, uses: using('write', outputs), runs: [{args: options.operands}]} : passing(options.operands)
+    return outputs.length > 0
+      ? {...WRITES, uses: using('write', outputs), runs: [{args: options.operands}]}
+      : passing(options.operands)
   },
   'setsid caffeinate unbuffer chronic xvfb-run': wrapper('', 0, UNLISTED),
   ionice: wrapper('-c -n', 0, UNLISTED),
