@@ -65,8 +65,7 @@ function awk(args: readonly Arg[]): Profile {
   const edits = options.values('-i').some(({text}) => text.includes('inplace'))
   // A `>` or `|` redirects only after print; before it, it compares.
   const isPlain =
-    options.all.every(({name}) => name === '-F' || name === '-v') &&
-    !/getline|ARGV|SYMTAB|@|print.*[>|]/s.test(program)
+    options.all.every(({name}) => name === '-F' || name === '-v') && !/getline|ARGV|SYMTAB|@|print.*[>|]/s.test(program)
   const runs = /system|\|&?\s*(getline|")/.test(program)
   const inCode = codeIn(code)
   return {
