@@ -31,6 +31,18 @@ async function toCommonJs(file, root) {
   fs.writeFileSync(file.path, code)
 }
 
+/** Gives the model SDKs our own `Headers`, since the first use of the global one loads all of Node's fetch. */
+const lightHeaders = (source) => ({
+  name: 'light-headers',
+  setup(bundler) {
+    const importing = `import {Headers} from ${JSON.stringify(path.join(source, 'platform', 'headers.ts'))};`
+    bundler.onLoad({filter: /node_modules.(@anthropic-ai.sdk|openai)[\\/].*\.mjs$/}, ({path: file}) => {
+      const text = fs.readFileSync(file, 'utf8')
+      return /(new|instanceof) Headers\b/.test(text) ? {contents: importing + text} : undefined
+    })
+  },
+})
+
 export async function bundleCli(root) {
   const source = path.join(root, 'src')
   const dist = path.join(root, 'dist')
@@ -50,6 +62,7 @@ export async function bundleCli(root) {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: [...UNBUNDLED, ...OPTIONAL],
+    plugins: [lightHeaders(source)],
     metafile: true,
     write: false,
   })
