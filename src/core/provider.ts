@@ -30,8 +30,11 @@ export type ProviderEvent =
   | {type: 'text'; text: string}
   | {type: 'thinking'; text: string}
   | {type: 'notice'; text: string}
-  /** The attempt failed and another follows. The consumer may stop here, before anything more is paid for. */
-  | {type: 'retry'; attempt: number; maxRetries: number; delayMs: number; status?: number; text: string}
+  /**
+   * The attempt failed and another follows, on `model` if that is a fallback. Text that was shown is not sent again.
+   * The consumer may stop here, before anything more is paid for.
+   */
+  | {type: 'retry'; attempt: number; maxRetries: number; delayMs: number; status?: number; text: string; model?: string}
   /** Once for each attempt that was billed, failed and aborted ones included. */
   | {type: 'usage'; record: UsageRecord}
   /** Last, and only when the reply is whole. */
