@@ -52,6 +52,7 @@ export async function bundleCli(root) {
     entryPoints: [
       path.join(source, 'main.ts'),
       path.join(source, 'plugin-api.ts'),
+      path.join(source, 'sandbox', 'helper.ts'),
       ...filesUnder(path.join(source, 'commands'), '.ts'),
     ],
     outbase: source,

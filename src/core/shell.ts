@@ -5,6 +5,8 @@ export interface Launch {
   file: string
   args: string[]
   env: Env
+  /** To be called once the command has ended, or has failed to start. Never rejects. */
+  release?(): Promise<void>
 }
 
 /** Puts a command line under the operating system's sandbox. */

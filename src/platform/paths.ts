@@ -31,3 +31,9 @@ export function folderKey(folder: string): string {
     .replace(/[^\w-]/g, '-')
     .slice(0, 40)}-${hash.toString(16).padStart(16, '0')}`
 }
+
+/** The paths that lie under none of the others. */
+export function outermost(files: readonly string[]): string[] {
+  const all = new Set(files)
+  return [...all].filter((file) => !ancestorsOf(file).some((above) => above !== file && all.has(above)))
+}

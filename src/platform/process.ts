@@ -1,4 +1,6 @@
 import {spawn} from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
 import type {Readable} from 'node:stream'
 import type {Env} from '../core/host.js'
 
@@ -23,6 +25,12 @@ export interface ProcessResult {
   stderr: Buffer
   timedOut: boolean
   truncated: boolean
+}
+
+/** Where a program is on PATH. Relative entries are passed over, since they would name the project's own files. */
+export function findProgram(name: string, env: Env): string | undefined {
+  const folders = (env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute)
+  return folders.map((folder) => path.join(folder, name)).find(fs.existsSync)
 }
 
 export function killGroup(pid: number | undefined, signal: NodeJS.Signals = 'SIGKILL'): void {

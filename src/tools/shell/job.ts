@@ -44,7 +44,7 @@ export class Job {
         pipe.finish()
         watchUntilEmpty(group, scratch.reaper)
       })
-      return new Job(group, output, exited)
+      return new Job(group, output, exited, launch)
     } finally {
       fs.closeSync(pipe.writeEnd)
     }
@@ -54,10 +54,12 @@ export class Job {
     private readonly group: number,
     readonly output: BoundedOutput,
     exited: Promise<unknown[]>,
+    launch: Launch,
   ) {
     this.done = exited.then(async ([code, signal]) => {
       this.exit = {code: code as number | null, signal: signal as string | null}
       await this.stopping?.over
+      await launch.release?.()
     })
   }
 

@@ -1,6 +1,4 @@
 import {addAbortListener} from 'node:events'
-import fs from 'node:fs'
-import path from 'node:path'
 import type {Project} from '../../config/project.js'
 import {CcError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
@@ -8,6 +6,7 @@ import type {Launch, Sandbox} from '../../core/shell.js'
 import {oneLine} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {statOf} from '../../platform/files.js'
+import {findProgram} from '../../platform/process.js'
 import {missing} from '../files/inspect.js'
 import {commandEnvironment} from './environment.js'
 import {Job} from './job.js'
@@ -16,6 +15,10 @@ import {Scratch} from './scratch.js'
 /** Linux takes no single argument over 128 KiB. */
 export const MAX_COMMAND_BYTES = 100_000
 export const MAX_BACKGROUND_COMMANDS = 20
+
+const CONFINED = /read-only file system|not permitted|permission denied|network allowlist|response 403|EAI_AGAIN/i
+const SANDBOX_HINT =
+  '(Commands run in a sandbox: they write only in the project and $TMPDIR, read no credentials, and reach only allowed domains. If that is in the way, tell the user.)'
 
 export interface BackgroundShell {
   id: string
@@ -31,11 +34,9 @@ export interface CheckInput {
   kill?: boolean
 }
 
-/** Bash, since that is the grammar in which the line was judged. A relative PATH entry could name the project's. */
+/** Bash, since that is the grammar in which the line was judged. */
 function unconfined(command: string, env: Env): Launch {
-  const folders = [...(env.PATH ?? '').split(path.delimiter).filter(path.isAbsolute), '/bin']
-  const bash = folders.map((folder) => path.join(folder, 'bash')).find(fs.existsSync)
-  return {file: bash ?? '/bin/sh', args: ['-c', '--', command], env}
+  return {file: findProgram('bash', env) ?? '/bin/sh', args: ['-c', '--', command], env}
 }
 
 function waitFor(job: Job, ms: number, signal: AbortSignal): Promise<void> {
@@ -70,8 +71,9 @@ export class Shells {
     await job.done
     listener[Symbol.dispose]()
     const stdout = job.output.take().trimEnd()
+    const hint = this.sandbox && CONFINED.test(stdout) ? SANDBOX_HINT : ''
     return {
-      text: paragraphs(stdout, job.failed ? job.status : '') || '(No output.)',
+      text: paragraphs(stdout, job.failed ? job.status : '', hint) || '(No output.)',
       isError: job.failed,
       hookResponse: {stdout, interrupted: job.wasStopped, exitCode: job.exit?.code},
     }
@@ -137,8 +139,13 @@ export class Shells {
     if (!statOf(workspace.cwd)) throw missing(workspace.cwd, context)
     const env = commandEnvironment(this.project.env, workspace.cwd)
     const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
-    signal.throwIfAborted()
-    this.scratch ??= new Scratch()
-    return Job.start(launch, workspace.cwd, this.scratch)
+    try {
+      signal.throwIfAborted()
+      this.scratch ??= new Scratch()
+      return await Job.start(launch, workspace.cwd, this.scratch)
+    } catch (error) {
+      await launch.release?.()
+      throw error
+    }
   }
 }
