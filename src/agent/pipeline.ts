@@ -71,7 +71,8 @@ export class Pipeline {
   /** Runs a call that the user made themselves, such as `! cmd`: no hook and no gate, but a checkpoint. */
   async runUngated(call: ToolCall, channel: Channel): Promise<ToolOutput> {
     const checked = await this.check(call)
-    return this.guarded(checked, channel, () => checked.tool.run(checked.call.input, this.contextFor(call, channel)))
+    const run = (): Promise<ToolOutput> => checked.tool.run(checked.call.input, this.contextFor(call, channel))
+    return this.guarded(checked, channel, run, true)
   }
 
   private async attempt(asked: ToolCall, channel: Channel): Promise<CallResult> {
@@ -102,6 +103,7 @@ export class Pipeline {
     if (channel.signal.aborted) return {output}
 
     const after = await runHook({name: 'PostToolUse', call, effects, output, durationMs: Date.now() - started}, channel)
+    if (mayWrite(effects)) await this.parts.checkpoints.afterHooks()
     const notes: (string | undefined)[] = [...before.context, ...after.context]
     if (after.blocked !== undefined) notes.push(`A PostToolUse hook says: ${after.blocked}`)
     if (!output.isError)
@@ -142,10 +144,15 @@ export class Pipeline {
     return editorWrites ? this.guarded(checked, channel, () => approveThen(run)) : approveThen(guardedRun)
   }
 
-  private guarded({call, effects}: CheckedCall, channel: Channel, run: () => Promise<ToolOutput>): Promise<ToolOutput> {
+  private guarded(
+    {call, effects}: CheckedCall,
+    channel: Channel,
+    run: () => Promise<ToolOutput>,
+    byUser = false,
+  ): Promise<ToolOutput> {
     if (!mayWrite(effects)) return run()
     const warn = (text: string): void => channel.emit({type: 'warning', text})
-    return this.parts.checkpoints.guard({label: `${call.name} ${this.subjectOf(call)}`, effects, warn}, run)
+    return this.parts.checkpoints.guard({label: `${call.name} ${this.subjectOf(call)}`, effects, byUser, warn}, run)
   }
 
   private toolFor(call: ToolCall): Tool {

@@ -11,6 +11,8 @@ export interface TurnMark {
 export interface GuardedCall {
   label: string
   effects: readonly Effect[]
+  /** The user made the call themselves, so it belongs to no turn. */
+  byUser?: boolean
   warn(text: string): void
 }
 
@@ -22,9 +24,12 @@ export interface UndoReport {
 
 /** The checkpoints of one run. With checkpoints off, it takes none and reports nulls. */
 export interface Checkpointer {
+  readonly enabled: boolean
   startTurn(turn: TurnMark): void
   /** Runs a call that may write, with a snapshot before it and a note of what it changed. */
   guard<Result>(call: GuardedCall, run: () => Promise<Result>): Promise<Result>
+  /** Counts what PostToolUse hooks wrote, such as a formatter's changes, as part of the last call. */
+  afterHooks(): Promise<void>
   /** Whether a snapshot would bring this file back. */
   canRestore(path: string): boolean
   /** The state before the run, and the files that differ from it now, relative to the working directory. */

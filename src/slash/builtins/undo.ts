@@ -1,3 +1,20 @@
 import type {BuiltIn} from '../types.js'
 
-export const UNDO_COMMANDS: BuiltIn[] = []
+export const UNDO_COMMANDS: BuiltIn[] = [
+  {
+    name: 'rewind',
+    description: 'Go back to an earlier prompt: the conversation, the files or both',
+    usage: '[n [conversation | files | both] | clear]',
+    kind: 'local-ui',
+    category: 'Conversation',
+    complete: async (words, runtime) => (await import('../handlers/rewind.js')).rewindChoices(words, runtime),
+    load: async () => (await import('../handlers/rewind.js')).rewind,
+  },
+  {
+    name: 'undo',
+    description: 'Revert the files that the last turn changed',
+    kind: 'local',
+    category: 'Conversation',
+    load: async () => (await import('../handlers/undo.js')).undo,
+  },
+]

@@ -1,0 +1,76 @@
+import {Store} from '../../checkpoints/store.js'
+import {changesOf, standingCalls, undoCalls} from '../../checkpoints/undo.js'
+import * as wording from '../../checkpoints/wording.js'
+import {CcError, UsageError} from '../../core/errors.js'
+import {reminderBlock} from '../../core/messages.js'
+import {oneLine} from '../../core/text.js'
+import type {Runtime} from '../../runtime/runtime.js'
+import type {PromptEntry, Session} from '../../sessions/session.js'
+import type {SlashCall, SlashOutcome} from '../types.js'
+
+const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
+
+/** Every prompt of the log, since a turn that a rewind left behind may still have its changes on disk. */
+export function allPrompts({entries}: Session): PromptEntry[] {
+  return entries.filter((entry): entry is PromptEntry => entry.type === 'message' && entry.prompt !== undefined)
+}
+
+/** Reverts the files of some turns, and says how that went. `reverted` is for the model, which must not rely on them. */
+export async function revertTurns(
+  {project}: Runtime,
+  turns: readonly PromptEntry[],
+): Promise<{lines: string[]; reverted: string[]}> {
+  const {workspace} = project
+  const ids = new Set<string | undefined>(turns.map(({id}) => id))
+  const label = `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`
+  const {changes, skipped, failures, cutOff, safety} = await undoCalls(
+    new Store(project),
+    ({turn}) => ids.has(turn),
+    label,
+  )
+  const files = wording.statusesOf(changes, workspace)
+  const lines = [
+    ...(files.length === 0 ? ['No file was reverted.'] : wording.actionSection('Reverted', files)),
+    ...wording.section(
+      'Skipped, because they have changed since:',
+      skipped.map((file) => wording.shownPath(file, workspace)),
+    ),
+    ...wording.section('Not reverted:', wording.reasonLines(wording.withShownPaths(failures, workspace))),
+    ...cutOff.map(
+      (id) => `A call was cut off, so its changes are unknown. To go back before it: cc checkpoint restore ${id}`,
+    ),
+    ...wording.undoHint(safety),
+  ]
+  if (failures.length > 0) throw new CcError(lines.join('\n'))
+  return {lines, reverted: files.map(({path}) => path)}
+}
+
+export function tellReverted(session: Session, reverted: readonly string[]): void {
+  const text = wording.section(
+    'The user undid your changes to these. Read them again before you rely on them:',
+    reverted,
+  )
+  if (reverted.length > 0)
+    session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', text.join('\n'))]}})
+}
+
+async function lastTurnWithChanges({project, session}: Runtime): Promise<PromptEntry | undefined> {
+  const store = new Store(project)
+  if (store.journal.load().checkpoints.length === 0) return undefined
+  return store.locked(() =>
+    allPrompts(session).findLast(({id}) => {
+      const calls = standingCalls(store, ({turn}) => turn === id)
+      return calls.some(({after}) => after === undefined) || changesOf(store, calls).length > 0
+    }),
+  )
+}
+
+export async function undo({runtime, args}: SlashCall): Promise<SlashOutcome> {
+  if (args.trim() !== '') throw new UsageError('/undo takes no arguments. /rewind goes back further.')
+  const turn = await lastTurnWithChanges(runtime)
+  if (!turn && !runtime.checkpoints.enabled) throw new CcError(`Nothing can be undone. ${CHECKPOINTS_OFF}`)
+  if (!turn) return {text: 'Nothing to undo: no turn of this conversation has changes left on disk.'}
+  const {lines, reverted} = await revertTurns(runtime, [turn])
+  tellReverted(runtime.session, reverted)
+  return {text: [`Undoing "${oneLine(turn.prompt, 60)}"`, ...lines].join('\n')}
+}
