@@ -4,6 +4,7 @@ import CheckpointList from './list.js'
 export default class Checkpoint extends CheckpointList {
   static override description = 'List, take, compare and restore snapshots of your files'
   static override examples = ['cc checkpoint', 'cc checkpoint show cp0003 --diff', 'cc checkpoint restore cp0003']
+  static override strict = false
   static slash = {category: 'Conversation', argumentHint: '[list | create | show | restore | delete | prune]'}
 
   override async run(): Promise<void> {
