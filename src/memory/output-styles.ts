@@ -1,9 +1,11 @@
+import path from 'node:path'
 import {loadDefinitions, summaryOf} from '../config/definitions.js'
 import type {Project} from '../config/project.js'
 import {settingError} from '../config/settings.js'
 import {UsageError} from '../core/errors.js'
 import type {Extension} from '../core/extension.js'
 import type {ToolState} from '../core/tool.js'
+import {statOf, writeAtomically} from '../platform/files.js'
 
 export interface OutputStyle {
   name: string
@@ -97,4 +99,24 @@ export function outputStyleExtension(project: Project, flagValue: string | undef
       return {'output style': instructions ? `Answer in the "${name}" output style:\n\n${instructions}` : undefined}
     },
   }
+}
+
+/** Writes a style for the user to edit, and returns its path. */
+export function createOutputStyle(
+  project: Project,
+  name: string,
+  {description = `The ${name} style`, personal = false}: {description?: string; personal?: boolean},
+): string {
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}$/u.test(name))
+    throw new UsageError(`"${name}" cannot name a style. Use up to 64 letters, digits, - and _.`)
+  if (/^(default|none|off|list)$/i.test(name))
+    throw new UsageError(`"${name}" means something else to /output-style. Choose another name.`)
+  const folder = personal ? project.host.places.claudeHome : path.join(project.workspace.projectRoot, '.claude')
+  const file = path.join(folder, 'output-styles', `${name}.md`)
+  if (statOf(file)) throw new UsageError(`${file} exists already. Edit it, or choose another name.`)
+  const body = 'Answer in short, plain sentences. Say what you did, then what is left to do.'
+  writeAtomically(file, `---\nname: ${name}\ndescription: ${JSON.stringify(description)}\n---\n\n${body}\n`, {
+    shared: true,
+  })
+  return file
 }

@@ -60,7 +60,7 @@ export async function equip(runtime: Runtime, role: Role): Promise<{tools: Tool[
   return {tools, pipeline: pipelineFor(runtime, role, tools, withheld)}
 }
 
-async function systemPrompt(runtime: Runtime, flags: Prefix['flags']): Promise<string> {
+export async function systemPrompt(runtime: Runtime, flags: Prefix['flags']): Promise<string> {
   const sections = await Promise.all(runtime.extensions.map((extension) => extension.system?.()))
   return [flags.systemPrompt ?? SYSTEM_PROMPT, ...sections, flags.appendSystemPrompt].filter(Boolean).join('\n\n')
 }

@@ -1,8 +1,21 @@
+import fs from 'node:fs'
 import type {Interfaces} from '@oclif/core'
+import {splitArguments} from '../config/placeholders.js'
 import type {Project} from '../config/project.js'
-import {UsageError} from '../core/errors.js'
+import {CcError} from '../core/errors.js'
+import type {Channel} from '../core/events.js'
+import type {Workspace} from '../core/host.js'
 import type {Connections} from '../mcp/index.js'
-import type {SlashTable} from './types.js'
+import {statOf} from '../platform/files.js'
+import type {Runtime} from '../runtime/runtime.js'
+import {builtInCommands} from './builtins/index.js'
+import {nameKey, parseSlashLine} from './line.js'
+import {Names} from './names.js'
+import {type MarkdownCommands, markdownCommands} from './sources/markdown.js'
+import {mcpPromptCommands} from './sources/mcp-prompts.js'
+import {oclifCommands} from './sources/oclif.js'
+import type {Completion, SlashCommand, SlashOutcome, SlashTable} from './types.js'
+import {upgradeNotice} from './upgrade.js'
 
 export interface SlashSources {
   config: Interfaces.Config
@@ -11,15 +24,107 @@ export interface SlashSources {
   warn(text: string): void
 }
 
-export function openSlashTable(_sources: SlashSources): SlashTable {
-  return {
-    list: () => [],
-    find: () => undefined,
-    isCommand: (line) => /^\/[^\s/]*(\s|$)/.test(line),
-    run: async (line) => {
-      throw new UsageError(`Unknown command ${line}. Type /help for the list.`)
-    },
-    complete: async () => [],
-    reload: async () => {},
+const COULD_BE_NAME = /^[\p{L}\p{M}\p{N}_:?-]+$/u
+/** File times lag the clock a little. */
+const CLOCK_SLACK_MS = 50
+
+class Table implements SlashTable {
+  private files?: MarkdownCommands & {workspace: Workspace; readAt: number}
+  private cached?: {names: Names; files: MarkdownCommands; prompts: string}
+  private readonly reported = new Set<string>()
+
+  constructor(private readonly sources: SlashSources) {}
+
+  list(): SlashCommand[] {
+    return this.names().commands
   }
+
+  find(name: string): SlashCommand | undefined {
+    return this.names().find(name.replace(/^\//, ''))
+  }
+
+  isCommand(line: string): boolean {
+    const parsed = parseSlashLine(line)
+    if (!parsed) return false
+    const {name, args} = parsed
+    if (name === '') return args === ''
+    if (this.names().find(name)) return true
+    // "/tmp is full" speaks of a folder.
+    return COULD_BE_NAME.test(name) && !(args !== '' && fs.existsSync(`/${name}`))
+  }
+
+  async run(line: string, runtime: Runtime, channel: Channel): Promise<SlashOutcome> {
+    const {name = '', args = ''} = parseSlashLine(line) ?? {}
+    const known = this.find(name || 'help')
+    const command = known && !this.isStale(known) ? known : await this.findLate(name)
+    if (args === '' && command.argumentPrompt) return {text: command.argumentPrompt}
+    const handler = await command.load().catch((error: unknown) => {
+      const notice = upgradeNotice(this.sources.project.host)
+      throw notice ? new CcError(notice) : error
+    })
+    const outcome = await handler({args, words: splitArguments(args), runtime, channel, table: this})
+    return outcome.prompt ? {...outcome, prompt: {typed: line.trim(), ...outcome.prompt}} : outcome
+  }
+
+  async complete(line: string, runtime: Runtime): Promise<Completion[]> {
+    return (await import('./complete.js')).complete(this, line, runtime)
+  }
+
+  problems(): string[] {
+    return [...this.markdown().problems, ...this.names().clashes]
+  }
+
+  async reload(): Promise<void> {
+    this.files = undefined
+  }
+
+  private isStale({file}: SlashCommand): boolean {
+    return file !== undefined && (statOf(file)?.ctimeMs ?? Number.POSITIVE_INFINITY) >= (this.files?.readAt ?? 0)
+  }
+
+  /** The file may have been saved since the table was read, or the server may still be connecting. */
+  private async findLate(name: string): Promise<SlashCommand> {
+    if (nameKey(name).startsWith('mcp__')) await this.sources.connections?.tools?.()
+    await this.reload()
+    const command = this.find(name)
+    if (command) return command
+    throw (await import('./suggest.js')).unknownCommand(name, this.list())
+  }
+
+  /** Read again whenever the project has been, as after /cd. */
+  private markdown(): MarkdownCommands {
+    const {project, warn} = this.sources
+    if (this.files?.workspace === project.workspace) return this.files
+    this.files = {readAt: Date.now() - CLOCK_SLACK_MS, ...markdownCommands(project), workspace: project.workspace}
+    for (const problem of this.files.problems) {
+      if (!this.reported.has(problem)) warn(problem)
+      this.reported.add(problem)
+    }
+    return this.files
+  }
+
+  private names(): Names {
+    const {config, connections} = this.sources
+    const files = this.markdown()
+    const fromServers = connections ? mcpPromptCommands(connections) : []
+    const prompts = fromServers.map(({name}) => name).join()
+    if (this.cached?.files === files && this.cached.prompts === prompts) return this.cached.names
+    const {own, plugins} = oclifCommands(config)
+    const names = new Names([
+      [...builtInCommands(), ...own],
+      files.project,
+      files.user,
+      [...plugins, ...files.plugin],
+      files.skills,
+      fromServers,
+      files.untrusted,
+    ])
+    this.cached = {names, files, prompts}
+    return names
+  }
+}
+
+/** Reads nothing until a command is looked up. */
+export function openSlashTable(sources: SlashSources): SlashTable {
+  return new Table(sources)
 }

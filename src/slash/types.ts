@@ -57,8 +57,14 @@ export interface SlashCommand {
   terminalOnly?: boolean
   /** `builtin`, `project`, `user`, `plugin`, `skill` or `mcp`. */
   source: string
+  /** The plugin that it comes with. */
+  plugin?: string
+  /** The Markdown file that defines it. */
+  file?: string
+  /** More lines for `/help name`, such as its subcommands. */
+  details?: string
   /** Candidates for the last of `words`, which may be empty. The table filters and ranks them. */
-  complete?(words: string[], runtime: Runtime): Completion[] | Promise<Completion[]>
+  complete?(words: string[], runtime: Runtime, table: SlashTable): Completion[] | Promise<Completion[]>
   load(): Promise<SlashHandler>
 }
 
@@ -74,6 +80,8 @@ export interface SlashTable {
   run(line: string, runtime: Runtime, channel: Channel): Promise<SlashOutcome>
   /** Ranked replacements for the last word of a line that begins with a slash. */
   complete(line: string, runtime: Runtime): Promise<Completion[]>
+  /** Name clashes and files that could not be loaded, a sentence each. */
+  problems(): string[]
   /** Reads the macros, skills and plugins again. */
   reload(): Promise<void>
 }

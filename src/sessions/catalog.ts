@@ -1,0 +1,32 @@
+import fs from 'node:fs'
+import {readEntries} from './log-reader.js'
+import {LogWriter} from './log-writer.js'
+import {type StoredSession, subAgentFolder} from './store.js'
+
+export interface SessionSummary {
+  id: string
+  /** The first prompt, as typed. */
+  title: string
+  prompts: number
+}
+
+/** A log that cannot be read is still listed, so that it can be deleted. */
+export function summarizeSession({id, file}: StoredSession): SessionSummary {
+  try {
+    const prompts = readEntries(file, () => {}).flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
+    return {id, title: prompts[0] ?? '(no prompt)', prompts: prompts.length}
+  } catch {
+    return {id, title: '(cannot be read)', prompts: 0}
+  }
+}
+
+/** Removes a log and those of its sub-agents. A session that a process holds is refused. */
+export function deleteSession({file}: StoredSession): void {
+  const writer = new LogWriter(file)
+  writer.lock()
+  try {
+    for (const each of [subAgentFolder(file), file]) fs.rmSync(each, {recursive: true, force: true})
+  } finally {
+    writer.close()
+  }
+}

@@ -1,0 +1,52 @@
+import type {BuiltIn} from '../types.js'
+
+const folders = () => import('../handlers/folders.js')
+const work = () => import('../handlers/work.js')
+
+const completeFolder: BuiltIn['complete'] = async (words, runtime) =>
+  words.length === 1 ? (await folders()).folderChoices(words[0] ?? '', runtime.project) : []
+
+export const WORKSPACE_COMMANDS: BuiltIn[] = [
+  {
+    name: 'context',
+    description: 'Show what fills the context window',
+    kind: 'local',
+    category: 'Context',
+    load: async () => (await import('../handlers/context.js')).context,
+  },
+  {
+    name: 'todos',
+    description: "Show the agent's todo list",
+    kind: 'local',
+    category: 'Context',
+    load: async () => (await work()).todos,
+  },
+  {
+    name: 'cd',
+    description: 'Show or change the working directory',
+    usage: '[folder]',
+    kind: 'local-ui',
+    category: 'Context',
+    complete: completeFolder,
+    load: async () => (await folders()).changeFolder,
+  },
+  {
+    name: 'add-dir',
+    description: 'List the folders that the agent may use, or add one',
+    usage: '[folder]',
+    kind: 'local-ui',
+    category: 'Context',
+    complete: completeFolder,
+    load: async () => (await folders()).addFolder,
+  },
+  {
+    name: 'tasks',
+    aliases: ['bashes'],
+    description: 'List or end the background shell commands',
+    usage: '[kill <id> | kill-all]',
+    kind: 'local',
+    category: 'Automation',
+    complete: async (words, runtime) => (await work()).taskChoices(words, runtime),
+    load: async () => (await work()).tasks,
+  },
+]

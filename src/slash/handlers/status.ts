@@ -1,0 +1,29 @@
+import {formatCount, plural} from '../../core/text.js'
+import {formatUsd, promptTokens} from '../../core/usage.js'
+import {expectNoArguments} from '../choices.js'
+import type {SlashCall, SlashOutcome} from '../types.js'
+import {upgradeNotice} from '../upgrade.js'
+
+export async function status({args, runtime}: SlashCall): Promise<SlashOutcome> {
+  expectNoArguments('status', args)
+  const {project, models, gate, session, budget} = runtime
+  const {cwd, roots} = project.workspace
+  const {usage, requests, costUsd, unpricedModels} = budget
+  const tools = await runtime.offeredTools()
+  const cost = unpricedModels.size > 0 ? `no price for ${[...unpricedModels].join(', ')}` : formatUsd(costUsd)
+  const tokens = `${formatCount(promptTokens(usage))} tokens in, ${formatCount(usage.output)} out`
+  const rows: Record<string, string> = {
+    Version: `cc ${project.host.version}, Node ${process.versions.node}, ${process.platform}`,
+    Model: `${models.choice.model} (${models.choice.provider})`,
+    Thinking: `${models.thinking.level ?? "the model's default"}, effort ${models.thinking.effort ?? 'auto'}`,
+    Mode: gate.mode + (project.safeMode ? ', safe mode' : ''),
+    Folder: cwd + (project.trust.trusted ? '' : ' (not trusted)'),
+    ...(roots.length > 1 && {'Also in': roots.slice(1).join(', ')}),
+    Session: `${session.id}, ${plural(session.messages.length, 'message')}`,
+    Context: `about ${formatCount(session.branch.contextTokens)} tokens`,
+    Tools: String(tools.length),
+    'This run': `${plural(requests, 'request')}, ${tokens}, ${cost}`,
+  }
+  const lines = Object.entries(rows).map(([label, value]) => `${`${label}:`.padEnd(10)}${value}`)
+  return {text: [...lines, upgradeNotice(project.host)].filter(Boolean).join('\n')}
+}

@@ -1,0 +1,21 @@
+export interface SlashLine {
+  /** Without the slash; empty for a bare `/`. */
+  name: string
+  args: string
+}
+
+/** Undefined for a line that does not begin with a slash. */
+export function parseSlashLine(line: string): SlashLine | undefined {
+  const [head, name] = /^\s*\/(\S*)/.exec(line) ?? []
+  return head === undefined || name === undefined ? undefined : {name, args: line.slice(head.length).trim()}
+}
+
+/** Names are compared in this form. */
+export function nameKey(name: string): string {
+  return name.normalize().toLowerCase()
+}
+
+/** A word as it must be typed to stay one argument. */
+export function quoteArgument(word: string): string {
+  return /\s/.test(word) ? `"${word.replaceAll('"', '\\"')}"` : word
+}
