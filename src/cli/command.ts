@@ -1,9 +1,8 @@
 import {Command, Flags} from '@oclif/core'
 import {Project} from '../config/project.js'
-import type {Channel} from '../core/events.js'
 import type {ProjectOptions} from '../core/run-options.js'
 import {printable} from '../core/text.js'
-import type {Runtime} from '../runtime/runtime.js'
+import type {SlashCall} from '../slash/types.js'
 import {bundlesOf, hostOf} from './oclif.js'
 
 export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
@@ -11,7 +10,7 @@ export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
 /** The base of our own commands. The same class serves `cc name` and, with `static slash`, `/name`. */
 export abstract class CcCommand extends Command {
   /** The conversation, when this runs as a slash command. */
-  live?: {runtime: Runtime; channel: Channel}
+  live?: Pick<SlashCall, 'runtime' | 'channel' | 'table'>
 
   protected openProject(options: Partial<ProjectOptions> = {}): Project {
     if (this.live && Object.values(options).every((value) => value === undefined)) return this.live.runtime.project

@@ -2,7 +2,8 @@ import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
 import type {JsonObject} from '../core/json.js'
-import {listFolder, readUserFile} from '../platform/files.js'
+import {listFolder, readUserFile, statOf} from '../platform/files.js'
+import {inMainWorkTree} from '../platform/git.js'
 import {resolveTyped} from '../platform/paths.js'
 import {parseJsonObject} from './json-file.js'
 
@@ -67,9 +68,17 @@ function configLayer(file: string): Layer[] {
 }
 
 /** Every settings file that exists, highest first. */
-export function readLayers(host: Host, where: {cwd: string; projectRoot: string}, flag?: string): Layer[] {
+export function readLayers(
+  host: Host,
+  where: {cwd: string; projectRoot: string; gitRoot?: string},
+  flag?: string,
+): Layer[] {
   const {places} = host
   const fileOf = (scope: Parameters<typeof settingsFile>[0]): string => settingsFile(scope, places, where.projectRoot)
+  // Git puts no local settings in a new worktree, and their deny rules must hold there too.
+  const localFile = statOf(fileOf('local'))
+    ? fileOf('local')
+    : settingsFile('local', places, inMainWorkTree(where.projectRoot, where.gitRoot))
   // In the home folder, the "project" files are the user's own.
   const projectLayers = (): Layer[] => [
     ...layerOf('project', fileOf('project')),
@@ -78,7 +87,7 @@ export function readLayers(host: Host, where: {cwd: string; projectRoot: string}
   return [
     ...managedFiles(host).flatMap((file) => layerOf('managed', file)),
     ...(flag === undefined ? [] : flagLayer(flag, where.cwd, places.home)),
-    ...layerOf('local', fileOf('local')),
+    ...layerOf('local', localFile),
     ...(where.projectRoot === places.home ? [] : projectLayers()),
     ...layerOf('user', fileOf('user')),
     ...configLayer(fileOf('config')),

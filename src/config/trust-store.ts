@@ -3,7 +3,8 @@ import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {Host, Workspace} from '../core/host.js'
 import {isJsonObject, tryParseJson} from '../core/json.js'
-import {readUserFile, resolveLinks, statOf, writeAtomically} from '../platform/files.js'
+import {readUserFile, writeAtomically} from '../platform/files.js'
+import {inMainWorkTree} from '../platform/git.js'
 import {withLock} from '../platform/lock.js'
 import {folderKey} from '../platform/paths.js'
 
@@ -18,27 +19,13 @@ export interface TrustRecord {
   checkouts: Record<string, string[]>
 }
 
-/** The main work tree of a linked one. Anyone can write a `.git` file, so the repository must point back. */
-function mainWorkTree(gitRoot: string): string | undefined {
-  const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
-  const target = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1]
-  if (!target) return undefined
-  const own = resolveLinks(path.resolve(gitRoot, target))
-  const back = textOf(path.join(own, 'gitdir'))
-  if (path.basename(path.dirname(own)) !== 'worktrees' || !back) return undefined
-  if (resolveLinks(path.dirname(path.resolve(own, back))) !== gitRoot) return undefined
-  const common = path.dirname(path.dirname(own))
-  return path.basename(common) === '.git' ? path.dirname(common) : common
-}
-
 /** The stored trust of one project, shared by the worktrees of its repository. */
 export class TrustStore {
   private readonly project: string
   private readonly file: string
 
   constructor(host: Host, {projectRoot, gitRoot}: Where) {
-    const main = gitRoot && mainWorkTree(gitRoot)
-    this.project = gitRoot && main ? path.join(main, path.relative(gitRoot, projectRoot)) : projectRoot
+    this.project = inMainWorkTree(projectRoot, gitRoot)
     this.file = path.join(host.places.ccHome, 'trust', `${folderKey(this.project)}.json`)
   }
 

@@ -1,12 +1,32 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {CcError, errorCode} from '../core/errors.js'
+import {resolveLinks, statOf} from './files.js'
 import {ancestorsOf} from './paths.js'
 import {type ProcessOptions, runProcess} from './process.js'
 
 /** The top of the work tree that holds `folder`, found without starting git. */
 export function findGitRoot(folder: string): string | undefined {
   return ancestorsOf(folder).find((candidate) => fs.existsSync(path.join(candidate, '.git')))
+}
+
+/** The main work tree of a linked one. Anyone can write a `.git` file, so the repository must point back. */
+function mainWorkTree(gitRoot: string): string | undefined {
+  const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
+  const target = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1]
+  if (!target) return undefined
+  const own = resolveLinks(path.resolve(gitRoot, target))
+  const back = textOf(path.join(own, 'gitdir'))
+  if (path.basename(path.dirname(own)) !== 'worktrees' || !back) return undefined
+  if (resolveLinks(path.dirname(path.resolve(own, back))) !== gitRoot) return undefined
+  const common = path.dirname(path.dirname(own))
+  return path.basename(common) === '.git' ? path.dirname(common) : common
+}
+
+/** The same folder in the repository's main work tree, under which its worktrees share what is stored. */
+export function inMainWorkTree(folder: string, gitRoot: string | undefined): string {
+  const main = gitRoot && mainWorkTree(gitRoot)
+  return gitRoot && main ? path.join(main, path.relative(gitRoot, folder)) : folder
 }
 
 /** Git's output without its last newline. A failure throws git's own words. */

@@ -2,6 +2,7 @@ import {spawn} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import type {Readable} from 'node:stream'
+import {StringDecoder} from 'node:string_decoder'
 import type {Env} from '../core/host.js'
 
 const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
@@ -16,6 +17,8 @@ export interface ProcessOptions {
   signal?: AbortSignal
   /** For each of stdout and stderr; the rest is dropped. */
   maxBytes?: number
+  /** Gets all the output as it comes, whatever `maxBytes` is. */
+  onOutput?(text: string, stream: 'stdout' | 'stderr'): void
 }
 
 export interface ProcessResult {
@@ -61,12 +64,17 @@ function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncate
 
 /** Runs a program with no terminal. A time-out or an abort kills its process group. Rejects if it cannot start. */
 export function runProcess(file: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
-  const {cwd, env, input, timeoutMs, signal, maxBytes = DEFAULT_MAX_BYTES} = options
+  const {cwd, env, input, timeoutMs, signal, onOutput, maxBytes = DEFAULT_MAX_BYTES} = options
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const child = spawn(file, args, {cwd, env, detached: true})
     const stdout = collect(child.stdout, maxBytes)
     const stderr = collect(child.stderr, maxBytes)
+    if (onOutput)
+      for (const name of ['stdout', 'stderr'] as const) {
+        const decoder = new StringDecoder()
+        child[name].on('data', (chunk: Buffer) => onOutput(decoder.write(chunk), name))
+      }
     let timedOut = false
     const kill = (): void => killGroup(child.pid)
     const expire = (): void => {

@@ -55,6 +55,8 @@ export interface SlashCommand {
   hidden?: boolean
   /** Needs a person at the REPL, so `-p` refuses it. */
   terminalOnly?: boolean
+  /** Whether these arguments only look at or steer work in progress, so that the REPL need not queue them. */
+  runsAtOnce?(words: string[]): boolean
   /** `builtin`, `project`, `user`, `plugin`, `skill` or `mcp`. */
   source: string
   /** The plugin that it comes with. */

@@ -28,13 +28,13 @@ interface Instance {
 type CommandClass = ParseInput & (new (argv: string[], config: Interfaces.Config) => Instance)
 
 /** An instance that writes to `lines` and the channel, and leaves the terminal and stdin to the front end. */
-async function instantiate(run: OclifRun, {runtime, channel}: SlashCall, lines: string[]): Promise<Instance> {
+async function instantiate(run: OclifRun, {runtime, channel, table}: SlashCall, lines: string[]): Promise<Instance> {
   const Class = (await run.command.load()) as unknown as CommandClass
   const instance = new Class(run.argv, run.config)
   const parse = instance.parse.bind(instance)
   const warn = (text: string): void => channel.emit({type: 'warning', text})
   return Object.assign(instance, {
-    ...(run.own && {live: {runtime, channel}}),
+    ...(run.own && {live: {runtime, channel, table}}),
     log: (message: unknown = '', ...values: unknown[]) =>
       instance.jsonEnabled() || lines.push(format(message, ...values)),
     logJson: (json: unknown) => lines.push(JSON.stringify(json, null, 2)),
