@@ -68,7 +68,10 @@ export async function searchFiles(place: string, input: SearchInput, context: To
     `--regexp=${input.pattern}`,
   ]
   const {lines, whole} = await ripgrep(args, root, context)
-  const hits = lines.flatMap((line): Hit[] => (input.files_only ? [[line, '']] : hitOf(line.replace(/\r$/, ''))))
+  // With --crlf, ripgrep ends its own lines that way too.
+  const hits = lines
+    .map((line) => line.replace(/\r$/, ''))
+    .flatMap((line): Hit[] => (input.files_only ? [[line, '']] : hitOf(line)))
   return report(hits, whole, (file) => !isFolder || (glob?.matches(file) !== false && context.mayRead(file)), context)
 }
 
