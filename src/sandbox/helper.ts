@@ -11,6 +11,16 @@ import {Mounts} from './mounts.js'
 import type {Confinement, Reply, Request} from './protocol.js'
 
 const SHUTDOWN_MS = 3000
+const NOBODY = 65534
+
+/**
+ * The library drops every capability, and without CAP_SETFCAP Linux does not let user 0 into the nested namespace
+ * that its socket filter needs. Under another number root keeps its files, and gains nothing.
+ */
+function withoutRoot(line: string): string {
+  if (process.platform !== 'linux' || process.geteuid?.() !== 0) return line
+  return line.replace(' --new-session ', ` --uid ${NOBODY}$&`)
+}
 
 class Host {
   private readonly library = import('@anthropic-ai/sandbox-runtime')
@@ -36,7 +46,7 @@ class Host {
       this.started = true
     }
     for (const file of request.confinement.keepAbsent) this.keepAbsent.add(file)
-    return {line: await SandboxManager.wrapWithSandbox(request.script, this.programs[0])}
+    return {line: withoutRoot(await SandboxManager.wrapWithSandbox(request.script, this.programs[0]))}
   }
 
   async stop(): Promise<void> {
@@ -59,10 +69,11 @@ class Host {
       (folder) =>
         !folder.startsWith('/dev/') && fs.existsSync(folder) && !allowWrite.some((ours) => isInside(folder, ours)),
     )
+    const filesystem = this.mounts.filesystemOf(confinement)
     const [, bwrapPath, socatPath] = this.programs
     return {
       network: {allowedDomains, deniedDomains},
-      filesystem: this.mounts.filesystemOf({...confinement, denyWrite: [...confinement.denyWrite, ...unwanted]}),
+      filesystem: {...filesystem, denyWrite: [...filesystem.denyWrite, ...unwanted]},
       ripgrep: {command: (await import('@vscode/ripgrep')).rgPath},
       bwrapPath,
       socatPath,

@@ -41,7 +41,8 @@ export async function startSandbox(project: Project, options: RunOptions, lifts:
     const line = await helper.ask({type: 'wrap', script, confinement})
     return {
       file: '/bin/sh',
-      args: ['-c', `exec ${line}`],
+      // With a socket for stdin, bash takes itself for a remote shell and reads ~/.bashrc.
+      args: ['-c', `exec ${line} </dev/null`],
       env: {...withoutSecrets(env, project), CC_SANDBOX_COMMAND: command},
       release: async () => void (await helper.ask({type: 'release'}).catch(() => {})),
     }
