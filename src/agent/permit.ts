@@ -37,7 +37,7 @@ export async function seekApproval(
   const message = `cc needs your permission to use ${request.call.name}`
   await parts.runHook({name: 'Notification', type: 'permission_prompt', message}, channel)
   let approval: Approval | undefined
-  for (const extension of parts.extensions) approval ??= await extension.approve?.(request, signal)
+  for (const extension of parts.extensions) approval ??= await extension.approve?.(request, channel)
   approval ??= await approver.approve(request, signal)
   signal.throwIfAborted()
   if (approval.answer !== 'no') return approval

@@ -5,7 +5,7 @@ import type {Extension} from '../core/extension.js'
 import type {Workspace} from '../core/host.js'
 import type {ToolCall} from '../core/messages.js'
 import type {Circumstances, Denial, Gate, Verdict} from '../core/permissions.js'
-import {oneLine} from '../core/text.js'
+import {clip, oneLine} from '../core/text.js'
 import {type Effect, mayWrite, type Tool, type ToolContext, type ToolOutput, type ToolState} from '../core/tool.js'
 import {Refusal, type RunHook, refusalOf, seekApproval, TRY_ANOTHER_WAY} from './permit.js'
 import {problemWith, withoutNulls} from './validation.js'
@@ -51,8 +51,9 @@ export class Pipeline {
   constructor(private readonly parts: PipelineParts) {}
 
   /** Whether a call may run beside others. */
-  isConcurrent(call: ToolCall): boolean {
+  isConcurrent(asked: ToolCall): boolean {
     try {
+      const call = this.forwarded(asked)
       return !mayWrite(this.toolFor(call).effects(call.input, this.parts.workspace()))
     } catch {
       return false
@@ -60,7 +61,8 @@ export class Pipeline {
   }
 
   /** Never rejects: every failure is a result for the model. */
-  async run(call: ToolCall, channel: Channel): Promise<CallResult> {
+  async run(asked: ToolCall, channel: Channel): Promise<CallResult> {
+    const call = this.forwarded(asked)
     const subject = this.subjectOf(call)
     channel.emit({type: 'tool_start', call, subject})
     const result = await this.attempt(call, channel).catch((error: unknown) => this.failure(error, channel.signal))
@@ -155,11 +157,15 @@ export class Pipeline {
     return this.parts.checkpoints.guard({label: `${call.name} ${this.subjectOf(call)}`, effects, byUser, warn}, run)
   }
 
+  private forwarded(call: ToolCall): ToolCall {
+    return {...call, ...this.parts.tools.find(({name}) => name === call.name)?.forward?.(call.input)}
+  }
+
   private toolFor(call: ToolCall): Tool {
     const {tools, withheld} = this.parts
     const tool = tools.find(({name}) => name === call.name)
     if (tool) return tool
-    const offered = `The tools are: ${tools.map(({name}) => name).join(', ') || 'none'}.`
+    const offered = `The tools are: ${clip(tools.map(({name}) => name).join(', '), 2000) || 'none'}.`
     if (withheld.includes(call.name)) throw new Refusal(call, `${call.name} is not available in this run`, offered)
     throw new Error(`Unknown tool "${call.name}". ${offered}`)
   }

@@ -1,10 +1,11 @@
 import type {Approval, ApprovalRequest} from './approver.js'
+import type {Channel} from './events.js'
 import type {Effect, Tool, ToolState} from './tool.js'
 
 /** How a feature joins a run. Every part is optional, and a feature that is not in use adds nothing. */
 export interface Extension {
-  /** Asked before each prompt. A list that differs from the last one costs the prompt cache. */
-  tools?(): Tool[] | Promise<Tool[]>
+  /** Asked before each prompt. A list that differs from the last one costs the prompt cache. `signal` ends any wait. */
+  tools?(signal?: AbortSignal): Tool[] | Promise<Tool[]>
   /** A section of the system prompt, read when a conversation starts and frozen with it. */
   system?(): string | undefined | Promise<string | undefined>
   /**
@@ -15,7 +16,7 @@ export interface Extension {
   /** Text that goes with one prompt, such as the editor's selection. */
   promptContext?(prompt: string, signal: AbortSignal): Promise<string | undefined>
   /** Answers an approval in place of the terminal; undefined leaves it to the terminal. */
-  approve?(request: ApprovalRequest, signal: AbortSignal): Promise<Approval | undefined>
+  approve?(request: ApprovalRequest, channel: Channel): Promise<Approval | undefined>
   /** Whether `approve` may write the file itself, so that a checkpoint must come first. */
   writesOnApproval?(): boolean
   /** Text for the model after a call that succeeded, such as new diagnostics. */

@@ -71,6 +71,10 @@ export interface ToolContext {
 /** `input` has passed the schema. An error that `run` throws goes to the model as the result. */
 export interface Tool<Input = JsonObject> extends ToolSpec {
   effects(input: Input, workspace: Workspace): Effect[]
+  /** The MCP server that it belongs to. */
+  server?: string
+  /** Names the call that this one stands for, which then takes its place for hooks, permissions and all the rest. */
+  forward?(input: Input): {name: string; input: JsonObject} | undefined
   /** The argument that says most about a call, for one-line traces. */
   subject(input: Input): string
   /** The change that `run` would make, for an approval to show. */

@@ -30,9 +30,9 @@ export class Conversation {
   }
 
   /** The first line of stream-json. */
-  async announce(): Promise<void> {
+  async announce(signal: AbortSignal): Promise<void> {
     const {project, models, gate, connections} = this.runtime
-    const tools = (await this.runtime.offeredTools()).map(({name}) => name)
+    const tools = (await this.runtime.offeredTools(signal)).map(({name}) => name)
     this.parts.output.line({
       type: 'system',
       subtype: 'init',

@@ -100,7 +100,7 @@ class HeadlessRun {
     this.runtime = await openRuntime(host, this.isolation?.options ?? run, warn)
     const reportChanges = output.format !== 'text'
     const conversation = new Conversation(this.runtime, {output, openTable, conditions: {...conditions, reportChanges}})
-    if (output.format === 'stream-json') await conversation.announce()
+    if (output.format === 'stream-json') await conversation.announce(this.stopper.signal)
     return conversation
   }
 

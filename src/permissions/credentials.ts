@@ -12,7 +12,9 @@ const IN_HOME = [
   ...['.terraformrc', '.terraform.d/credentials.tfrc.json', '.cache/huggingface/token', '.boto', '.claude.json'],
   ...['.codex/auth.json', '.local/share/keyrings', 'Library/Keychains'],
 ]
-const IN_CC_HOME = ['config.json', 'credentials', 'credentials.json', 'tokens', 'tokens.json', 'mcp-auth', 'ide']
+const IN_CC_HOME = ['config.json', 'credentials', 'credentials.json', 'tokens', 'tokens.json', 'mcp-auth']
+/** Lock files of editors and devices hold the tokens of their bridges. */
+const BRIDGE_FOLDERS = ['ide', 'pdh-bridge']
 const NAMED_BY_VARIABLE = [
   'GOOGLE_APPLICATION_CREDENTIALS',
   'AWS_SHARED_CREDENTIALS_FILE',
@@ -35,7 +37,10 @@ export function credentialStores({places, env}: Host): string[] {
     ...IN_HOME.map((name) => path.join(places.home, name)),
     ...IN_CC_HOME.map((name) => path.join(places.ccHome, name)),
     path.join(places.claudeHome, '.credentials.json'),
-    path.join(places.claudeHome, 'ide'),
+    path.join(places.claudeHome, '.claude.json'),
+    ...[places.ccHome, places.claudeHome, places.legacyHome].flatMap((home) =>
+      BRIDGE_FOLDERS.map((name) => path.join(home, name)),
+    ),
     path.join(places.legacyHome, 'config.json'),
     ...NAMED_BY_VARIABLE.map((name) => env[name] ?? '').filter((file) => path.isAbsolute(file)),
   ]

@@ -29,9 +29,9 @@ export interface Role {
   mayUse(tool: string): boolean
 }
 
-async function everyTool(runtime: Runtime, role: Role): Promise<Tool[]> {
+async function everyTool(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Tool[]> {
   const spawn = spawnSubAgentTool((task, context) => runtime.subAgents.run(task, context, role))
-  const added = await Promise.all(runtime.extensions.map((extension) => extension.tools?.() ?? []))
+  const added = await Promise.all(runtime.extensions.map((extension) => extension.tools?.(signal) ?? []))
   return [...runtime.toolbox.tools, spawn, ...added.flat()]
 }
 
@@ -52,12 +52,18 @@ export function pipelineFor(runtime: Runtime, role: Role, tools: readonly Tool[]
 }
 
 /** The tools that an agent is offered, and the pipeline that runs them. */
-export async function equip(runtime: Runtime, role: Role): Promise<{tools: Tool[]; pipeline: Pipeline}> {
-  const all = await everyTool(runtime, role)
+export async function equip(
+  runtime: Runtime,
+  role: Role,
+  signal?: AbortSignal,
+): Promise<{tools: Tool[]; pipeline: Pipeline}> {
+  const all = await everyTool(runtime, role, signal)
   const isOffered = ({name}: Tool): boolean => runtime.gate.offers(name) && role.mayUse(name)
-  const tools = all.filter(isOffered)
+  const offered = all.filter(isOffered)
+  const hasServers = offered.some(({server}) => server !== undefined)
+  const tools = hasServers ? (await import('../mcp/tools/on-demand.js')).foldLargeServers(offered) : offered
   const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
-  return {tools, pipeline: pipelineFor(runtime, role, tools, withheld)}
+  return {tools, pipeline: pipelineFor(runtime, role, [...new Set([...tools, ...offered])], withheld)}
 }
 
 export async function systemPrompt(runtime: Runtime, flags: Prefix['flags']): Promise<string> {
@@ -72,9 +78,9 @@ async function factsFor(runtime: Runtime, role: Role): Promise<Facts> {
   return Object.assign(surroundings(project.workspace, mode, options.interactive === true), ...added)
 }
 
-export async function assembleAgent(runtime: Runtime, role: Role): Promise<Agent> {
+export async function assembleAgent(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Agent> {
   const {session, model, thinking, turns, flags, subAgent} = role
-  const {tools, pipeline} = await equip(runtime, role)
+  const {tools, pipeline} = await equip(runtime, role, signal)
   const briefing = new Briefing({
     session,
     tools,

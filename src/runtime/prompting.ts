@@ -46,7 +46,7 @@ export async function sendPrompt(runtime: Runtime, input: PromptInput, channel: 
     const content = await contentOf(runtime, role, input, channel)
     const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
     const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
-    const agent = await assembleAgent(runtime, {...role, model})
+    const agent = await assembleAgent(runtime, {...role, model}, channel.signal)
     if (input.continuesTurn) return await agent.run({content}, channel)
     const typed = input.typed ?? input.text
     const onLogged = (entryId: string): void => checkpoints.startTurn({sessionId: session.id, entryId, prompt: typed})

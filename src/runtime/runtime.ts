@@ -87,7 +87,7 @@ export class Runtime {
 
   /** Runs a tool through hooks, the gate and checkpoints, for a macro or a plugin. The conversation is unchanged. */
   async runTool(name: string, input: JsonObject, channel: Channel, turn: Turn = {}): Promise<CallResult> {
-    const {pipeline} = await equip(this, this.mainRole(turn))
+    const {pipeline} = await equip(this, this.mainRole(turn), channel.signal)
     return pipeline.run(ownCall(name, input), channel)
   }
 
@@ -109,8 +109,8 @@ export class Runtime {
   }
 
   /** The tools that the next request would offer. */
-  async offeredTools(): Promise<ToolSpec[]> {
-    return (await equip(this, this.mainRole())).tools
+  async offeredTools(signal?: AbortSignal): Promise<ToolSpec[]> {
+    return (await equip(this, this.mainRole(), signal)).tools
   }
 
   /** The role of the agent that the user talks to. */

@@ -1,3 +1,31 @@
 import type {BuiltIn} from '../types.js'
 
-export const CONNECTION_COMMANDS: BuiltIn[] = []
+const handlers = () => import('../handlers/connections.js')
+
+export const CONNECTION_COMMANDS: BuiltIn[] = [
+  {
+    name: 'mcp',
+    description: 'Show the MCP servers and their tools, or connect one',
+    usage: '[server | connect <server>]',
+    kind: 'local',
+    category: 'Tools',
+    async complete(words, {connections}) {
+      const servers = (await connections.openPool()).servers.map(({name, status}) => ({
+        value: name,
+        description: status,
+      }))
+      if (words.length <= 1) return [...servers, {value: 'connect', description: 'Start or restart a server'}]
+      return words.length === 2 && words[0] === 'connect' ? servers : []
+    },
+    load: async () => (await handlers()).mcp,
+  },
+  {
+    name: 'ide',
+    description: 'Show the connection to your editor, or make it',
+    usage: '[connect]',
+    kind: 'local',
+    category: 'Tools',
+    complete: (words) => (words.length <= 1 ? [{value: 'connect'}] : []),
+    load: async () => (await handlers()).ide,
+  },
+]

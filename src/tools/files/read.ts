@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
+import {imageTypeOf} from '../../core/image.js'
 import {clip, plural} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, encodingOf, resolveLinks} from '../../platform/files.js'
 import {MAX_EDIT_BYTES} from './draft.js'
-import {imageTypeOf, readImage} from './image.js'
+import {readImage} from './image.js'
 import {isBinary, missing, regularFile, SNIFF_BYTES, shown, stampOf} from './inspect.js'
 
 export const MAX_READ_LINES = 2000
