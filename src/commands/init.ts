@@ -5,6 +5,7 @@ import {describeInit, initProject} from '../memory/init.js'
 export default class Init extends CcCommand {
   static override description = "Write a cc.md with this folder's build and test commands, without a model"
   static override examples = ['cc init', 'cc init --force']
+  static slash = {category: 'Context', argumentHint: '[--force]'}
   static override flags = {
     force: Flags.boolean({description: 'Replace an existing cc.md, keeping its notes and a copy'}),
     ...jsonFlag,

@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import type {Interfaces} from '@oclif/core'
 import {splitArguments} from '../config/placeholders.js'
 import type {Project} from '../config/project.js'
-import {CcError} from '../core/errors.js'
+import {CcError, UsageError} from '../core/errors.js'
 import type {Channel} from '../core/events.js'
 import type {Workspace} from '../core/host.js'
 import type {Connections} from '../mcp/index.js'
@@ -57,6 +57,8 @@ class Table implements SlashTable {
     const {name = '', args = ''} = parseSlashLine(line) ?? {}
     const known = this.find(name || 'help')
     const command = known && !this.isStale(known) ? known : await this.findLate(name)
+    if (command.terminalOnly && !runtime.options.interactive)
+      throw new UsageError(`/${command.name} needs a terminal. Start "cc agent" without -p, and type it there.`)
     if (args === '' && command.argumentPrompt) return {text: command.argumentPrompt}
     const handler = await command.load().catch((error: unknown) => {
       const notice = upgradeNotice(this.sources.project.host)

@@ -1,11 +1,31 @@
 import {MODES} from '../../core/permissions.js'
 import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
+import {PROVIDER_NAMES} from '../../providers/index.js'
 import {firstOf} from '../choices.js'
 import type {BuiltIn} from '../types.js'
 
+const models = () => import('../handlers/models.js')
 const behaviour = () => import('../handlers/behaviour.js')
 
 export const MODEL_COMMANDS: BuiltIn[] = [
+  {
+    name: 'model',
+    description: 'Show the model, or change it and save the choice',
+    usage: '[name]',
+    kind: 'local-ui',
+    category: 'Model',
+    complete: async (words, runtime) => firstOf((await models()).modelChoices(runtime))(words),
+    load: async () => (await models()).model,
+  },
+  {
+    name: 'provider',
+    description: 'Show the provider, or change it and save the choice',
+    usage: '[name] [model]',
+    kind: 'local-ui',
+    category: 'Model',
+    complete: firstOf(PROVIDER_NAMES),
+    load: async () => (await models()).provider,
+  },
   {
     name: 'think',
     description: 'Set how much the model thinks before it answers',

@@ -3,7 +3,7 @@ import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
 import type {Runtime} from '../../runtime/runtime.js'
 import {deleteSession, summarizeSession} from '../../sessions/catalog.js'
-import {expectNoArguments} from '../choices.js'
+import {expectNoArguments, subcommands} from '../choices.js'
 import type {Completion, SlashCall, SlashOutcome} from '../types.js'
 
 const LISTED_SESSIONS = 20
@@ -69,12 +69,8 @@ function remove({args, runtime}: SlashCall): SlashOutcome {
   return {text: `Deleted ${stored.id}.`}
 }
 
-export function session(call: SlashCall): SlashOutcome | Promise<SlashOutcome> {
-  const [action, ...words] = call.words
-  const {id, file, messages} = call.runtime.session
-  if (action === undefined) return {text: `Session ${id}, with ${plural(messages.length, 'message')}\n${file}`}
-  const actions = new Map(Object.entries({list: listSessions, resume, new: clear, delete: remove}))
-  const handler = actions.get(action.toLowerCase())
-  if (!handler) throw new UsageError(`/session takes one of ${[...actions.keys()].join(', ')}, not "${action}".`)
-  return handler({...call, words, args: words.join(' ')})
+function show({runtime: {session}}: SlashCall): SlashOutcome {
+  return {text: `Session ${session.id}, with ${plural(session.messages.length, 'message')}\n${session.file}`}
 }
+
+export const session = subcommands('session', {show, list: listSessions, resume, new: clear, delete: remove})

@@ -1,5 +1,6 @@
 import {formatCount, plural} from '../../core/text.js'
-import {formatUsd, promptTokens} from '../../core/usage.js'
+import {addUsage, formatUsd, NO_USAGE, promptTokens} from '../../core/usage.js'
+import {loadHooks} from '../../hooks/config.js'
 import {expectNoArguments} from '../choices.js'
 import type {SlashCall, SlashOutcome} from '../types.js'
 import {upgradeNotice} from '../upgrade.js'
@@ -8,7 +9,10 @@ export async function status({args, runtime}: SlashCall): Promise<SlashOutcome> 
   expectNoArguments('status', args)
   const {project, models, gate, session, budget} = runtime
   const {cwd, roots} = project.workspace
-  const {usage, requests, costUsd, unpricedModels} = budget
+  const {costUsd, unpricedModels} = budget
+  const paid = session.entries.filter((entry) => entry.type === 'usage')
+  const usage = paid.map((entry) => entry.usage).reduce(addUsage, NO_USAGE)
+  const servers = runtime.connections.servers().map(({name, status}) => `${name} (${status})`)
   const tools = await runtime.offeredTools()
   const cost = unpricedModels.size > 0 ? `no price for ${[...unpricedModels].join(', ')}` : formatUsd(costUsd)
   const tokens = `${formatCount(promptTokens(usage))} tokens in, ${formatCount(usage.output)} out`
@@ -21,8 +25,10 @@ export async function status({args, runtime}: SlashCall): Promise<SlashOutcome> 
     ...(roots.length > 1 && {'Also in': roots.slice(1).join(', ')}),
     Session: `${session.id}, ${plural(session.messages.length, 'message')}`,
     Context: `about ${formatCount(session.branch.contextTokens)} tokens`,
-    Tools: String(tools.length),
-    'This run': `${plural(requests, 'request')}, ${tokens}, ${cost}`,
+    Usage: `${plural(paid.length, 'request')}, ${tokens}`,
+    'Run cost': cost,
+    Tools: `${tools.length}, with ${plural(loadHooks(project).hooks.length, 'hook')}`,
+    MCP: servers.join(', ') || 'no servers',
   }
   const lines = Object.entries(rows).map(([label, value]) => `${`${label}:`.padEnd(10)}${value}`)
   return {text: [...lines, upgradeNotice(project.host)].filter(Boolean).join('\n')}
