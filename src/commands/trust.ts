@@ -1,19 +1,7 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
-import {type GrantingFile, grantTrust, readGrants, revokeTrust} from '../config/trust.js'
-import {isJsonObject} from '../core/json.js'
-import {oneLine} from '../core/text.js'
-
-/** Groups that may hold keys are shown by their names alone. */
-function summarise(key: string, value: unknown): string {
-  if (key === '.mcp.json') return 'the servers that it starts'
-  if (isJsonObject(value) && !['hooks', 'statusLine'].includes(key)) return Object.keys(value).join(', ')
-  return oneLine(typeof value === 'string' ? value.replace(`${key}:`, '') : JSON.stringify(value), 2000)
-}
-
-function listGrants(files: GrantingFile[]): {file: string; key: string; summary: string}[] {
-  return files.flatMap(({file, grants}) => grants.map(([key, value]) => ({file, key, summary: summarise(key, value)})))
-}
+import {grantTrust, readGrants, revokeTrust} from '../config/trust.js'
+import {listGrants} from '../config/trust-report.js'
 
 export default class Trust extends CcCommand {
   static override description = "Let this project's settings grant permissions and run hooks, until they change"

@@ -1,19 +1,8 @@
-import type {Host} from '../core/host.js'
-import type {RunOptions} from '../core/run-options.js'
-import type {Runtime} from '../runtime/runtime.js'
-import type {SlashTable} from '../slash/types.js'
-
-export interface ReplOptions {
-  host: Host
-  run: RunOptions
-  /** Sent as if typed, once the REPL has started. */
-  prompt?: string
-  images: string[]
-  verbose: boolean
-  openTable(runtime: Runtime, warn: (text: string) => void): Promise<SlashTable>
-}
+import type {ReplOptions} from './options.js'
 
 /** Resolves with the exit code. */
-export async function runRepl(_options: ReplOptions): Promise<number> {
-  return 2
+export async function runRepl(options: ReplOptions): Promise<number> {
+  const canRedraw = process.stdin.isTTY && process.stdout.isTTY && options.host.env.TERM !== 'dumb'
+  if (canRedraw) return (await import('./interactive.js')).runInteractive(options)
+  return (await import('./line-mode.js')).runLineMode(options)
 }

@@ -20,12 +20,18 @@ import {Runtime} from './runtime.js'
 
 type Warn = (text: string) => void
 
-function checkTrust({trust, safeMode}: Project, interactive: boolean, warn: Warn): void {
-  if (trust.withheldHooks && !safeMode && !interactive)
+/** For a run with nobody to ask whether to go on without them. */
+export function refuseUntrustedHooks({trust, safeMode}: Project): void {
+  if (trust.withheldHooks && !safeMode)
     throw new UsageError(
       'This project is not trusted and has hooks, which may be guards, so nothing was run. ' +
         'Pass --trust to run them, or --safe-mode to go on without them; "cc trust" remembers your choice.',
     )
+}
+
+function checkTrust(project: Project, interactive: boolean, warn: Warn): void {
+  const {trust} = project
+  if (!interactive) refuseUntrustedHooks(project)
   if (trust.withheld.length > 0)
     warn(
       `This project is not trusted, so these are ignored: ${trust.withheld.join('; ')}. Run "cc trust", or pass --trust.`,

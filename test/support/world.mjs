@@ -113,6 +113,9 @@ export function createWorld() {
     agent: (prompt, flags = [], options = {}) =>
       world.cc(['agent', '-p', prompt, '--output-format', 'json', ...flags], options),
 
+    /** Has a process that was started by other means ended with the world. */
+    adopt: (child) => void children.add(child),
+
     remove() {
       for (const child of children) child.kill('SIGKILL')
       fs.rmSync(base, {recursive: true, force: true, maxRetries: 5})

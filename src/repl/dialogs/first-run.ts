@@ -1,0 +1,44 @@
+import type {Project} from '../../config/project.js'
+import {endpointOf, PROVIDERS, providerNamed, storeProvider} from '../../providers/index.js'
+import type {Asking, Prompter} from './prompter.js'
+
+type Answers = Parameters<typeof storeProvider>[1]
+
+const OWN_SERVER = {label: 'Another server', description: "One that speaks OpenAI's API, such as vLLM or a gateway"}
+
+/** Where to send requests, and with which key. A key in the environment is used, and not copied. */
+async function askForEndpoint(project: Project, prompter: Prompter): Promise<Answers | undefined> {
+  const choices = PROVIDERS.map(({name, label, needsKey}) => {
+    const {key} = endpointOf(project, {provider: name})
+    const description = key ? `Uses the key in ${key.source}` : needsKey ? 'Needs an API key' : 'Local models; no key'
+    return {label, description, asksForKey: needsKey && !key}
+  })
+  const [picked] = (await prompter.pick('Which provider should cc use?', [...choices, OWN_SERVER])) ?? []
+  if (picked === undefined) return undefined
+  const row = PROVIDERS[picked]
+  if (row && !choices[picked]?.asksForKey) return {provider: row.name}
+  const baseUrl = row ? undefined : await prompter.type('Its base URL:')
+  if (!row && !baseUrl) return undefined
+  const apiKey = await prompter.type(row ? `Your ${row.label} API key:` : 'Its API key, if any:', true)
+  return apiKey === undefined ? undefined : {provider: row?.name ?? 'openai', baseUrl, apiKey: apiKey || undefined}
+}
+
+async function askForModel(models: readonly string[], prompter: Prompter): Promise<string | undefined> {
+  const choices = [...models, 'Another…'].map((label) => ({label}))
+  const [picked] = (await prompter.pick('Which model?', choices)) ?? []
+  return picked === undefined ? undefined : (models[picked] ?? ((await prompter.type('Its name:')) || undefined))
+}
+
+/** The first run: asks for a provider, key and model, and stores them. */
+export async function setUpProvider(project: Project, {converse, transcript, signal}: Asking): Promise<void> {
+  for (;;) {
+    const answers = await converse(signal, (prompter) => askForEndpoint(project, prompter))
+    if (!answers) break
+    const {models} = providerNamed(answers.provider)
+    const model = await converse(signal, (prompter) => askForModel(models, prompter))
+    if (model === undefined) continue
+    const file = await storeProvider(project, {...answers, model})
+    return transcript.notice(`Saved in ${file}. /provider and /model change it.`)
+  }
+  transcript.notice('Nothing was saved, so this run uses a local Ollama. /provider chooses another.')
+}

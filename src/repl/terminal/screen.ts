@@ -1,0 +1,121 @@
+import {fit, widthOf} from './width.js'
+
+/** The rows at the bottom that are redrawn, and where the real cursor belongs among them. */
+export interface Frame {
+  rows: string[]
+  cursor: {row: number; column: number}
+}
+
+const NO_FRAME: Frame = {rows: [], cursor: {row: 0, column: 0}}
+const CSI = '\x1b['
+const CLEAR_ROW = `${CSI}2K`
+const up = (count: number): string => (count > 0 ? `${CSI}${count}A` : '')
+/** It starts one cell in, because tmux copies the screen to its history when it is erased from its corner. */
+const CLEAR_DOWN = `\r${CSI}C${CSI}J\r${CLEAR_ROW}`
+const FRAME_MS = 33
+
+/** Prints finished rows once into the normal scrollback, and redraws only the live frame under them. */
+export class Screen {
+  /** Until it is set, only finished rows are shown. */
+  compose: () => Frame = () => NO_FRAME
+  private finished: string[] = []
+  private shown = NO_FRAME
+  private lent = false
+  private timer?: NodeJS.Timeout
+  private immediate?: NodeJS.Immediate
+
+  constructor(private readonly output: NodeJS.WriteStream) {
+    output.on('resize', () => this.reflow())
+  }
+
+  /** One short of the terminal's, since terminals disagree on where the cursor is after the last column. */
+  get width(): number {
+    return Math.max(10, (this.output.columns || 80) - 1)
+  }
+
+  get height(): number {
+    return this.output.rows || 24
+  }
+
+  print(rows: string[]): void {
+    for (const row of rows) this.finished.push(row)
+    this.refreshSoon()
+  }
+
+  /** For output, which may come faster than is worth drawing. */
+  refreshSoon(): void {
+    this.timer ??= setTimeout(() => this.draw(), FRAME_MS)
+  }
+
+  /** For keys: draws once all that has arrived is handled. */
+  refresh(): void {
+    this.immediate ??= setImmediate(() => this.draw())
+  }
+
+  /** Scrolls all that is shown into the scrollback, which some terminals would lose if it were erased. */
+  clear(): void {
+    this.draw(NO_FRAME)
+    this.output.write(`${'\n'.repeat(this.height - 1)}${CSI}H`)
+    this.refresh()
+  }
+
+  /** Takes the frame away while something else uses the terminal. Rows printed meanwhile wait. */
+  async lend<Result>(borrower: () => Result | Promise<Result>): Promise<Result> {
+    this.draw(NO_FRAME)
+    this.lent = true
+    try {
+      return await borrower()
+    } finally {
+      this.lent = false
+      this.refresh()
+    }
+  }
+
+  /** Leaves only the finished rows. */
+  close(): void {
+    this.compose = () => NO_FRAME
+    this.lent = false
+    this.draw()
+  }
+
+  private draw(given?: Frame): void {
+    clearTimeout(this.timer)
+    clearImmediate(this.immediate)
+    this.timer = this.immediate = undefined
+    if (this.lent) return
+    const frame = this.clipped(given ?? this.compose())
+    const finished = this.finished.splice(0)
+    const isUnchanged = (row: string, index: number): boolean => finished.length === 0 && row === this.shown.rows[index]
+    const rows = frame.rows.map((row, index) => (isUnchanged(row, index) ? '' : CLEAR_ROW + row))
+    const shrinks = finished.length === 0 && frame.rows.length < this.shown.rows.length
+    const parts = [
+      `\r${up(this.shown.cursor.row)}`,
+      finished.length > 0 ? `${CLEAR_DOWN}${finished.join('\r\n')}\r\n` : '',
+      rows.join('\r\n'),
+      rows.length === 0 ? CLEAR_DOWN : shrinks ? `\r\n${CLEAR_DOWN}${up(1)}` : '',
+      `${up(rows.length - 1 - frame.cursor.row)}${CSI}${frame.cursor.column + 1}G`,
+    ]
+    this.output.write(`${CSI}?2026h${CSI}?25l${parts.join('')}${CSI}?25h${CSI}?2026l`)
+    this.shown = frame
+  }
+
+  /** A row that has scrolled away cannot be redrawn, so the frame never outgrows the screen. */
+  private clipped({rows, cursor}: Frame): Frame {
+    const first = Math.min(cursor.row, Math.max(0, rows.length - this.height))
+    return {
+      rows: rows.slice(first, first + this.height).map((row) => fit(row, this.width)),
+      cursor: {row: cursor.row - first, column: cursor.column},
+    }
+  }
+
+  /** A terminal that got narrower has wrapped the frame's rows, so its top is further up. */
+  private reflow(): void {
+    if (this.lent) return
+    const {rows, cursor} = this.shown
+    const columns = this.width + 1
+    const above = rows.slice(0, cursor.row).reduce((sum, row) => sum + (Math.ceil(widthOf(row) / columns) || 1), 0)
+    this.output.write(up(above + Math.floor(cursor.column / columns)) + CLEAR_DOWN)
+    this.shown = NO_FRAME
+    this.draw()
+  }
+}
