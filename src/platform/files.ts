@@ -54,12 +54,17 @@ export function makePrivateFolder(folder: string): void {
  * Replaces a file so that a crash leaves the old text or the new, never a part.
  * An existing file keeps its mode and any symlink to it; a new one is private unless `shared`.
  */
-export function writeAtomically(file: string, data: string | Uint8Array, {shared = false} = {}): void {
+export function writeAtomically(file: string, data: string | Uint8Array | Uint8Array[], {shared = false} = {}): void {
   const target = resolveLinks(file)
   fs.mkdirSync(path.dirname(target), {recursive: true, mode: shared ? 0o777 : 0o700})
   const draft = `${target}.${process.pid}.tmp`
   try {
-    fs.writeFileSync(draft, data, {mode: shared ? 0o666 : 0o600})
+    const descriptor = fs.openSync(draft, 'w', shared ? 0o666 : 0o600)
+    try {
+      for (const part of [data].flat()) fs.writeFileSync(descriptor, part)
+    } finally {
+      fs.closeSync(descriptor)
+    }
     const existing = statOf(target)
     if (existing) fs.chmodSync(draft, existing.mode)
     fs.renameSync(draft, target)

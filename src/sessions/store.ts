@@ -45,13 +45,17 @@ export class SessionStore {
 
   /** Newest first. */
   list(scope: 'project' | 'all'): (StoredSession & {stats: fs.Stats})[] {
-    return (scope === 'all' ? this.folders() : [this.projectFolder])
-      .flatMap(sessionsIn)
+    return (scope === 'all' ? this.all() : sessionsIn(this.projectFolder))
       .flatMap((session) => {
         const stats = statOf(session.file)
         return stats ? [{...session, stats}] : []
       })
       .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)
+  }
+
+  /** Those of every project, in no order. */
+  all(): StoredSession[] {
+    return listFolder(this.root).flatMap(({name}) => sessionsIn(path.join(this.root, name)))
   }
 
   /** The last session of this project. */
@@ -66,9 +70,7 @@ export class SessionStore {
     const missing = new UsageError(`No session has the id "${prefix}". Run "cc session list" to see them.`)
     if (!/^[\w-]+$/.test(wanted)) throw missing
     if (fs.existsSync(this.at(wanted).file)) return this.at(wanted)
-    const [first, ...others] = this.folders()
-      .flatMap(sessionsIn)
-      .filter(({id}) => id.startsWith(wanted))
+    const [first, ...others] = this.all().filter(({id}) => id.startsWith(wanted))
     if (!first) throw missing
     if (others.length === 0) return first
     const some = [first, ...others]
@@ -76,9 +78,5 @@ export class SessionStore {
       .map(({id}) => id)
       .join(', ')
     throw new UsageError(`"${prefix}" begins ${others.length + 1} session ids (${some}). Type more of it.`)
-  }
-
-  private folders(): string[] {
-    return listFolder(this.root).map(({name}) => path.join(this.root, name))
   }
 }
