@@ -6,7 +6,7 @@ import {filesUnder} from './bundle.mjs'
 const ROWS = [
   ['main.ts', 'commands'],
   ['cli'],
-  ['repl', 'headless', 'acp'],
+  ['repl', 'headless', 'acp', 'doctor'],
   ['slash'],
   ['workflows'],
   ['runtime'],

@@ -80,3 +80,12 @@ export function keyProblem({row, key, isCustom}: Endpoint): string | undefined {
   const store = `cc config set llm.providers.${row.name}.apiKey -`
   return `There is no key for ${row.label}. Set ${row.keyVariables[0]}, or pipe one into "${store}".`
 }
+
+/** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */
+export function anthropicHeaders({key, env}: Endpoint): Record<string, string | undefined> {
+  const custom = [...(env.ANTHROPIC_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:(.*)$/gm)]
+  return {
+    'x-api-key': key?.source === 'ANTHROPIC_AUTH_TOKEN' ? undefined : key?.value,
+    ...Object.fromEntries(custom.map(([, name = '', value]) => [name.toLowerCase(), value])),
+  }
+}

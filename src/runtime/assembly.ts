@@ -9,6 +9,7 @@ import {type Circumstances, stricterMode} from '../core/permissions.js'
 import type {Thinking} from '../core/provider.js'
 import type {Tool} from '../core/tool.js'
 import type {Session} from '../sessions/session.js'
+import {searchSessionsTool} from '../tools/search-sessions.js'
 import {spawnSubAgentTool} from '../tools/spawn-sub-agent.js'
 import {makeRoom} from './compaction.js'
 import {surroundings} from './facts.js'
@@ -32,7 +33,8 @@ export interface Role {
 async function everyTool(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Tool[]> {
   const spawn = spawnSubAgentTool((task, context) => runtime.subAgents.run(task, context, role))
   const added = await Promise.all(runtime.extensions.map((extension) => extension.tools?.(signal) ?? []))
-  return [...runtime.toolbox.tools, spawn, ...added.flat()]
+  const search = searchSessionsTool(() => runtime.sessions.list('project').filter(({id}) => id !== runtime.session.id))
+  return [...runtime.toolbox.tools, spawn, search, ...added.flat()]
 }
 
 export function pipelineFor(runtime: Runtime, role: Role, tools: readonly Tool[], withheld: string[] = []): Pipeline {

@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import {messageOf} from '../core/errors.js'
 import {readEntries} from './log-reader.js'
 import {LogWriter} from './log-writer.js'
 import {type StoredSession, subAgentFolder} from './store.js'
@@ -8,14 +9,18 @@ export interface SessionSummary {
   /** The first prompt, as typed. */
   title: string
   prompts: number
+  cwd?: string
 }
 
 /** A log that cannot be read is still listed, so that it can be deleted. */
-export function summarizeSession({id, file}: StoredSession): SessionSummary {
+export function summarizeSession({id, file}: StoredSession, warn: (text: string) => void = () => {}): SessionSummary {
   try {
-    const prompts = readEntries(file, () => {}).flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
-    return {id, title: prompts[0] ?? '(no prompt)', prompts: prompts.length}
-  } catch {
+    const entries = readEntries(file, warn)
+    const prompts = entries.flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
+    const cwd = entries.find((entry) => entry.type === 'session')?.cwd
+    return {id, title: prompts[0] ?? '(no prompt)', prompts: prompts.length, cwd}
+  } catch (error) {
+    warn(messageOf(error))
     return {id, title: '(cannot be read)', prompts: 0}
   }
 }

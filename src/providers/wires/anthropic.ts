@@ -3,7 +3,7 @@ import {BaseAnthropic} from '@anthropic-ai/sdk/client'
 import type {AssistantMessage} from '../../core/messages.js'
 import type {StopReason} from '../../core/provider.js'
 import type {Usage} from '../../core/usage.js'
-import type {Endpoint} from '../endpoint.js'
+import {anthropicHeaders, type Endpoint} from '../endpoint.js'
 import type {Exchange, Wire} from '../exchange.js'
 import {brokenReply, Failure} from '../failures.js'
 import {anthropicEncoder} from './anthropic-request.js'
@@ -49,22 +49,13 @@ function stopOf(reason: Anthropic.StopReason | null): StopReason {
   return reason === 'max_tokens' || reason === 'refusal' ? reason : 'end'
 }
 
-function customHeaders(lines = ''): Record<string, string> {
-  return Object.fromEntries([...lines.matchAll(/^\s*([\w-]+)\s*:(.*)$/gm)].map(([, name, value]) => [name, value]))
-}
-
-function clientFor({baseUrl, key, env}: Endpoint, exchange: Exchange): BaseAnthropic {
-  // Gateways that speak this API read a key from either header, so it goes in both.
-  const apiKeyHeader = key?.source === 'ANTHROPIC_AUTH_TOKEN' ? undefined : key?.value
+function clientFor(endpoint: Endpoint, exchange: Exchange): BaseAnthropic {
+  const {baseUrl, key} = endpoint
   return new BaseAnthropic({
     baseURL: baseUrl,
     // Given no key, the SDK would look for one on disk.
     apiKey: key?.value ?? 'none',
-    defaultHeaders: {
-      'x-api-key': apiKeyHeader,
-      ...(key ? {} : {Authorization: null}),
-      ...customHeaders(env.ANTHROPIC_CUSTOM_HEADERS),
-    },
+    defaultHeaders: {...(key ? {} : {Authorization: null}), ...anthropicHeaders(endpoint)},
     fetch: exchange.fetch,
     maxRetries: 0,
     streamIdleTimeout: null,
