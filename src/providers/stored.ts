@@ -71,20 +71,20 @@ export function storedTokenCount(stored: Stored | undefined): number | undefined
   return count
 }
 
-/** Sets `llm.provider`. What was stored for the last one moves under `llm.providers`, and this one's comes back. */
-export function switchProvider(current: JsonObject, name: string): JsonEdit[] {
+/** Sets or unsets `llm.provider`. The last one's values move under `llm.providers`, and this one's come back. */
+export function switchProvider(current: JsonObject, name: string | undefined): JsonEdit[] {
   const last = valueAt(current, 'llm.provider')
   const from = typeof last === 'string' && last !== '' ? (findProvider(last)?.name ?? last) : name
   const edits: JsonEdit[] = [{path: ['llm', 'provider'], value: name}]
-  if (from === name) return edits
-  const parked = valueAt(current, `llm.providers.${name}`)
+  if (from === name || from === undefined) return edits
+  const parked = name && valueAt(current, `llm.providers.${name}`)
   for (const key of PROVIDER_KEYS) {
     const leaving = valueAt(current, `llm.${key}`)
     const returning = valueAt(parked, key)
     if (leaving !== undefined) edits.push({path: ['llm', 'providers', from, key], value: leaving})
     if (leaving !== undefined || returning !== undefined) edits.push({path: ['llm', key], value: returning})
   }
-  return isJsonObject(parked) ? [...edits, {path: ['llm', 'providers', name], value: undefined}] : edits
+  return name && isJsonObject(parked) ? [...edits, {path: ['llm', 'providers', name], value: undefined}] : edits
 }
 
 /** Makes a provider the default in config.json, with any of its model, key and URL. Returns the file's path. */

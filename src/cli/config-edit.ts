@@ -1,0 +1,120 @@
+import type {JsonEdit} from '../config/json-file.js'
+import type {settingsFile} from '../config/layers.js'
+import {Project} from '../config/project.js'
+import {messageOf, UsageError} from '../core/errors.js'
+import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
+import {RATE_NAMES, userPrices} from '../cost/user-prices.js'
+import {loadHooks} from '../hooks/config.js'
+import {loadRules} from '../permissions/rules/load.js'
+import {chooseModel, endpointOf, openProvider, providerNamed} from '../providers/index.js'
+import {maskSetting} from '../providers/secrets.js'
+import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../providers/stored.js'
+
+export type WritableScope = Parameters<typeof settingsFile>[0]
+
+const LLM_KEYS = ['provider', ...PROVIDER_KEYS, 'idleTimeout', 'pricing', 'providers']
+/** Their values are text even when they look like a number. */
+const TEXT_KEY = /^env\.|(^|\.)(apiKey|model|visionModel|baseUrl)$/
+
+function spelled(typed: string, names: readonly string[], parent: string): string {
+  const name = names.find((known) => known.toLowerCase() === typed.toLowerCase().replace(/[-_]/g, ''))
+  if (!name) throw new UsageError(`There is no setting ${parent}.${typed}. Choose one of ${names.join(', ')}.`)
+  return name
+}
+
+/** The parts of a dotted key. Under `llm` a slip is mended or refused, and a model's name may hold dots. */
+export function settingPath(typed: string): string[] {
+  const parts = typed.trim().split('.')
+  if (parts.some((part) => ['', '__proto__'].includes(part)))
+    throw new UsageError(`"${typed}" is not the name of a setting. Write it like llm.model.`)
+  const [top = '', second, third, ...rest] = parts
+  if (top.toLowerCase() !== 'llm') return parts
+  if (second === undefined) return ['llm']
+  const path = ['llm', spelled(second, LLM_KEYS, 'llm')]
+  if (third === undefined) return path
+  if (path[1] === 'providers')
+    return [
+      ...path,
+      providerNamed(third).name,
+      ...rest.map((key) => spelled(key, PROVIDER_KEYS, `llm.providers.${third}`)),
+    ]
+  const rate = RATE_NAMES.includes(rest.at(-1) ?? '') ? rest.splice(-1) : []
+  return [...path, [third, ...rest].join('.'), ...rate]
+}
+
+export function valueUnder(root: unknown, path: readonly string[]): unknown {
+  return path.reduce((value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root)
+}
+
+function valueFor(path: string[], typed: string): unknown {
+  const key = path.join('.')
+  if (key === 'llm.provider') return providerNamed(typed).name
+  if (TEXT_KEY.test(key)) return typed.trim()
+  const parsed = tryParseJson(typed.replace(/^(true|false)$/i, (word) => word.toLowerCase()))
+  if (parsed === undefined && /^\s*[[{]/.test(typed))
+    throw new UsageError(
+      `The value for ${key} is not valid JSON. Put it in single quotes, with its names in double ones.`,
+    )
+  return parsed ?? typed
+}
+
+/** What a run would refuse, with these settings laid over the others. */
+function faultWith(project: Project, settings: JsonObject): string | undefined {
+  try {
+    // A variable would hide the setting that it outranks.
+    const trial = new Project({...project.host, env: {}}, {...project.options, settings: JSON.stringify(settings)})
+    openProvider(chooseModel(trial, {}), trial)
+    userPrices(trial.settings)
+    loadRules(trial, {}, () => {})
+    loadHooks(trial)
+    trial.settings.boolean('autoCompact')
+    return undefined
+  } catch (error) {
+    return messageOf(error).replace(/^--settings:\d+: | in --settings/, '')
+  }
+}
+
+function refuseUnusable(project: Project, path: string[], value: unknown): void {
+  const nested = (keys: string[], leaf: unknown): JsonObject =>
+    keys.reduceRight((inner, key) => Object.fromEntries([[key, inner]]), leaf) as JsonObject
+  // One rate is tried as part of the price that it joins.
+  const price = path.slice(0, 3)
+  const isRate = path[1] === 'pricing' && path.length === 4
+  const stored = project.settings.layers.map(({values}) => valueUnder(values, price)).find(isJsonObject)
+  const change = isRate ? nested(price, {...stored, ...nested(path.slice(3), value)}) : nested(path, value)
+  const provider = (path[1] === 'providers' && path[2]) || 'anthropic'
+  const fault = faultWith(project, isJsonObject(change.llm) ? {llm: {provider, ...change.llm}} : change)
+  if (fault && fault !== faultWith(project, {})) throw new UsageError(`Not saved: ${fault}`)
+}
+
+/** Why a value that was just stored is not the one in force. */
+function caveatsFor(project: Project, path: string[], file: string): string[] {
+  const key = path.join('.')
+  const {layers} = project.settings
+  const winner = layers.find(({values}) => valueUnder(values, path) !== undefined)
+  if (!winner) return [`${key} has no effect until the project is trusted. Run "cc trust".`]
+  if (winner.file !== file && !Array.isArray(valueUnder(winner.values, path)))
+    return [`${winner.file} also sets ${key}, and wins.`]
+  if (findOwnerless(layers, 'apiKey') || findOwnerless(layers, 'baseUrl'))
+    return ['A key or URL belongs to one provider. Name it with "cc config set llm.provider NAME".']
+  const source =
+    key === 'llm.apiKey' && !faultWith(project, {}) && endpointOf(project, chooseModel(project, {})).key?.source
+  return source && source !== file ? [`The key in ${source} is used while it is set.`] : []
+}
+
+/** Stores a value, unless a run would refuse it. */
+export async function setSetting(project: Project, scope: WritableScope, path: string[], typed: string) {
+  const key = path.join('.')
+  const value = valueFor(path, typed)
+  const masked = maskSetting(key, value)
+  if (scope === 'project' && JSON.stringify(masked) !== JSON.stringify(value))
+    throw new UsageError(`${key} looks like a secret, and the project's settings are shared. Leave out --scope.`)
+  refuseUnusable(project, path, value)
+  const file = await project.edit(scope, (current): JsonEdit[] => {
+    const blocked = path.findIndex((_, at) => !isJsonObject(valueUnder(current, path.slice(0, at)) ?? {}))
+    const parent = path.slice(0, blocked).join('.')
+    if (blocked >= 0) throw new UsageError(`${parent} holds a plain value. Run "cc config unset ${parent}" first.`)
+    return key === 'llm.provider' ? switchProvider(current, String(value)) : [{path, value}]
+  })
+  return {key, value: masked, file, caveats: caveatsFor(project, path, file)}
+}
