@@ -59,7 +59,7 @@ export function promptOf(words: unknown[]): string | undefined {
   )
 }
 
-function tableOpener(config: Interfaces.Config): OpenTable {
+export function tableOpener(config: Interfaces.Config): OpenTable {
   return async ({project, connections}, warn) =>
     (await import('../slash/index.js')).openSlashTable({config, project, connections, warn})
 }

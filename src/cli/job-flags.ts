@@ -4,7 +4,7 @@ import {UsageError} from '../core/errors.js'
 import type {RunOptions} from '../core/run-options.js'
 import type {Conditions} from '../workflows/job.js'
 
-const DEFAULT_VERIFY_ATTEMPTS = 3
+export const DEFAULT_VERIFY_ATTEMPTS = 3
 const RESULT = {helpGroup: 'result'}
 
 /** What an unattended run must achieve, and what follows if it does not. */
@@ -33,6 +33,10 @@ export const jobFlags = {
   }),
   'rollback-on-failure': Flags.boolean({...RESULT, description: "Undo a failed run's changes to files"}),
   'fail-on-denial': Flags.boolean({...RESULT, description: 'Fail if any tool call was denied'}),
+  'goal-assess': Flags.boolean({
+    ...RESULT,
+    description: "Have the model rate the goal's progress at the end; implies --goal",
+  }),
 }
 
 export type JobFlags = Partial<Interfaces.InferredFlags<typeof jobFlags>>
@@ -50,6 +54,7 @@ export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
     verify:
       command === undefined ? undefined : {command, attempts: flags['verify-attempts'] ?? DEFAULT_VERIFY_ATTEMPTS},
     rollbackOnFailure: flags['rollback-on-failure'],
+    assessGoal: flags['goal-assess'],
     failOnDenial: flags['fail-on-denial'],
   }
 }

@@ -8,6 +8,7 @@ import {bundlesOf} from './oclif.js'
 
 export const UNATTENDED_MAX_TURNS = 50
 
+const ACTIVE_GOAL = 'active'
 const many = {multiple: true, multipleNonGreedy: true} as const
 const MODEL = {helpGroup: 'model'}
 const PERMISSIONS = {helpGroup: 'permission'}
@@ -110,6 +111,11 @@ export const runFlags = {
     helpValue: 'NAME',
     description: 'Run as this sub-agent definition; see "cc agents list"',
   }),
+  goal: Flags.string({
+    ...CONTEXT,
+    helpValue: '[ID]',
+    description: 'Work toward a goal (default: the newest active one)',
+  }),
 
   'mcp-config': Flags.string({
     ...CONNECTIONS,
@@ -151,6 +157,7 @@ export type RunFlags = Partial<Interfaces.InferredFlags<typeof runFlags & typeof
 
 export const RUN_OPTIONAL_VALUES: OptionalValues = {
   think: {bare: 'on', accepts: (word) => THINK_LEVELS.some((level) => level === word.toLowerCase())},
+  goal: {bare: ACTIVE_GOAL, accepts: (word) => /^goal-\d+$/i.test(word)},
 }
 
 /** One of `choices`, in any letter case. */
@@ -175,7 +182,11 @@ function thinkingOf(flags: RunFlags): Thinking {
   }
 }
 
-export function runOptionsOf(flags: RunFlags, config: Interfaces.Config, interactive = false): RunOptions {
+export function runOptionsOf(
+  flags: RunFlags & {'goal-assess'?: boolean},
+  config: Interfaces.Config,
+  interactive = false,
+): RunOptions {
   return {
     cwd: process.cwd(),
     bundles: bundlesOf(config),
@@ -202,6 +213,7 @@ export function runOptionsOf(flags: RunFlags, config: Interfaces.Config, interac
     appendSystemPrompt: flags['append-system-prompt'],
     outputStyle: flags['output-style'],
     agent: flags.agent,
+    goal: flags.goal === ACTIVE_GOAL || (flags.goal ?? (flags['goal-assess'] || undefined)),
     mcpConfig: flags['mcp-config'],
     mcp: flags.mcp,
     projectMcp: flags['project-mcp'],

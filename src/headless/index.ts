@@ -4,10 +4,11 @@ import type {Host} from '../core/host.js'
 import type {RunOptions} from '../core/run-options.js'
 import {openRuntime} from '../runtime/open.js'
 import type {Runtime} from '../runtime/runtime.js'
+import type {Request} from '../slash/work.js'
 import type {Isolation} from '../workflows/isolation.js'
 import type {Conditions} from '../workflows/job.js'
 import {type RunResult, Tally} from '../workflows/result.js'
-import {Conversation, type OpenTable, type Request} from './conversation.js'
+import {Conversation, type OpenTable} from './conversation.js'
 import {Output, type OutputOptions} from './output.js'
 import {readStdin} from './stdin.js'
 import {Stopper} from './stopper.js'
@@ -62,7 +63,7 @@ class HeadlessRun {
       throw new UsageError(
         'There is no prompt. Give one as an argument, as in: cc agent -p "fix the failing test", or pipe it in.',
       )
-    const result = await (await this.open()).answer({typed, piped, images}, this.stopper.signal)
+    const result = await this.answer(await this.open(), {typed, piped, images}, this.stopper.signal)
     // Children and SessionEnd hooks finish first, so that whoever reads the result finds the work at rest.
     return this.report({...result, worktree: await this.close()})
   }
@@ -75,7 +76,7 @@ class HeadlessRun {
     const input = new StreamInput(this.output, signal)
     let exitCode = 0
     const answer = async (request: Request, until: AbortSignal): Promise<void> => {
-      const code = await conversation.answer(request, until).then(
+      const code = await this.answer(conversation, request, until).then(
         (result) => this.report(result),
         (error: unknown) => reportEarlyFailure(error, this.output),
       )
@@ -99,9 +100,21 @@ class HeadlessRun {
     if (worktree) this.isolation = await (await import('../workflows/isolation.js')).isolate(host, run)
     this.runtime = await openRuntime(host, this.isolation?.options ?? run, warn)
     const reportChanges = output.format !== 'text'
-    const conversation = new Conversation(this.runtime, {output, openTable, conditions: {...conditions, reportChanges}})
-    if (output.format === 'stream-json') await conversation.announce(this.stopper.signal)
+    const conversation = new Conversation(this.runtime, {openTable, warn, conditions: {...conditions, reportChanges}})
+    output.sessionId = this.runtime.session.id
+    if (output.format === 'stream-json') output.line(await conversation.announcement(this.stopper.signal))
     return conversation
+  }
+
+  private async answer(conversation: Conversation, request: Request, signal: AbortSignal): Promise<RunResult> {
+    const {output} = this
+    const result = await conversation.answer(request, {
+      signal,
+      approver: undefined,
+      emit: (event) => output.event(event),
+    })
+    output.sessionId = result.session_id
+    return result
   }
 
   private async close(): Promise<RunResult['worktree']> {

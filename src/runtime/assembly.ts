@@ -12,7 +12,7 @@ import type {Session} from '../sessions/session.js'
 import {searchSessionsTool} from '../tools/search-sessions.js'
 import {spawnSubAgentTool} from '../tools/spawn-sub-agent.js'
 import {makeRoom} from './compaction.js'
-import {surroundings} from './facts.js'
+import {PLANNING_FACT, surroundings} from './facts.js'
 import type {Runtime} from './runtime.js'
 
 /** What sets one agent apart from the others of its run. */
@@ -77,7 +77,8 @@ async function factsFor(runtime: Runtime, role: Role): Promise<Facts> {
   const {project, gate, options, extensions} = runtime
   const mode = stricterMode(gate.mode, role.circumstances.ceiling)
   const added = await Promise.all(extensions.map((extension) => extension.facts?.(role.session.state)))
-  return Object.assign(surroundings(project.workspace, mode, options.interactive === true), ...added)
+  const planning = gate.mode === 'plan' && role.depth === 0 ? PLANNING_FACT : undefined
+  return Object.assign(surroundings(project.workspace, mode, options.interactive === true), {planning}, ...added)
 }
 
 export async function assembleAgent(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Agent> {

@@ -1,6 +1,5 @@
 // What every way to compact a session shares. It is loaded only when one is used.
 import path from 'node:path'
-import {callModel} from '../agent/model-call.js'
 import {filesChangedIn} from '../checkpoints/changed-files.js'
 import {shownPath} from '../checkpoints/wording.js'
 import type {Project} from '../config/project.js'
@@ -8,11 +7,11 @@ import {type CompactionRequest, compactHistory} from '../context/compact.js'
 import {estimateMessages} from '../context/tokens.js'
 import {CcError} from '../core/errors.js'
 import type {Channel} from '../core/events.js'
-import {type Message, reminderBlock, textBlock, textOf, toolCallsOf} from '../core/messages.js'
+import {type Message, textOf, toolCallsOf} from '../core/messages.js'
 import {TODOS, type Todo} from '../core/tool.js'
 import {claudeNameOf} from '../core/tool-names.js'
-import {History} from '../sessions/history.js'
 import type {Session} from '../sessions/session.js'
+import {askAside} from './aside.js'
 import type {Runtime} from './runtime.js'
 
 /** A smaller gain is not worth the loss of the prompt cache. */
@@ -70,24 +69,12 @@ export async function storeCompaction(
   channel: Channel,
 ): Promise<void> {
   session.append({type: 'compaction', messages})
-  if (session !== runtime.session) return
-  const {context} = await runtime.runHook({name: 'SessionStart', source: 'compact'}, channel)
-  const content = context.map((text) => reminderBlock('hook', text))
-  if (content.length > 0) session.append({type: 'message', message: {role: 'user', content}})
+  if (session === runtime.session) await runtime.announceCompaction(channel)
 }
 
-/** Asks the model for a summary, behind the conversation's own prefix so that the prompt cache serves it. */
 export async function summarize(runtime: Runtime, focus: string, channel: Channel): Promise<string> {
-  const {session, models} = runtime
-  const {system = '', tools = []} = session.branch.entries.findLast((entry) => entry.type === 'prefix')?.prefix ?? {}
-  const ask = textBlock(focus ? `${SUMMARY_REQUEST} Take most care with this: ${focus}` : SUMMARY_REQUEST)
-  const history = new History([...session.messages, {role: 'user', content: [ask]}])
-  const {messages} = session.branch.prefix ? history : history.withoutThinking()
-  const emit: Channel['emit'] = (event) => {
-    if (!['text', 'thinking', 'reply'].includes(event.type)) channel.emit(event)
-  }
-  const request = {model: models.choice.model, system, tools, messages, thinking: models.thinking}
-  const {message, stop} = await callModel(runtime.payer('compaction'), request, {...channel, emit})
+  const question = focus ? `${SUMMARY_REQUEST} Take most care with this: ${focus}` : SUMMARY_REQUEST
+  const {message, stop} = await askAside(runtime, 'compaction', question, channel)
   const summary = textOf(message.content).trim()
   if (stop !== 'end' || summary === '')
     throw new CcError('The model gave no whole summary, so nothing was changed. Try again, or use /compact alone.')

@@ -1,6 +1,7 @@
 import type {Project} from '../config/project.js'
 import type {Extension} from '../core/extension.js'
 import type {RunOptions} from '../core/run-options.js'
+import {goalExtension} from '../memory/goals.js'
 import {memoryExtension} from '../memory/index.js'
 import {outputStyleExtension} from '../memory/output-styles.js'
 import {skillsExtension} from '../skills/index.js'
@@ -17,5 +18,6 @@ export function extensionsFor(
     skillsExtension(project, warn),
     agentTypesExtension(project, warn),
     outputStyleExtension(project, options.outputStyle),
+    goalExtension(project, warn),
   ]
 }

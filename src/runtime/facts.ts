@@ -3,13 +3,18 @@ import type {Workspace} from '../core/host.js'
 import type {Mode} from '../core/permissions.js'
 
 const MODE_FACTS: Record<Mode, string> = {
-  plan: 'Plan mode: only reading is allowed. Study the task and answer with a plan; change nothing.',
+  plan: 'Permission mode: plan. Only reading is allowed; change nothing.',
   default: 'Permission mode: default. Commands that are not read-only need a rule or approval.',
   acceptEdits:
     'Permission mode: acceptEdits. Edits, builds and tests are allowed; pushing, installing from the network and deleting need approval.',
   bypassPermissions:
     'Permission mode: bypassPermissions. Calls run without approval, so take care with what cannot be undone.',
 }
+
+/** The form that `/plan` reads a plan in. */
+export const PLANNING_FACT =
+  'When asked for a change, study the repository and end your reply with the plan, a step a line, each with its risk and ' +
+  'the steps that it depends on:\n1. [low] What to do, and how to check it (after: none)\n2. [high] … (after: 1)'
 
 function localDate(now: Date): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)

@@ -10,7 +10,7 @@ export class Models {
 
   constructor(
     private readonly project: Project,
-    private options: ModelOptions,
+    public options: ModelOptions,
     public thinking: Thinking,
   ) {
     this.choice = chooseModel(project, options)

@@ -8,6 +8,7 @@ import type {RunOptions, SessionOptions} from '../core/run-options.js'
 import {createPricer} from '../cost/pricer.js'
 import {createHooks} from '../hooks/index.js'
 import {openConnections} from '../mcp/index.js'
+import {BOUND_GOAL, Goals} from '../memory/goals.js'
 import {createGate} from '../permissions/index.js'
 import {openSandbox} from '../sandbox/index.js'
 import {Session} from '../sessions/session.js'
@@ -63,6 +64,14 @@ function openSession(project: Project, options: SessionOptions, warn: Warn): [Se
 /** What several runs have in common, as the tasks of a batch do. */
 export interface Shared {
   budget?: Budget
+  models?: Models
+}
+
+/** Opens a run and closes it unused, so that what would refuse every run is refused once. */
+export async function shareBetweenRuns(host: Host, options: RunOptions): Promise<Required<Shared>> {
+  const probe = await openRuntime(host, {...options, mcp: false, ide: false, pdh: false, goal: undefined}, () => {})
+  await probe.close()
+  return {budget: probe.budget, models: probe.models}
 }
 
 /** Wires a run together. Whatever can be refused is refused here, before any request. */
@@ -70,10 +79,11 @@ export async function openRuntime(host: Host, options: RunOptions, warn: Warn, s
   const interactive = options.interactive === true
   const project = new Project(host, options)
   checkTrust(project, interactive, warn)
-  const models = new Models(project, options, options.thinking ?? {})
+  const models = shared.models ?? new Models(project, options, options.thinking ?? {})
   const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
   await checkPrices(budget, models)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
+  const goal = options.goal && new Goals(project).findActive(options.goal === true ? undefined : options.goal)
   const hooks = createHooks(project, warn)
   const checkpoints = createCheckpointer(project, options)
   const sandbox = await openSandbox(project, options)
@@ -85,6 +95,7 @@ export async function openRuntime(host: Host, options: RunOptions, warn: Warn, s
     const features = extensionsFor(project, options, {mayRead, warn})
     const [opened, source] = openSession(project, options, warn)
     session = opened
+    if (goal && session.state.get(BOUND_GOAL) !== goal.id) session.state.set(BOUND_GOAL, goal.id)
     const toolbox = createToolbox(project, sandbox, {interactive})
     const connections = openConnections(project, options, {mayRead, warn})
     const extensions = [...features, connections]

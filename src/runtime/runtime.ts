@@ -3,13 +3,13 @@ import type {Payer} from '../agent/model-call.js'
 import type {CallResult} from '../agent/pipeline.js'
 import type {Project} from '../config/project.js'
 import type {Checkpointer} from '../core/checkpoints.js'
-import {messageOf} from '../core/errors.js'
+import {messageOf, UsageError} from '../core/errors.js'
 import {type Channel, Halt, type Outcome} from '../core/events.js'
 import type {Extension} from '../core/extension.js'
 import type {HookEvent, HookOutcome, Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {JsonObject} from '../core/json.js'
 import {reminderBlock, textBlock} from '../core/messages.js'
-import type {Gate} from '../core/permissions.js'
+import type {Gate, Mode} from '../core/permissions.js'
 import type {RunOptions} from '../core/run-options.js'
 import type {Sandbox} from '../core/shell.js'
 import type {ToolOutput, ToolSpec} from '../core/tool.js'
@@ -50,6 +50,7 @@ type Turn = Pick<PromptInput, 'preApproved' | 'ceiling' | 'continuesTurn'>
 export class Runtime {
   readonly subAgents = new SubAgents(this)
   private turns: TurnLimit
+  private modeBeforePlan: Mode | undefined
   /** The source of a SessionStart event that is still to be sent. */
   private unannounced: SessionSource | undefined
   /** What the SessionStart hooks said, until a prompt takes it. */
@@ -97,15 +98,33 @@ export class Runtime {
     return pipelineFor(this, this.mainRole(), this.toolbox.tools).runUngated(call, channel)
   }
 
-  /** Runs `! command` and adds it to the conversation. It passes the gate unless a person typed it at a terminal. */
-  async runUserShell(command: string, channel: Channel): Promise<ToolOutput> {
+  /** Runs a command from the user's input. It passes the gate unless a person typed it at a terminal. */
+  async runTypedCommand(command: string, channel: Channel): Promise<CallResult> {
+    if (channel.approver) return {output: await this.runOwnCommand(command, channel)}
     const pipeline = pipelineFor(this, this.mainRole(), this.toolbox.tools)
-    const {output, denial}: CallResult = channel.approver
-      ? {output: await this.runOwnCommand(command, channel)}
-      : await pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}})
+    return pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}})
+  }
+
+  /** Runs `! command` and adds it to the conversation. */
+  async runUserShell(command: string, channel: Channel): Promise<ToolOutput> {
+    const {output, denial} = await this.runTypedCommand(command, channel)
     const content = [textBlock(`I ran this in the shell:\n$ ${command}\n${output.text}`)]
     if (!denial) this.session.append({type: 'message', message: {role: 'user', content}})
     return output
+  }
+
+  enterPlanMode(): void {
+    if (this.gate.mode !== 'plan') this.modeBeforePlan = this.gate.mode
+    this.gate.mode = 'plan'
+  }
+
+  /** An unattended run that was started in plan mode stays in it, whatever its prompt says. */
+  leavePlanMode(): void {
+    if (this.gate.mode !== 'plan') return
+    if (this.modeBeforePlan === undefined && !this.options.interactive)
+      throw new UsageError('This run was started in plan mode, which is a ceiling. Give it another --permission-mode.')
+    this.gate.mode = this.modeBeforePlan ?? 'default'
+    this.modeBeforePlan = undefined
   }
 
   /** The tools that the next request would offer. */

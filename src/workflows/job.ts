@@ -15,6 +15,7 @@ export interface Conditions {
   verify?: {command: string; attempts: number}
   rollbackOnFailure?: boolean
   failOnDenial?: boolean
+  assessGoal?: boolean
   /** Fills in `checkpoint` and `changed_files`, which costs a snapshot. */
   reportChanges?: boolean
 }
@@ -54,6 +55,7 @@ class Job {
       return failedOutcome(error, channel.signal)
     })
     if (outcome.ending !== 'success') this.extras.rollback = await rollback?.(channel)
+    if (conditions.assessGoal && !this.extras.rollback && !channel.signal.aborted) await this.assessGoal()
     if (conditions.reportChanges) await this.reportChanges()
     return {...this.tally.result(outcome, runtime.session.id), ...this.extras}
   }
@@ -130,6 +132,17 @@ class Job {
     if (!read) return outcome
     this.extras.structured_output = read.value
     return {...outcome, text: JSON.stringify(read.value)}
+  }
+
+  /** The work stands whether or not it can be rated. */
+  private async assessGoal(): Promise<void> {
+    try {
+      const {id, progress} = await (await import('./goal-assessment.js')).assessGoal(this.runtime, this.channel)
+      this.extras.goal = {id, progress}
+      this.channel.emit({type: 'notice', text: `The model puts ${id} at ${progress}%.`})
+    } catch (error) {
+      this.channel.emit({type: 'warning', text: `The goal was not assessed: ${messageOf(error)}`})
+    }
   }
 
   private async reportChanges(): Promise<void> {

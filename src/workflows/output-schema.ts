@@ -4,11 +4,11 @@ import {Ajv2020} from 'ajv/dist/2020.js'
 import addFormats from 'ajv-formats'
 import {parseJsonObject} from '../config/json-file.js'
 import {messageOf, UsageError} from '../core/errors.js'
-import {type JsonObject, tryParseJson} from '../core/json.js'
+import type {JsonObject} from '../core/json.js'
 import {readUserFile} from '../platform/files.js'
+import {jsonIn} from './json-reply.js'
 
 const MAX_ERRORS_SHOWN = 20
-const FENCED = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n([\s\S]*?)\n?[ \t]*\1[ \t]*$/gm
 
 export interface OutputSchema {
   /** Tells the model what its last reply must be. */
@@ -35,12 +35,6 @@ function compile({$schema, $async, ...schema}: JsonObject): ReturnType<Ajv['comp
 function describe({instancePath, message, params}: ErrorObject): string {
   const detail = params.additionalProperty ?? params.unevaluatedProperty ?? params.allowedValues
   return `- ${instancePath || '/'} ${message}${detail === undefined ? '' : `: ${JSON.stringify(detail)}`}`
-}
-
-/** The whole reply, or else its last code fence that holds JSON. */
-function jsonIn(reply: string): unknown {
-  const fences = [...reply.replaceAll('\r\n', '\n').matchAll(FENCED)].map((match) => match[2] ?? '')
-  return [reply.trim(), ...fences.reverse()].map(tryParseJson).find((value) => value !== undefined)
 }
 
 /** `source` is a file, or the schema itself. */

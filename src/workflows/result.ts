@@ -52,6 +52,7 @@ export interface RunResult {
   last_reply?: string
   verification?: {command: string; passed: boolean; attempts: number}
   rollback?: {restored: string[]; skipped: string[]; commits_left: string[]; error?: string}
+  goal?: {id: string; progress: number}
   worktree?: {path: string; branch: string}
 }
 

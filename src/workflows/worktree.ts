@@ -17,18 +17,24 @@ export interface Worktree {
   removeIfUnchanged(): Promise<boolean>
 }
 
-/** A fresh worktree of HEAD on a new branch, `cc/<label>-<random>`. Uncommitted changes stay behind. */
-export async function createWorktree(host: Host, from: string, label = 'run'): Promise<Worktree> {
-  const cwd = resolveLinks(from)
+/** The repository around a folder and the commit that its worktrees would start from. */
+export async function baseCommit({env}: Host, cwd: string): Promise<{root: string; base: string}> {
   const root = findGitRoot(cwd)
   if (!root)
     throw new UsageError(`A worktree needs a git repository, and ${cwd} is in none. Run "git init" and commit first.`)
-  const inRoot = (...args: string[]): Promise<string> => git(args, {cwd: root, env: host.env})
-  const base = await inRoot('rev-parse', '--verify', 'HEAD').catch(() => {
+  const base = await git(['rev-parse', '--verify', 'HEAD'], {cwd: root, env}).catch(() => {
     throw new UsageError(
       'A worktree starts from a commit, and this repository has none that git can read. Commit first.',
     )
   })
+  return {root, base}
+}
+
+/** A fresh worktree of HEAD on a new branch, `cc/<label>-<random>`. Uncommitted changes stay behind. */
+export async function createWorktree(host: Host, from: string, label = 'run'): Promise<Worktree> {
+  const cwd = resolveLinks(from)
+  const {root, base} = await baseCommit(host, cwd)
+  const inRoot = (...args: string[]): Promise<string> => git(args, {cwd: root, env: host.env})
   const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${randomUUID().slice(0, 8)}`
   const branch = `cc/${name}`
   // Not under our home folder, where every edit needs approval.

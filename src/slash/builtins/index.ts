@@ -7,7 +7,6 @@ import {MEMORY_COMMANDS} from './memory.js'
 import {MODEL_COMMANDS} from './model.js'
 import {PLANNING_COMMANDS} from './planning.js'
 import {PLUGIN_COMMANDS} from './plugins.js'
-import {REPETITION_COMMANDS} from './repetition.js'
 import {TERMINAL_COMMANDS} from './terminal.js'
 import {UNDO_COMMANDS} from './undo.js'
 import {WORKSPACE_COMMANDS} from './workspace.js'
@@ -23,7 +22,6 @@ const GROUPS: BuiltIn[][] = [
   CONNECTION_COMMANDS,
   PLUGIN_COMMANDS,
   PLANNING_COMMANDS,
-  REPETITION_COMMANDS,
   AGENT_COMMANDS,
 ]
 

@@ -1,0 +1,61 @@
+// What `cc loop` and `cc batch` share: many unattended runs under one budget, from a shell or from a conversation.
+import type {Interfaces} from '@oclif/core'
+import {UsageError} from '../core/errors.js'
+import type {Channel} from '../core/events.js'
+import {type AloneOptions, warningOnce} from '../headless/alone.js'
+import {ProgressLine} from '../headless/progress-line.js'
+import {Stopper} from '../headless/stopper.js'
+import type {TraceLevel} from '../headless/trace.js'
+import {shareBetweenRuns} from '../runtime/open.js'
+import type {Runtime} from '../runtime/runtime.js'
+import {tableOpener} from './agent-command.js'
+import {conditionsOf, type JobFlags, jobFlags, timeoutOf, withRollback} from './job-flags.js'
+import {hostOf} from './oclif.js'
+import {type RunFlags, runFlags, runOptionsOf, UNATTENDED_MAX_TURNS} from './run-flags.js'
+
+export const seriesFlags = {...runFlags, ...jobFlags}
+export type SeriesFlags = RunFlags & JobFlags
+export type Series = AloneOptions & {shared: Awaited<ReturnType<typeof shareBetweenRuns>>}
+
+/** Whatever every run would refuse is refused here, once. */
+export async function seriesOf(flags: SeriesFlags, config: Interfaces.Config): Promise<Series> {
+  const host = hostOf(config)
+  const run = withRollback(runOptionsOf(flags, config), flags)
+  const conditions = await conditionsOf(flags)
+  return {host, run, conditions, shared: await shareBetweenRuns(host, run), openTable: tableOpener(config)}
+}
+
+/** Runs that a conversation starts have its model, mode and budget. */
+export async function seriesIn(runtime: Runtime, flags: SeriesFlags, config: Interfaces.Config): Promise<Series> {
+  refuseInConversation(flags, [...Object.keys(runFlags), 'timeout', 'goal-assess'])
+  const {project, options, models, gate, budget} = runtime
+  const run = {
+    ...options,
+    ...project.options,
+    ...models.options,
+    ...{resume: undefined, continue: undefined, forkSession: undefined, record: undefined},
+    thinking: models.thinking,
+    permissionMode: gate.mode,
+    interactive: false,
+    maxTurns: options.maxTurns ?? UNATTENDED_MAX_TURNS,
+  }
+  const conditions = await conditionsOf(flags)
+  const shared = {budget, models}
+  return {host: project.host, run: withRollback(run, flags), conditions, shared, openTable: tableOpener(config)}
+}
+
+export function refuseInConversation(flags: object, names: readonly string[]): void {
+  const misplaced = names.find((name) => name in flags)
+  if (misplaced) throw new UsageError(`--${misplaced} cannot be changed from inside a conversation. Leave it out.`)
+}
+
+/** The terminal's side of a series: signals, the time limit, and progress on stderr. */
+export function shellSide(
+  flags: JobFlags,
+  level: TraceLevel,
+): {stopper: Stopper; line: ProgressLine; channel: Channel} {
+  const stopper = new Stopper(timeoutOf(flags))
+  const line = new ProgressLine(level)
+  const channel = warningOnce({signal: stopper.signal, approver: undefined, emit: (event) => line.event(event)})
+  return {stopper, line, channel}
+}

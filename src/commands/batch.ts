@@ -1,0 +1,46 @@
+import {Args} from '@oclif/core'
+import {plainArgv} from '../cli/argv.js'
+import {batchFlags, runBatchFile} from '../cli/batch-command.js'
+import {CcCommand, jsonFlag} from '../cli/command.js'
+import {RUN_OPTIONAL_VALUES} from '../cli/run-flags.js'
+import {seriesFlags, seriesIn, seriesOf, shellSide} from '../cli/series.js'
+import {printable} from '../core/text.js'
+import {warningOnce} from '../headless/alone.js'
+import {say} from '../headless/trace.js'
+import {describeResult} from '../workflows/batch/batch.js'
+import type {TaskResult} from '../workflows/batch/ledger.js'
+
+export default class Batch extends CcCommand {
+  static override description = 'Run many tasks, each in a worktree of its own, under one budget'
+  static override examples = [
+    'cc batch tasks.jsonl --jobs 4 --permission-mode acceptEdits --max-budget-usd 10',
+    'cc batch tasks.jsonl --shard 2/4 --results results.jsonl --json',
+  ]
+  static slash = {category: 'Automation', argumentHint: 'TASKS.jsonl [--jobs N] [--verify COMMAND]'}
+  static override args = {
+    tasks: Args.string({description: 'A {"id", "prompt", "verify"} a line', required: true, ignoreStdin: true}),
+  }
+  static override flags = {...batchFlags, ...seriesFlags, ...jsonFlag}
+
+  async run(): Promise<void> {
+    const {args, flags} = await this.parse(Batch, plainArgv(this.argv, Batch.flags, RUN_OPTIONAL_VALUES))
+    const print = (result: TaskResult): void =>
+      this.log(flags.json ? JSON.stringify(result) : printable(describeResult(result)))
+    if (this.live) {
+      const series = await seriesIn(this.live.runtime, flags, this.config)
+      const side = {channel: warningOnce(this.live.channel), onResult: print}
+      const {isError, summary} = await runBatchFile(args.tasks, flags, series, side)
+      this.log(summary)
+      process.exitCode = Number(isError)
+      return
+    }
+    const series = await seriesOf(flags, this.config)
+    const {stopper, line, channel} = shellSide(flags, 'essential')
+    const onResult = (result: TaskResult): void => line.above(() => print(result))
+    const {isError, summary} = await runBatchFile(args.tasks, flags, series, {channel, onResult}).finally(() =>
+      line.show(''),
+    )
+    say(summary)
+    process.exitCode = stopper.exitCode(Number(isError))
+  }
+}

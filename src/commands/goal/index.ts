@@ -1,0 +1,29 @@
+import {UsageError} from '../../core/errors.js'
+import {BOUND_GOAL} from '../../memory/goals.js'
+import GoalList from './list.js'
+import GoalSet from './set.js'
+
+export default class Goal extends GoalList {
+  static override description = 'Set and track goals that last across sessions'
+  static override examples = ['cc goal', 'cc goal set "ship v2" --kr "tests pass"', 'cc agent -p "go on" --goal']
+  static override strict = false
+  static slash = {category: 'Automation', argumentHint: '[TEXT | use [ID] | clear | assess | show | update | close]'}
+
+  override async run(): Promise<void> {
+    const [word = '-', id] = this.argv
+    if (word.startsWith('-')) return super.run()
+    if (!this.live) throw new UsageError(`"${word}" is not a goal command. Use set, list, show, update or close.`)
+    const {runtime, channel} = this.live
+    const verb = this.argv.length <= (word.toLowerCase() === 'use' ? 2 : 1) ? word.toLowerCase() : undefined
+    if (verb === 'clear') {
+      runtime.session.state.set(BOUND_GOAL, null)
+      return this.log('This conversation works toward no goal now.')
+    }
+    if (verb === 'assess')
+      return this.show(false, await (await import('../../workflows/goal-assessment.js')).assessGoal(runtime, channel))
+    if (verb !== 'use') return GoalSet.prototype.run.call(this)
+    const goal = this.goals.findActive(id)
+    runtime.session.state.set(BOUND_GOAL, goal.id)
+    this.show(false, goal)
+  }
+}

@@ -1,3 +1,0 @@
-import type {BuiltIn} from '../types.js'
-
-export const REPETITION_COMMANDS: BuiltIn[] = []

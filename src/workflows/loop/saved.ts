@@ -1,0 +1,55 @@
+import path from 'node:path'
+import {CcError, UsageError} from '../../core/errors.js'
+import type {Host} from '../../core/host.js'
+import type {JsonObject} from '../../core/json.js'
+import {listFolder, makePrivateFolder} from '../../platform/files.js'
+import {tryLock} from '../../platform/lock.js'
+import {folderKey} from '../../platform/paths.js'
+import {readStored, writeStored} from '../../platform/stored.js'
+
+const LOOP_FORMAT = 1
+
+export interface LoopRecord {
+  prompt?: string
+  command?: string[]
+  flags: JsonObject
+  iterations: number
+  costUsd: number
+}
+
+/** A named loop of one folder. One process at a time holds it. */
+export class SavedLoop {
+  private readonly folder: string
+  private readonly file: string
+
+  constructor(
+    {places}: Host,
+    cwd: string,
+    private readonly name: string,
+  ) {
+    if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,59}$/u.test(name))
+      throw new UsageError(`A loop's name has up to 60 letters, digits, dots and dashes, unlike "${name}".`)
+    this.folder = path.join(places.ccHome, 'loops', folderKey(cwd))
+    this.file = path.join(this.folder, `${name.toLowerCase()}.json`)
+  }
+
+  hold(): {release(): void} {
+    makePrivateFolder(this.folder)
+    const lock = tryLock(`${this.file}.lock`)
+    if ('ownerPid' in lock)
+      throw new CcError(`The loop "${this.name}" is running in process ${lock.ownerPid}. Stop that one first.`)
+    return lock
+  }
+
+  read(): LoopRecord {
+    const record = readStored<LoopRecord>(this.file, LOOP_FORMAT)
+    if (record) return record
+    const names = listFolder(this.folder).flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? [])
+    const advice = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Start one with --save.'
+    throw new UsageError(`No loop "${this.name}" was saved in this folder. ${advice}`)
+  }
+
+  write(record: LoopRecord): void {
+    writeStored(this.file, LOOP_FORMAT, record)
+  }
+}
