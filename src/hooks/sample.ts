@@ -1,10 +1,8 @@
 import {UsageError} from '../core/errors.js'
 import type {HookEvent, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {Workspace} from '../core/host.js'
-import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
-import type {ToolCall} from '../core/messages.js'
+import {sampleCall} from '../core/sample-call.js'
 import type {Tool} from '../core/tool.js'
-import {BUILT_IN_TOOL_NAMES, namesTool} from '../core/tool-names.js'
 import {EVENT_NAMES, findEvent} from './events.js'
 
 /** What `cc hook test` was given. */
@@ -15,41 +13,9 @@ export interface Sample {
   input: string | undefined
 }
 
-/** The first field is the one that a plain-text input fills. */
-const SAMPLE_INPUTS: Readonly<Record<string, JsonObject>> = {
-  run_shell: {command: 'echo hello'},
-  read_file: {file_path: 'example.txt'},
-  write_file: {file_path: 'example.txt', content: 'hello\n'},
-  edit_file: {file_path: 'example.txt', old_string: 'hello', new_string: 'goodbye'},
-  delete_file: {file_path: 'example.txt'},
-  notebook_edit: {notebook_path: 'example.ipynb', new_source: ''},
-  list_dir: {path: '.'},
-  search_files: {pattern: 'hello'},
-  find_files: {pattern: '*.txt'},
-  web_fetch: {url: 'https://example.com/'},
-  web_search: {query: 'hello'},
-  spawn_sub_agent: {prompt: 'Say hello', subagent_type: 'general'},
-  run_skill: {name: 'debugging'},
-}
-
-function callOf({event, subject, input}: Sample): ToolCall {
+function toolFields({event, subject, input}: Sample, tools: readonly Tool[], workspace: Workspace) {
   if (!subject) throw new UsageError(`Name a tool, as in: cc hook test ${event} Bash`)
-  const name = subject.startsWith('mcp__') ? subject : BUILT_IN_TOOL_NAMES.find((tool) => namesTool(subject, tool))
-  if (!name) throw new UsageError(`There is no tool "${subject}". The tools are: ${BUILT_IN_TOOL_NAMES.join(', ')}.`)
-  const sample = SAMPLE_INPUTS[name] ?? {}
-  const [main] = Object.keys(sample)
-  const given = input === undefined ? {} : main && !input.startsWith('{') ? {[main]: input} : tryParseJson(input)
-  if (!isJsonObject(given))
-    throw new UsageError(`The input for ${name} must be a JSON object, such as {"key": "value"}.`)
-  return {type: 'tool_call', id: 'hook_test', name, input: {...sample, ...given}}
-}
-
-function toolFields(sample: Sample, tools: readonly Tool[], workspace: Workspace) {
-  const call = callOf(sample)
-  const tool = tools.find(({name}) => name === call.name)
-  const missing = ((tool?.schema.required ?? []) as string[]).filter((key) => call.input[key] === undefined)
-  if (missing.length > 0) throw new UsageError(`${call.name} needs an input: JSON with ${missing.join(' and ')}.`)
-  return {call, effects: tool?.effects(call.input, workspace) ?? []}
+  return sampleCall(subject, input, tools, workspace)
 }
 
 /** An event to try hooks on. No tool is run for it. */

@@ -1,12 +1,12 @@
 import type {Project} from '../config/project.js'
 import type {Settings} from '../config/settings.js'
 import {UsageError} from '../core/errors.js'
-import type {Circumstances, Gate} from '../core/permissions.js'
+import {type Circumstances, type Gate, stricterMode} from '../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../core/run-options.js'
 import {namesTool} from '../core/tool-names.js'
 import {judgeCall} from './judge.js'
 import {restrictionOn, spellingsOf} from './judge-path.js'
-import {objectionTo, startingMode, stricterMode} from './modes.js'
+import {objectionTo, startingMode} from './modes.js'
 import {type Policy, policyOf, type Situation} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
 import {RuleList} from './rules/rule-set.js'
@@ -90,6 +90,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
     async remember(rules) {
       const {addRules} = await import('./rules/edit.js')
       await addRules(project, 'local', 'allow', rules)
+      if (!project.trust.trusted)
+        options.warn('The rule is saved, but this project is not trusted, so it does not apply yet. Run "cc trust".')
     },
   }
 }

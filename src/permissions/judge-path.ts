@@ -39,8 +39,9 @@ function shown(files: Spellings, {workspace}: Policy): string {
 }
 
 function ruleFor(tool: 'Read' | 'Edit', file: string, {workspace, home, disk}: Policy): string {
-  const [start, folder] = isInside(workspace.cwd, file)
-    ? ['./', workspace.cwd]
+  // `./` follows the working directory, so a rule that is saved from a subfolder starts at the project's root.
+  const [start, folder] = isInside(workspace.projectRoot, file)
+    ? [workspace.cwd === workspace.projectRoot ? './' : '/', workspace.projectRoot]
     : isInside(home, file)
       ? ['~/', home]
       : ['//', '/']

@@ -1,6 +1,6 @@
 import {type Settings, settingError} from '../config/settings.js'
 import {UsageError} from '../core/errors.js'
-import {MODES, type Mode} from '../core/permissions.js'
+import {MODES, type Mode, stricterMode} from '../core/permissions.js'
 
 const NAMES = new Map<string, Mode>([
   ...MODES.map((mode): [string, Mode] => [mode.toLowerCase(), mode]),
@@ -13,15 +13,13 @@ const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, ''
 const unknownMode = (name: string): string =>
   `"${name}" is not a permission mode. Use plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk.`
 
+export const isModeName = (name: string): boolean => NAMES.has(keyOf(name))
+
 /** The mode for any of its names, in any letter case. Throws a UsageError that lists them. */
 export function parseMode(name: string): Mode {
   const mode = NAMES.get(keyOf(name))
   if (!mode) throw new UsageError(unknownMode(name))
   return mode
-}
-
-export function stricterMode(mode: Mode, ceiling: Mode = mode): Mode {
-  return MODES.indexOf(ceiling) < MODES.indexOf(mode) ? ceiling : mode
 }
 
 /** Why the settings do not let a run use this mode, if they do not. */
@@ -40,7 +38,7 @@ export function startingMode(
 ): {mode: Mode; neverAsks: boolean} {
   const stored = settings.string('permissions.defaultMode')
   const layer = settings.get('permissions.defaultMode')?.layer
-  if (layer && stored !== undefined && !NAMES.has(keyOf(stored)))
+  if (layer && stored !== undefined && !isModeName(stored))
     throw settingError(layer, ['permissions', 'defaultMode'], unknownMode(stored))
   let name = flag ?? stored ?? 'default'
   if (stored && layer?.scope === 'managed' && stricterMode(parseMode(name), parseMode(stored)) !== parseMode(name)) {

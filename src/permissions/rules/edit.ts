@@ -1,8 +1,11 @@
 import type {JsonEdit} from '../../config/json-file.js'
 import type {Project} from '../../config/project.js'
-import {type JsonObject, valueAt} from '../../core/json.js'
+import {UsageError} from '../../core/errors.js'
+import {isJsonObject, type JsonObject, valueAt} from '../../core/json.js'
 import type {Decision} from '../../core/permissions.js'
-import {DECISIONS, parseRule} from './rule.js'
+import {settingsFile} from '../../config/layers.js'
+import {statOf} from '../../platform/files.js'
+import {DECISIONS, type ListedRule, parseRule} from './rule.js'
 
 export type RuleScope = 'local' | 'project' | 'user'
 
@@ -21,28 +24,34 @@ export async function addRules(
   const rules = new Set(texts.map((text) => parseRule(text, {decision, source: scope, folder: '/'}).text))
   let added: string[] = []
   const file = await project.edit(scope, (values) => {
+    if (!Array.isArray(valueAt(values, `permissions.${decision}`) ?? []) || !isJsonObject(values.permissions ?? {}))
+      throw new UsageError(`permissions.${decision} in the ${scope} settings is not a list. Run "cc permissions lint".`)
     added = [...rules].filter((text) => !listIn(values, decision).includes(text))
     return added.map((value) => ({path: ['permissions', decision, -1], value}))
   })
   return {file, added}
 }
 
-/** Removes the rules that `picks` chooses from one file. */
+/** Removes the rules that `picks` chooses, and leaves the rest of each file as it was. */
 export async function removeRules(
   project: Project,
-  scope: RuleScope,
+  scopes: readonly RuleScope[],
   picks: (decision: Decision, text: string) => boolean,
-): Promise<{file: string; removed: {decision: Decision; rule: string}[]}> {
-  const removed: {decision: Decision; rule: string}[] = []
-  const file = await project.edit(scope, (values) => {
-    const edits: JsonEdit[] = []
-    for (const decision of DECISIONS)
-      for (const [index, rule] of listIn(values, decision).entries())
-        if (typeof rule === 'string' && picks(decision, rule.trim())) {
-          removed.push({decision, rule})
-          edits.unshift({path: ['permissions', decision, index], value: undefined})
-        }
-    return edits
-  })
-  return {file, removed}
+): Promise<ListedRule[]> {
+  const removed: ListedRule[] = []
+  for (const scope of scopes) {
+    const source = settingsFile(scope, project.host.places, project.workspace.projectRoot)
+    if (!statOf(source)) continue
+    await project.edit(scope, (values) => {
+      const edits: JsonEdit[] = []
+      for (const decision of DECISIONS)
+        for (const [index, rule] of listIn(values, decision).entries())
+          if (typeof rule === 'string' && picks(decision, rule.trim())) {
+            removed.push({decision, rule: rule.trim(), source})
+            edits.unshift({path: ['permissions', decision, index], value: undefined})
+          }
+      return edits
+    })
+  }
+  return removed
 }

@@ -27,6 +27,13 @@ export interface Rule extends RuleOrigin {
   wide: boolean
 }
 
+/** A rule as reports show it. */
+export interface ListedRule {
+  decision: Decision
+  rule: string
+  source: string
+}
+
 const FAMILIES: [Family, string][] = [
   ['command', 'bash run_shell git run_code'],
   ['read', 'read read_file list_dir ls grep search_files glob find_files'],

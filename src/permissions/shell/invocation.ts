@@ -40,10 +40,15 @@ export function tooDeep(text: string): Step {
 
 /** The context of a command for which variables are set, as in `NAME=value command`. */
 export function withAssignments(context: Context, assignments: readonly {text: string; value?: string}[]): Context {
-  return assignments.reduce((inner, {text, value}) => {
-    const risk = riskOfSetting(text.split(/\+?=/, 1)[0] ?? '', value, true)
-    return risk ? {...inner, risk: worst(risk, inner.risk), assignments: [...inner.assignments, text]} : inner
-  }, context)
+  const texts = [...context.assignments]
+  let {risk} = context
+  for (const {text, value} of assignments) {
+    const own = riskOfSetting(text.split(/\+?=/, 1)[0] ?? '', value, true)
+    if (!own) continue
+    risk = worst(own, risk)
+    texts.push(text)
+  }
+  return {...context, risk, assignments: texts}
 }
 
 function scopeIn(folders: readonly Arg[], outer: Scope): Scope {

@@ -14,7 +14,7 @@ const PRINTS_SECRET =
   /^(gh auth (token|status .*(-t|--show-token))|gcloud auth .*print-|aws (configure (get|export-)|sts get-session|secretsmanager get-|ecr get-login)|az account get-access|security (find|dump)-|kubectl (config view .*--raw|get secret)|(npm|pnpm|yarn) config get .*(auth|token)|vault (read|kv get))/i
 /** Subcommands of `cc` that only report. */
 const REPORTS =
-  /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions test)( |$)|^plugins$/
+  /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions (test|rules|denials))( |$)|^(plugins|permissions)$/
 
 const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}) => text).filter((text) => !text.startsWith('-'))
 
