@@ -1,7 +1,7 @@
 import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
-import type {JsonObject} from '../core/json.js'
+import {type JsonObject, valueAt} from '../core/json.js'
 import {listFolder, readUserFile, statOf} from '../platform/files.js'
 import {inMainWorkTree} from '../platform/git.js'
 import {resolveTyped} from '../platform/paths.js'
@@ -67,6 +67,16 @@ function configLayer(file: string): Layer[] {
   return layers
 }
 
+/** Git puts no local settings in a new worktree. The main tree's stand in, and their restrictions always hold. */
+function localLayers(own: string, main: string): Layer[] {
+  if (own === main || !statOf(own)) return layerOf('local', main)
+  const restrictions = layerOf('local', main).map((layer) => {
+    const [deny, ask] = ['deny', 'ask'].map((list) => valueAt(layer.values, `permissions.${list}`))
+    return {...layer, values: {permissions: {deny, ask}}}
+  })
+  return [...layerOf('local', own), ...restrictions]
+}
+
 /** Every settings file that exists, highest first. */
 export function readLayers(
   host: Host,
@@ -75,10 +85,7 @@ export function readLayers(
 ): Layer[] {
   const {places} = host
   const fileOf = (scope: Parameters<typeof settingsFile>[0]): string => settingsFile(scope, places, where.projectRoot)
-  // Git puts no local settings in a new worktree, and their deny rules must hold there too.
-  const localFile = statOf(fileOf('local'))
-    ? fileOf('local')
-    : settingsFile('local', places, inMainWorkTree(where.projectRoot, where.gitRoot))
+  const mainLocalFile = settingsFile('local', places, inMainWorkTree(where.projectRoot, where.gitRoot))
   // In the home folder, the "project" files are the user's own.
   const projectLayers = (): Layer[] => [
     ...layerOf('project', fileOf('project')),
@@ -87,7 +94,7 @@ export function readLayers(
   return [
     ...managedFiles(host).flatMap((file) => layerOf('managed', file)),
     ...(flag === undefined ? [] : flagLayer(flag, where.cwd, places.home)),
-    ...layerOf('local', localFile),
+    ...localLayers(fileOf('local'), mainLocalFile),
     ...(where.projectRoot === places.home ? [] : projectLayers()),
     ...layerOf('user', fileOf('user')),
     ...configLayer(fileOf('config')),

@@ -5,6 +5,9 @@ type Harmless = true | ((value: unknown) => boolean) | {readonly [key: string]: 
 
 const STRICT_MODES = ['plan', 'default', 'manual', 'strict', 'dontask']
 
+/** The keys under which someone may have meant to write restrictions. */
+export const MAY_HIDE_RULES = /^permissions?(\.(deny|denied|denies|denylist|disallow(ed)?|ask))?$/i
+
 const isOff = (value: unknown): boolean => value === false
 const anyValueOf = (keys: string): Record<string, true> =>
   Object.fromEntries(keys.split(/\s+/).map((key) => [key, true]))
@@ -50,8 +53,8 @@ function split(values: JsonObject, table: Readonly<Record<string, Harmless>>, pr
       result.kept[key] = inner.kept
       result.grants.push(...inner.grants)
     } else if (rule === true || (typeof rule === 'function' && rule(value))) result.kept[key] = value
-    // A misshapen `permissions` may hide deny rules, so it stays for its reader to refuse.
-    else if (prefix + key === 'permissions') result.kept[key] = value
+    // What is misshapen or misspelt may hide deny rules, so it stays for its reader to refuse.
+    else if (MAY_HIDE_RULES.test(prefix + key)) result.kept[key] = value
     else {
       // The sandbox confines at once, and lifts questions only with trust.
       if (value === true && ['sandbox', 'sandbox.enabled'].includes(prefix + key)) result.kept[key] = value
