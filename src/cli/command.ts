@@ -13,9 +13,10 @@ export abstract class CcCommand extends Command {
   live?: Pick<SlashCall, 'runtime' | 'channel' | 'table'>
 
   protected openProject(options: Partial<ProjectOptions> = {}): Project {
-    if (this.live && Object.values(options).every((value) => value === undefined)) return this.live.runtime.project
+    const given = Object.entries(options).filter(([, value]) => value !== undefined)
+    if (this.live && given.length === 0) return this.live.runtime.project
     const base = this.live?.runtime.project.options ?? {cwd: process.cwd(), bundles: bundlesOf(this.config)}
-    return new Project(hostOf(this.config), {...base, ...options})
+    return new Project(hostOf(this.config), {...base, ...Object.fromEntries(given)})
   }
 
   /** Prints `data` under --json, else the text, with control characters made harmless. */

@@ -16,7 +16,10 @@ export const sourceFlags = {
 }
 
 export const scopeFlags = {
-  local: Flags.boolean({description: 'In .claude/settings.local.json, which is yours alone', exclusive: ['project', 'user']}),
+  local: Flags.boolean({
+    description: 'In .claude/settings.local.json, which is yours alone',
+    exclusive: ['project', 'user'],
+  }),
   project: Flags.boolean({description: 'In .claude/settings.json, which the team shares', exclusive: ['user']}),
   user: Flags.boolean({description: 'In ~/.claude/settings.json, for all your projects'}),
 }
@@ -28,7 +31,12 @@ export function scopeOf(flags: Partial<Interfaces.InferredFlags<typeof scopeFlag
 /** Joins the words of a rule that was typed without quotes, so that none of them is taken for a flag. */
 export function withWholeRules(argv: readonly string[]): string[] {
   const words: string[] = []
-  for (const word of argv) words.push(/^[\w.-]+\([^)]*$/.test(words.at(-1) ?? '') && !/^--(local|project|user|json)$/.test(word) ? `${words.pop()} ${word}` : word)
+  for (const word of argv)
+    words.push(
+      /^[\w.-]+\([^)]*$/.test(words.at(-1) ?? '') && !/^--(local|project|user|json)$/.test(word)
+        ? `${words.pop()} ${word}`
+        : word,
+    )
   return words
 }
 

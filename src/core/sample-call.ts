@@ -63,5 +63,8 @@ export function sampleCall(
       `There is no tool "${written}". The tools are: ${BUILT_IN_TOOL_NAMES.join(', ')}, mcp__<server>__<tool>.`,
     )
   const call: ToolCall = {type: 'tool_call', id: 'dry_run', name, input: inputOf(name, typed)}
-  return {call, effects: tools.find((tool) => tool.name === name)?.effects(call.input, workspace) ?? effectsByName(call)}
+  return {
+    call,
+    effects: tools.find((tool) => tool.name === name)?.effects(call.input, workspace) ?? effectsByName(call),
+  }
 }

@@ -8,7 +8,9 @@ import {DECISIONS, type ListedRule, type Rule} from './rules/rule.js'
 /** In the order in which they are tried. */
 export function listedRules(rules: readonly Rule[]): ListedRule[] {
   return DECISIONS.flatMap((wanted) =>
-    rules.filter(({decision}) => decision === wanted).map(({decision, text, source}) => ({decision, rule: text, source})),
+    rules
+      .filter(({decision}) => decision === wanted)
+      .map(({decision, text, source}) => ({decision, rule: text, source})),
   )
 }
 
@@ -48,7 +50,8 @@ export function describeSuggestions(rules: readonly string[], unliftable: readon
   const paragraphs = [
     rules.length > 0 &&
       `These rules would have let the denied calls through:\n${rules.map((rule) => `  ${rule}\n`).join('')}To add them: ${addCommand(rules)}`,
-    unliftable.length > 0 && `No allow rule lifts ${plural(unliftable.length, 'call')}:\n${describeDenials(unliftable)}`,
+    unliftable.length > 0 &&
+      `No allow rule lifts ${plural(unliftable.length, 'call')}:\n${describeDenials(unliftable)}`,
   ]
   return paragraphs.filter(Boolean).join('\n\n')
 }

@@ -15,7 +15,10 @@ function switchesOf(settings: Settings): Setting<boolean>[] {
 }
 
 /** Whether a run would have a sandbox, and whether that would lift the medium and high tiers. */
-export function sandboxChoice(project: Project, options: Pick<RunOptions, 'sandbox'>): {enabled: boolean; lifts: boolean} {
+export function sandboxChoice(
+  project: Project,
+  options: Pick<RunOptions, 'sandbox'>,
+): {enabled: boolean; lifts: boolean} {
   const switches = switchesOf(project.settings)
   const decide = (says: Setting<boolean>[]): boolean =>
     says[0]?.layer.scope === 'managed' ? says[0].value : (options.sandbox ?? says[0]?.value ?? false)

@@ -13,3 +13,115 @@ test('every sample case gets its verdict', async ({world}) => {
     expect.soft(wanted === 'not-allow' ? ['ask', 'deny'] : [wanted], `${kind}: ${input}: ${reason}`).toContain(decision)
   }
 })
+
+/** Each entry of `wanted` is a decision with its shell lines, or with `[input, tool]` pairs. */
+async function expectVerdicts(judge, wanted) {
+  for (const [decision, inputs] of Object.entries(wanted))
+    for (const input of inputs) {
+      const verdict = await judge(...[input].flat())
+      expect.soft(verdict.decision, `${input}: ${verdict.reason}`).toBe(decision)
+    }
+}
+
+test('everyday read-only lines need no question, and their look-alikes do', async ({world}) => {
+  furnish(world)
+  await expectVerdicts(judgeIn(world), {
+    allow: [
+      ...['git log --oneline -5', 'git diff HEAD~1 -- src', 'git branch -a', 'git show HEAD:src/a.js', 'rg -n foo src'],
+      ...["sed -n '1,20p' src/a.js", "awk '{print $1}' src/a.js | sort | uniq -c", 'node --version', 'which node'],
+      ...['for f in src/a.js; do wc -l "$f"; done', 'cd src && cat a.js', '[ -f x ] && echo y || echo n', 'echo $HOME'],
+      ...['find src -name "*.js" -type f', 'ls -la 2>&1 >/dev/null', 'test -n "$GITHUB_TOKEN" && echo set', 'ls -R'],
+    ],
+    ask: [
+      ...['sort -o src/a.js src/a.js', "sed 'w out' src/a.js", 'git branch -D x', 'git diff --output=x', 'ls | tee x'],
+      ...['rg --pre ./x foo', `awk 'BEGIN{system("x")}'`, 'cat "$FILE"', 'cd / && cat etc/hostname', './ls', 'ls `x`'],
+      ...['PATH=. ls', 'find . -exec x {} +', 'cat <(make)', 'cat <<E\n$(make)\nE', 'cat ../outside', 'ls; ('],
+    ],
+  })
+})
+
+test('deny rules and the guard hold in the bypass mode, however a line reaches its target', async ({world}) => {
+  furnish(world)
+  const permissions = {deny: ['Bash(git push:)', 'Read(./secrets/**)', 'Edit(src/a.js)', 'Bash(rm -rf:*)']}
+  await expectVerdicts(judgeIn(world, {permissions, mode: 'autopilot'}), {
+    deny: [
+      ...['echo | xargs git push', 'sudo env A=1 git push', '(git push) &', 'if true; then git push; fi', 'rm -fr x'],
+      ...[
+        'eval "git push"',
+        'g\\it push',
+        'git {push,}',
+        'x=$(git push)',
+        'bash <<E\ngit push\nE',
+        'git --no-pager push',
+      ],
+      ...[
+        'ls secrets',
+        'cat sec*/k.txt',
+        'cd secrets && cat k.txt',
+        'grep -r x .',
+        'cp -r . ../copy',
+        'cat < shortcut/k.txt',
+      ],
+      ...[
+        'git show HEAD:secrets/k.txt',
+        'tar cf x.tar secrets',
+        'echo > src/a.js',
+        'mv src lib',
+        'sed -i s/a/b/ src/*.js',
+      ],
+      ...['rm -r "$HOME"', 'rm -r /*', 'mkfs.ext4 /dev/sda1', 'dd if=x of=/dev/sda'],
+    ],
+    ask: [
+      ...['cat .en?', 'source .env', 'cat $HOME/.ssh/id_rsa', 'cat ~/.cc/config.json', 'cat /proc/self/environ'],
+      ...[
+        'printenv',
+        'set',
+        'export -p',
+        'printenv NPM_TOKEN',
+        'node -p process.env',
+        'git $VERB',
+        ['a.pem', 'read_file'],
+      ],
+    ],
+    allow: ['git commit -m "git push"', 'grep -r x src', 'cat .env.example', 'printenv PATH', 'env A=1 make', 'ls'],
+  })
+  await expectVerdicts(judgeIn(world, {env: {CC_CREDENTIAL_GUARD: '0'}}), {allow: ['cat .env', 'env']})
+})
+
+test('the sandbox lifts the medium and high tiers, and nothing else', async ({world}) => {
+  furnish(world)
+  const permissions = {ask: ['Bash(make:*)'], deny: ['Bash(cargo:*)']}
+  await expectVerdicts(judgeIn(world, {permissions, sandboxed: true}), {
+    allow: ['npm test', 'node -e 1', 'git push'],
+    ask: ['make', 'rm x', 'curl https://example.test', 'cat .env', 'cc trust'],
+    deny: ['cargo test', 'rm -rf /'],
+  })
+  await expectVerdicts(judgeIn(world, {mode: 'plan', sandboxed: true, permissions: {allow: ['Bash', 'Edit']}}), {
+    allow: ['ls'],
+    deny: ['npm test', ['src/a.js', 'edit_file']],
+  })
+  await expectVerdicts(judgeIn(world, {settings: {autoMode: {classifyAllShell: true}}}), {ask: ['ls']})
+  await expectVerdicts(judgeIn(world, {mode: 'dontAsk'}), {allow: ['ls'], deny: ['make']})
+})
+
+test('a suggestion lets its call through, and little else', async ({world}) => {
+  furnish(world)
+  const cases = [
+    [['cd src && npm test 2>&1 | tail'], ['Bash(npm test)'], ['npm publish']],
+    [['git add -A && git commit -m "Fix it"'], ['Bash(git add -A)', 'Bash(git commit -m:*)'], ['git push']],
+    [['node -e "go(1, 2)"'], ['Bash(node -e "go(1, 2)")'], ['node -e other']],
+    [['pytest tests/*'], ['Bash(pytest tests/\\*)'], ['pytest tests/a']],
+    [['src/[id].js', 'write_file'], ['Edit(./src/\\[id\\].js)'], ['src/i.js', 'write_file']],
+    [['~/notes.md', 'read_file'], ['Read(~/notes.md)'], ['~/other.md', 'read_file']],
+    [
+      ['https://Docs.Example.test/a', 'web_fetch'],
+      ['WebFetch(domain:docs.example.test)'],
+      ['https://example.test', 'web_fetch'],
+    ],
+  ]
+  for (const [asked, allow, other] of cases) {
+    expect.soft((await judgeIn(world)(...asked)).suggestions).toEqual(allow)
+    await expectVerdicts(judgeIn(world, {permissions: {allow}}), {allow: [asked], ask: [other]})
+  }
+  for (const line of ['make && rm x', 'cat .env', 'ls "']) expect((await judgeIn(world)(line)).suggestions).toEqual([])
+})

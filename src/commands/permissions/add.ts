@@ -1,6 +1,12 @@
 import {Args} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
-import {decisionAndRules, PermissionsCommand, scopeFlags, scopeOf, withWholeRules} from '../../cli/permissions-command.js'
+import {
+  decisionAndRules,
+  PermissionsCommand,
+  scopeFlags,
+  scopeOf,
+  withWholeRules,
+} from '../../cli/permissions-command.js'
 import {UsageError} from '../../core/errors.js'
 import {lintRules} from '../../permissions/lint/index.js'
 import {addRules} from '../../permissions/rules/edit.js'

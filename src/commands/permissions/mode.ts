@@ -6,7 +6,8 @@ import {parseMode, startingMode} from '../../permissions/modes.js'
 import {displayPath} from '../../platform/paths.js'
 
 export default class PermissionsMode extends PermissionsCommand {
-  static override description = "Show or switch a conversation's mode; with a file's flag, store the one that runs start in"
+  static override description =
+    "Show or switch a conversation's mode; with a file's flag, store the one that runs start in"
   static override examples = ['cc permissions mode', 'cc permissions mode acceptEdits --local']
   static override args = {
     mode: Args.string({description: 'plan, default, acceptEdits or bypassPermissions', ignoreStdin: true}),

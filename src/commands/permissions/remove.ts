@@ -1,6 +1,12 @@
 import {Args} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
-import {decisionAndRules, PermissionsCommand, scopeFlags, scopeOf, withWholeRules} from '../../cli/permissions-command.js'
+import {
+  decisionAndRules,
+  PermissionsCommand,
+  scopeFlags,
+  scopeOf,
+  withWholeRules,
+} from '../../cli/permissions-command.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {describeRules} from '../../permissions/report.js'
 import {removeRules} from '../../permissions/rules/edit.js'
@@ -26,7 +32,8 @@ export default class PermissionsRemove extends PermissionsCommand {
       (list, text) => list === (decision ?? list) && rules.includes(text),
     )
     const missing = rules.filter((text) => !removed.some(({rule}) => rule === text))
-    if (removed.length > 0) this.report(flags.json, removed, () => `Removed:\n${describeRules(removed, project.workspace.cwd)}`)
+    if (removed.length > 0)
+      this.report(flags.json, removed, () => `Removed:\n${describeRules(removed, project.workspace.cwd)}`)
     if (missing.length > 0)
       throw new CcError(
         `The ${scope ?? "project's"} settings have no such rule: ${missing.join(', ')}. "cc permissions list" shows each rule's file; yours need --user.`,

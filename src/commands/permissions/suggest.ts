@@ -15,7 +15,11 @@ export default class PermissionsSuggest extends PermissionsCommand {
     const rules = [...new Set(denials.flatMap(({suggestions}) => suggestions))]
     const hopeless = denials.filter(({suggestions}) => suggestions.length === 0)
     const unliftable = [...new Map(hopeless.map((denial) => [denial.reason, denial])).values()]
-    const data = {session_id: sessionId, rules, unliftable: unliftable.map(({tool, input, reason}) => ({tool, input, reason}))}
+    const data = {
+      session_id: sessionId,
+      rules,
+      unliftable: unliftable.map(({tool, input, reason}) => ({tool, input, reason})),
+    }
     this.report(flags.json, data, () => describeSuggestions(rules, unliftable) || 'No call was denied in this session.')
   }
 }

@@ -47,7 +47,12 @@ export default class PermissionsTest extends PermissionsCommand {
       canRestore: (path) => checkpoints.canRestore(path),
       warn: (text) => this.warn(text),
     })
-    const {call, effects} = sampleCall(args.tool, args.input, createToolbox(project, undefined).tools, project.workspace)
+    const {call, effects} = sampleCall(
+      args.tool,
+      args.input,
+      createToolbox(project, undefined).tools,
+      project.workspace,
+    )
     let verdict: Verdict = await gate.judge({tool: call.name, input: call.input, effects})
     if (verdict.decision !== 'deny' && !gate.offers(call.name))
       verdict = {decision: 'deny', reason: `--allowed-tools leaves out ${call.name}`, segments: [], suggestions: []}

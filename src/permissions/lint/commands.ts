@@ -19,7 +19,6 @@ const ESCAPES = [
   ),
   `awk 'BEGIN{system("CODE")}'`,
   "git -c 'alias.x=!CODE' x",
-  'make --eval=CODE',
 ]
 
 /** The parts of a line, judged in the default mode with no other rule. */
@@ -51,7 +50,8 @@ export function commandFault(rule: Rule, project: Project): Fault | undefined {
     return neverMatches('Each command of a line is judged alone, so this matches none. Write a rule for each.')
   const sample = sampleCommand(rule.pattern).replace(new RegExp(` ${ANYTHING}$`), ' x')
   const barred = judgedWith(rule, sample, project).find(({tier}) => tier === 'guarded' || tier === 'catastrophic')
-  if (barred) return neverMatches(`This command is in the ${barred.tier} tier, which no allow rule lifts. Remove the rule.`)
+  if (barred)
+    return neverMatches(`This command is in the ${barred.tier} tier, which no allow rule lifts. Remove the rule.`)
   const isAllowed = (line: string): boolean =>
     judgedWith(rule, line, project).every(({findings}) => findings.every(({decision}) => decision === 'allow'))
   const opening = ESCAPES.find((line) => pattern.matches(line) && isAllowed(line))

@@ -9,7 +9,8 @@ function unknownTool({tool}: Rule): Fault | undefined {
   if (/^mcp__./i.test(tool) || BUILT_IN_TOOL_NAMES.some((name) => namesTool(tool, name))) return undefined
   const names = BUILT_IN_TOOL_NAMES.flatMap((name) => [claudeNameOf(name), name])
   const nearest = closest(tool, names)
-  const guess = distance(tool.toLowerCase(), nearest.toLowerCase()) <= 2 ? `Did you mean ${nearest}?` : 'Remove the rule.'
+  const guess =
+    distance(tool.toLowerCase(), nearest.toLowerCase()) <= 2 ? `Did you mean ${nearest}?` : 'Remove the rule.'
   const advice = /^mcp/i.test(tool) ? 'Write it as mcp__server__tool.' : guess
   return {kind: 'unknown-tool', message: `There is no tool "${tool}", so the rule does nothing. ${advice}`}
 }
@@ -18,7 +19,9 @@ function unknownTool({tool}: Rule): Fault | undefined {
 function misplacedPath({pattern = '', folder, tool}: Rule): Fault | undefined {
   const top = /^\/([^/*?[{]+)\//.exec(pattern)?.[1]
   if (!top || realDisk.kindOf(path.join(folder, top)) || !realDisk.kindOf(`/${top}`)) return undefined
-  return neverMatches(`One slash starts at ${folder}, which has no ${top}. For an absolute path write ${tool}(/${pattern}).`)
+  return neverMatches(
+    `One slash starts at ${folder}, which has no ${top}. For an absolute path write ${tool}(/${pattern}).`,
+  )
 }
 
 /** What makes a rule miss because of how it is written. */

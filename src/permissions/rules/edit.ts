@@ -1,9 +1,9 @@
 import type {JsonEdit} from '../../config/json-file.js'
+import {settingsFile} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
 import {isJsonObject, type JsonObject, valueAt} from '../../core/json.js'
 import type {Decision} from '../../core/permissions.js'
-import {settingsFile} from '../../config/layers.js'
 import {statOf} from '../../platform/files.js'
 import {DECISIONS, type ListedRule, parseRule} from './rule.js'
 

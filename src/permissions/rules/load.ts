@@ -2,6 +2,7 @@ import path from 'node:path'
 import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
 import {type Settings, settingError} from '../../config/settings.js'
+import {MAY_HIDE_RULES} from '../../config/trust-settings.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import type {Decision} from '../../core/permissions.js'
@@ -11,8 +12,6 @@ import {DECISIONS, parseRule, type Rule} from './rule.js'
 
 /** Told of a rule that cannot be read. `decision` is undefined when a whole list is at fault. */
 export type OnMalformed = (error: UsageError, decision?: Decision) => void
-
-const MISSPELT_LIST = /^(deny|denied|denies|denylist|disallow(ed)?|ask)$/i
 
 export function allowsManagedRulesOnly(settings: Settings): boolean {
   return settings.all('allowManagedPermissionRulesOnly').some(({value, layer}) => value && layer.scope === 'managed')
@@ -26,12 +25,14 @@ function folderOf({scope, file}: Layer, {workspace}: Project): string {
 /** What would otherwise hide deny rules without a word. */
 function shapeErrorOf(layer: Layer): UsageError | undefined {
   const {permissions} = layer.values
-  const other = Object.keys(layer.values).find((key) => key !== 'permissions' && /^permissions?$/i.test(key))
+  const other = Object.keys(layer.values).find((key) => key !== 'permissions' && MAY_HIDE_RULES.test(key))
   if (other) return settingError(layer, [other], `"${other}" is not a setting. Name it "permissions".`)
   if (permissions === undefined || permissions === null) return undefined
   if (!isJsonObject(permissions))
     return settingError(layer, ['permissions'], '"permissions" must be an object, such as {"deny": ["Bash(rm:*)"]}.')
-  const misspelt = Object.keys(permissions).find((key) => key !== 'deny' && key !== 'ask' && MISSPELT_LIST.test(key))
+  const misspelt = Object.keys(permissions).find(
+    (key) => key !== 'deny' && key !== 'ask' && MAY_HIDE_RULES.test(`permissions.${key}`),
+  )
   if (!misspelt) return undefined
   return settingError(
     layer,
