@@ -13,11 +13,16 @@ import {
 } from './finding.js'
 import {judgeAccess} from './judge-tree.js'
 import type {Situation} from './policy.js'
-import type {CommandPattern} from './rules/command-pattern.js'
+import {type CommandPattern, firstWord} from './rules/command-pattern.js'
 import {analyseLine} from './shell/line.js'
 import type {Step} from './shell/step.js'
 
 const quoted = ({text}: Step): string => `\`${oneLine(text, 80)}\``
+
+function programsOf({forms: {spelled, phrases, grantable, words}}: Step): Set<string> {
+  const texts = [...spelled, ...phrases, ...grantable.map(({text}) => text), ...words.map(([program = '']) => program)]
+  return new Set(texts.map(firstWord))
+}
 
 function matchesAnyForm(pattern: CommandPattern, {forms}: Step): boolean {
   if (pattern.isCompound && forms.phrases.some((phrase) => pattern.matches(phrase))) return true
@@ -55,8 +60,10 @@ function judgeTier(step: Step, situation: Situation): Finding {
     subject,
     (rules) =>
       rules.forTool(tool) ??
-      rules.forCommand(tool, (pattern) =>
-        forms.grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+      rules.forCommand(
+        tool,
+        (pattern) => forms.grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+        programsOf(step),
       ),
   )
   if (granted) return granted
@@ -80,7 +87,7 @@ function judgeStep(step: Step, situation: Situation): Part {
   const byTier = judgeTier(step, situation)
   const findings = [
     restriction(situation, quoted(step), (rules) =>
-      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step)),
+      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step), programsOf(step)),
     ),
     judgeUnknown(step, situation),
     exposure,

@@ -29,7 +29,7 @@ test('everyday read-only lines need no question, and their look-alikes do', asyn
     allow: [
       ...['git log --oneline -5', 'git diff HEAD~1 -- src', 'git branch -a', 'git show HEAD:src/a.js', 'rg -n foo src'],
       ...["sed -n '1,20p' src/a.js", "awk '{print $1}' src/a.js | sort | uniq -c", 'node --version', 'which node'],
-      ...['for f in src/a.js; do wc -l "$f"; done', 'cd src && cat a.js', '[ -f x ] && echo y || echo n', 'echo $HOME'],
+      ...['for f in src/*.js; do echo "$f"; done', 'cd src && cat a.js', '[ -f x ] && echo y || echo n', 'echo $HOME'],
       ...['find src -name "*.js" -type f', 'ls -la 2>&1 >/dev/null', 'test -n "$GITHUB_TOKEN" && echo set', 'ls -R'],
     ],
     ask: [

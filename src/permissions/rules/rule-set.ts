@@ -22,7 +22,7 @@ export class RuleList {
   private readonly parameters: Compiled<[string, string]>[]
   private readonly families = new Map<Family, Rule[]>()
   private readonly paths = new Map<Family, Compiled<PathPattern>[]>()
-  private commands: Compiled<CommandPattern>[] | undefined
+  private commands: Map<string | undefined, Compiled<CommandPattern>[]> | undefined
 
   constructor(
     rules: readonly Rule[],
@@ -62,9 +62,21 @@ export class RuleList {
     return this.families.get(family)?.find(({pattern = ''}) => test(pattern))
   }
 
-  forCommand(tool: string, test: (pattern: CommandPattern) => boolean): Rule | undefined {
-    this.commands ??= this.compile('command', (rule) => new CommandPattern(rule.pattern ?? ''))
-    return this.commands.find(({rule, pattern}) => test(pattern) && (rule.wide || namesTool(rule.tool, tool)))?.rule
+  /** With `programs`, only the patterns that could match a command beginning with one of those words are tested. */
+  forCommand(tool: string, test: (pattern: CommandPattern) => boolean, programs?: Iterable<string>): Rule | undefined {
+    if (!this.commands) {
+      this.commands = new Map()
+      for (const compiled of this.compile('command', (rule) => new CommandPattern(rule.pattern ?? '')))
+        if (!this.commands.get(compiled.pattern.program)?.push(compiled))
+          this.commands.set(compiled.pattern.program, [compiled])
+    }
+    for (const program of programs ? [...programs, undefined] : this.commands.keys()) {
+      const found = this.commands
+        .get(program)
+        ?.find(({rule, pattern}) => test(pattern) && (rule.wide || namesTool(rule.tool, tool)))
+      if (found) return found.rule
+    }
+    return undefined
   }
 
   forPath(
