@@ -8,7 +8,6 @@ export class Budget {
   costUsd = 0
   requests = 0
   readonly unpricedModels = new Set<string>()
-  private unmeteredModel: string | undefined
 
   constructor(
     private readonly price: Pricer,
@@ -33,22 +32,17 @@ export class Budget {
     if (this.maxUsd === undefined) return
     const objection = await this.objectionTo(provider, model)
     if (objection) throw new Halt('max_budget', objection)
-    if (this.unmeteredModel)
+    const [uncounted] = this.unpricedModels
+    if (uncounted !== undefined)
       throw new Halt(
         'max_budget',
-        `--max-budget-usd cannot hold, as the server gives no token counts for ${this.unmeteredModel}. Drop the flag.`,
+        `--max-budget-usd cannot hold, as the server gives no token counts for ${uncounted}. Drop the flag.`,
       )
     if (this.isSpent)
       throw new Halt(
         'max_budget',
         `Stopped at the budget: ${formatUsd(this.costUsd)} spent of ${formatUsd(this.maxUsd)}. Raise --max-budget-usd to go on.`,
       )
-  }
-
-  /** For a reply that came without token counts. Unless the model is free, what has been spent is now unknown. */
-  async chargeUnmetered(provider: string, model: string): Promise<void> {
-    if ((await this.price({provider, model, usage: {...NO_USAGE, input: 1, output: 1}}, new Date())) === 0) return
-    for (let budget: Budget | undefined = this; budget; budget = budget.parent) budget.unmeteredModel = model
   }
 
   /** Returns the request's cost. */

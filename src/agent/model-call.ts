@@ -19,10 +19,8 @@ export async function callModel(payer: Payer, request: Omit<ModelRequest, 'signa
   await budget.admit(provider.name, request.model)
   channel.emit({type: 'request', model: request.model})
   let reply: Reply | undefined
-  let isMetered = false
   for await (const event of provider.stream({...request, signal: channel.signal})) {
     if (event.type === 'usage') {
-      isMetered = true
       payer.recordUsage(event.record)
       channel.emit({...event, costUsd: await budget.charge(event.record)})
       continue
@@ -31,7 +29,6 @@ export async function callModel(payer: Payer, request: Omit<ModelRequest, 'signa
     if (event.type === 'reply') reply = event
     channel.emit(event)
   }
-  if (reply && !isMetered) await budget.chargeUnmetered(provider.name, reply.message.model)
   if (reply) return reply
   channel.signal.throwIfAborted()
   throw new CcError('The model’s reply ended before it was whole. Try again.')

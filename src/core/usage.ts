@@ -12,6 +12,8 @@ export interface UsageRecord {
   provider: string
   model: string
   usage: Usage
+  /** The server answered without any token counts, so the cost is unknown. */
+  unmetered?: true
 }
 
 /** The price in US dollars, or undefined for a model that has none. */

@@ -3,7 +3,7 @@ import type {Host} from '../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
 import {listFolder, resolveLinks} from '../platform/files.js'
 import {parseEntry} from '../sessions/log-reader.js'
-import type {LoggedRequest} from './rows.js'
+import {type LoggedRequest, UNMETERED} from './rows.js'
 
 /** How to read usage from one program's logs. */
 export interface LogFormat {
@@ -19,7 +19,8 @@ export const OWN_LOGS: LogFormat = {
   read(line, file) {
     const entry = parseEntry(line, file)
     if (entry?.type !== 'usage') return entry && {cwd: entry.type === 'session' ? entry.cwd : undefined}
-    const {id, time, provider, model, usage} = entry
+    const {id, time, provider, usage} = entry
+    const model = entry.model + (entry.unmetered ? UNMETERED : '')
     const ids = {replyId: id + time, requestId: '', isSidechain: false}
     return {request: {...ids, timeMs: Date.parse(time), provider, model, usage}}
   },

@@ -1,10 +1,8 @@
 import fs from 'node:fs'
 import {crc32} from 'node:zlib'
-import {scanLines} from '../platform/lines.js'
+import {bytesBefore, firstLineOf, scanLines} from '../platform/lines.js'
 import type {LogFormat} from './log-formats.js'
 import {fitsRow, RowWriter} from './rows.js'
-
-const SAMPLE_BYTES = 16 * 1024
 
 /** The requests in one log, and what is needed to go on reading it. */
 export interface LogUsage {
@@ -21,19 +19,10 @@ export interface LogUsage {
   tail: number
 }
 
-function sample(file: string, end: number): Buffer {
-  const bytes = Buffer.alloc(Math.min(end, SAMPLE_BYTES))
-  const descriptor = fs.openSync(file, 'r')
-  try {
-    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, end - bytes.length))
-  } finally {
-    fs.closeSync(descriptor)
-  }
-}
+const tailOf = (file: string, end: number): number => crc32(bytesBefore(file, end))
 
 function unread(file: string, format: LogFormat): LogUsage {
-  const [firstLine = ''] = String(sample(file, SAMPLE_BYTES)).split('\n', 1)
-  const about = {file, session: format.sessionOf(file), cwd: format.read(firstLine, file)?.cwd}
+  const about = {file, session: format.sessionOf(file), cwd: format.read(firstLineOf(file), file)?.cwd}
   return {...about, models: [], rows: new Uint32Array(), damagedLines: 0, stamp: '', offset: 0, tail: 0}
 }
 
@@ -42,7 +31,7 @@ export function readLogUsage(file: string, format: LogFormat, earlier?: LogUsage
   const {size, ctimeMs} = fs.statSync(file)
   const stamp = `${size}:${ctimeMs}`
   if (earlier?.stamp === stamp) return earlier
-  const hasGrown = earlier && size > earlier.offset && crc32(sample(file, earlier.offset)) === earlier.tail
+  const hasGrown = earlier && size > earlier.offset && tailOf(file, earlier.offset) === earlier.tail
   const log = {...(hasGrown ? earlier : unread(file, format)), stamp}
   const writer = new RowWriter(log.rows)
   const visit = (line: string, isWhole: boolean): boolean => {
@@ -59,5 +48,5 @@ export function readLogUsage(file: string, format: LogFormat, earlier?: LogUsage
     return true
   }
   const offset = scanLines(file, '"usage"', visit, log.offset)
-  return {...log, rows: writer.finish(), offset, tail: crc32(sample(file, offset))}
+  return {...log, rows: writer.finish(), offset, tail: tailOf(file, offset)}
 }

@@ -31,9 +31,9 @@ export function createPricer(project: Project): Pricer {
     list: priceList(project.settings),
   })
   let prices = current()
-  return async ({provider, model, usage}, time) => {
+  return async ({provider, model, usage, unmetered}, time) => {
     if (prices.settings !== project.settings) prices = current()
-    const tariff = await prices.list(provider, model)
-    return tariff && costAt(tariff(time.getTime(), promptTokens(usage)), usage)
+    const rates = (await prices.list(provider, model))?.(time.getTime(), promptTokens(usage))
+    return !rates || (unmetered && rates.input + rates.output > 0) ? undefined : costAt(rates, usage)
   }
 }

@@ -10,6 +10,9 @@ export interface LoggedRequest extends UsageRecord {
   timeMs: number
 }
 
+/** Follows a model's name, for the requests that came back without token counts. */
+export const UNMETERED = ' (no token counts)'
+
 /** A request is kept as ten numbers, so that a million of them take 40 MB and load without parsing. */
 export const ROW_WIDTH = 10
 export const REPLY_HIGH = 0

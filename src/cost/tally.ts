@@ -4,7 +4,7 @@ import {localDay} from './days.js'
 import {findDuplicates} from './duplicates.js'
 import type {LogUsage} from './log-usage.js'
 import type {PriceList} from './pricer.js'
-import {MODEL, ROW_WIDTH, SECONDS, usageAt} from './rows.js'
+import {MODEL, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
 import {costAt, type Tariff} from './tariff.js'
 
 export type Grouping = 'model' | 'day' | 'project' | 'session'
@@ -94,8 +94,10 @@ function grouper(by: Grouping): (log: LogUsage, timeMs: number) => string {
 export async function tally(logs: readonly LogUsage[], query: Query, prices: PriceList): Promise<Cell[]> {
   const accounts = new Map<string, Account>()
   for (const [provider, model] of logs.flatMap(({models}) => models))
-    if (!accounts.has(`${provider}/${model}`))
-      accounts.set(`${provider}/${model}`, new Account(provider, model, await prices(provider, model)))
+    if (!accounts.has(`${provider}/${model}`)) {
+      const tariff = model.endsWith(UNMETERED) ? undefined : await prices(provider, model)
+      accounts.set(`${provider}/${model}`, new Account(provider, model, tariff))
+    }
 
   const {sinceMs, untilMs, session} = query
   const isDuplicate = findDuplicates(logs.map(({rows}) => rows))

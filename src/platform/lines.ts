@@ -2,6 +2,23 @@ import fs from 'node:fs'
 
 const NEWLINE = 0x0a
 const CHUNK_BYTES = 256 * 1024
+const SAMPLE_BYTES = 4096
+
+/** The last few thousand bytes before an offset. */
+export function bytesBefore(file: string, end: number): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.min(end, SAMPLE_BYTES))
+  const descriptor = fs.openSync(file, 'r')
+  try {
+    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, end - bytes.length))
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
+/** Only its start, if it is long. */
+export function firstLineOf(file: string): string {
+  return String(bytesBefore(file, SAMPLE_BYTES)).split('\n', 1)[0] ?? ''
+}
 
 /**
  * Visits the lines of a file that hold `marker`, from the byte `from` on, without decoding the others.

@@ -1,5 +1,6 @@
 import {formatDuration} from '../core/duration.js'
 import type {ModelRequest, ProviderEvent} from '../core/provider.js'
+import {NO_USAGE} from '../core/usage.js'
 import type {Endpoint} from './endpoint.js'
 import {Exchange, type Wire, type WireEvent} from './exchange.js'
 import {brokenReply, Failure} from './failures.js'
@@ -65,7 +66,9 @@ export function attempts(wire: Wire, endpoint: Endpoint, idleMs: number): Stream
       signal.removeEventListener('abort', hangUp)
       hangUp()
     }
-    if (exchange.usage) yield {type: 'usage', record: {provider: endpoint.row.name, model, usage: exchange.usage}}
+    const record = {provider: endpoint.row.name, model, usage: exchange.usage ?? NO_USAGE}
+    if (exchange.usage) yield {type: 'usage', record}
+    else if (!(outcome instanceof Error)) yield {type: 'usage', record: {...record, unmetered: true}}
     signal.throwIfAborted()
     if (outcome instanceof Error) throw outcome
     yield outcome

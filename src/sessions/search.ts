@@ -2,7 +2,7 @@ import MiniSearch from 'minisearch'
 import {messageOf, UsageError} from '../core/errors.js'
 import {type Message, textOf, toolCallsOf} from '../core/messages.js'
 import {oneLine} from '../core/text.js'
-import {scanLines} from '../platform/lines.js'
+import {firstLineOf, scanLines} from '../platform/lines.js'
 import {parseEntry} from './log-reader.js'
 import type {StoredSession} from './store.js'
 
@@ -40,6 +40,8 @@ function termsOf(text: string, isQuery = false): string[] {
 function readPassages(file: string): {title: string; passages: Passage[]} {
   const passages: Passage[] = []
   let title: string | undefined
+  // Refuses a newer format.
+  parseEntry(firstLineOf(file), file)
   scanLines(file, '"message"', (line) => {
     const entry = parseEntry(line, file)
     if (entry?.type !== 'message') return true
