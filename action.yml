@@ -1,0 +1,75 @@
+name: cc
+description: Give the cc coding agent one job, within the permissions and budget that you set
+branding: {icon: terminal, color: gray-dark}
+
+inputs:
+  prompt:
+    description: What to do, or a /command. Write it yourself; text from an event belongs in "input".
+    required: true
+  input:
+    description: Text for the agent to read, such as a comment. It goes in through stdin and is never a command.
+  provider:
+    description: anthropic, openai, ollama, deepseek, dashscope, mistral, gemini or volcengine. Give its key in "env".
+  model:
+    description: The model; each provider has a default.
+  permission-mode:
+    description: plan, default, acceptEdits or bypassPermissions.
+  verify:
+    description: A command that must pass, such as "npm test".
+  max-turns:
+    description: The most model replies.
+  max-budget-usd:
+    description: The most to spend.
+  timeout:
+    description: The longest time, such as 20m.
+  fail-on-denial:
+    description: Fail if any tool call was denied.
+    default: 'true'
+  trust:
+    description: Use the hooks and allow rules in .claude/. With "false" the run is in safe mode, without them.
+    default: 'true'
+  base-ref:
+    description: The branch or commit that .claude/ is taken from. The default is the base or default branch.
+  args:
+    description: More arguments for "cc agent", one a line. No shell reads them.
+  working-directory:
+    description: Where the agent works.
+    default: .
+
+outputs:
+  result:
+    description: The answer, or what went wrong.
+    value: ${{ steps.cc.outputs.result }}
+  subtype:
+    description: '"success", or the kind of failure.'
+    value: ${{ steps.cc.outputs.subtype }}
+  cost-usd:
+    description: What the run cost; empty if a model has no price.
+    value: ${{ steps.cc.outputs.cost-usd }}
+  changed-files:
+    description: A JSON list of the files that the run changed.
+    value: ${{ steps.cc.outputs.changed-files }}
+  denials:
+    description: How many tool calls were denied.
+    value: ${{ steps.cc.outputs.denials }}
+  session-id:
+    description: The session's id.
+    value: ${{ steps.cc.outputs.session-id }}
+  result-file:
+    description: A file that holds the whole JSON result.
+    value: ${{ steps.cc.outputs.result-file }}
+
+runs:
+  using: composite
+  steps:
+    - name: Build cc
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: npm ci --include=dev --no-audit --no-fund
+    - name: Run cc
+      id: cc
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        CC_ACTION_INPUTS: ${{ toJSON(inputs) }}
+      run: exec node "$GITHUB_ACTION_PATH/action/run.mjs"
