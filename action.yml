@@ -1,6 +1,6 @@
 name: cc
 description: Give the cc coding agent one job, within the permissions and budget that you set
-branding: {icon: terminal, color: gray-dark}
+branding: { icon: terminal, color: gray-dark }
 
 inputs:
   prompt:
@@ -24,10 +24,10 @@ inputs:
     description: The longest time, such as 20m.
   fail-on-denial:
     description: Fail if any tool call was denied.
-    default: 'true'
+    default: "true"
   trust:
     description: Use the hooks and allow rules in .claude/. With "false" the run is in safe mode, without them.
-    default: 'true'
+    default: "true"
   base-ref:
     description: The branch or commit that .claude/ is taken from. The default is the base or default branch.
   args:

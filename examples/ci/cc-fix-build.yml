@@ -24,7 +24,7 @@ jobs:
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         with:
-          prompt: '`npm test` fails. Find the cause and fix it, without weakening any test. Do not commit.'
+          prompt: "`npm test` fails. Find the cause and fix it, without weakening any test. Do not commit."
           permission-mode: acceptEdits
           verify: npm test
           max-budget-usd: 5

@@ -17,10 +17,10 @@ export const seriesFlags = {...runFlags, ...jobFlags}
 export type SeriesFlags = RunFlags & JobFlags
 export type Series = AloneOptions & {shared: Awaited<ReturnType<typeof shareBetweenRuns>>}
 
-/** Whatever every run would refuse is refused here, once. */
+/** Whatever every run would refuse is refused here, once. A loop's --resume names no session. */
 export async function seriesOf(flags: SeriesFlags, config: Interfaces.Config): Promise<Series> {
   const host = hostOf(config)
-  const run = withRollback(runOptionsOf(flags, config), flags)
+  const run = withRollback(runOptionsOf({...flags, resume: undefined}, config), flags)
   const conditions = await conditionsOf(flags)
   return {host, run, conditions, shared: await shareBetweenRuns(host, run), openTable: tableOpener(config)}
 }

@@ -9,7 +9,9 @@ const isListOf = (value: unknown, check: (item: JsonObject) => boolean): boolean
   Array.isArray(value) && value.every((item) => isJsonObject(item) && check(item))
 
 const isContent = (block: JsonObject): boolean =>
-  block.type === 'image' ? hasText(block, 'mediaType', 'data') : block.type === 'text' && hasText(block, 'text')
+  block.type === 'image'
+    ? hasText(block, 'mediaType', 'data')
+    : block.type === 'text' && hasText(block, 'text') && typeof (block.reminder ?? '') === 'string'
 
 const isUserBlock = (block: JsonObject): boolean =>
   block.type === 'tool_result' ? hasText(block, 'callId') && isListOf(block.content, isContent) : isContent(block)

@@ -17,6 +17,7 @@ import {messageOf} from '../../core/errors.js'
 import type {JsonObject} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
 import {type Definition, expandEndpoint} from '../config/definition.js'
+import {LoginNeeded} from '../oauth/store.js'
 import {StdioTransport} from './stdio.js'
 import {createTransport} from './transport.js'
 
@@ -59,6 +60,7 @@ export class Link {
   async open(): Promise<void> {
     // Asking first which protocol a server speaks upsets some old ones, so that waits until one refuses the handshake.
     await this.handshake('legacy').catch(async (error: unknown) => {
+      if (error instanceof SseError) throw LoginNeeded.behind(error) ?? error
       if (!(error instanceof ProtocolError) && statusOf(error) !== 400) throw error
       await this.transport?.close()
       await this.handshake('auto')

@@ -11,7 +11,15 @@ import {folderKey} from '../../platform/paths.js'
 const LOGIN_FORMAT = 1
 
 /** The server wants an OAuth login that we do not have. */
-export class LoginNeeded extends Error {}
+const LOGIN_PROBLEMS = ['it needs a login', 'its login has expired'] as const
+
+export class LoginNeeded extends Error {
+  /** An event stream passes on only the message of what its request threw. */
+  static behind(error: Error): LoginNeeded | undefined {
+    const problem = LOGIN_PROBLEMS.find((text) => error.message.endsWith(text))
+    return problem && new LoginNeeded(problem)
+  }
+}
 
 export interface Login {
   client: OAuthClientInformationMixed
