@@ -1,4 +1,5 @@
 // Splits the source by command, then rewrites each piece as CommonJS, the only form Node 20 can code-cache.
+import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import {build, transform} from 'esbuild'
@@ -43,6 +44,17 @@ const lightHeaders = (source) => ({
   },
 })
 
+/** One file and its typings, with no chunk, since `cc plugins new` copies both. */
+async function bundleApi(root) {
+  const entry = path.join(root, 'src', 'plugin-api.ts')
+  await build({...TARGET, entryPoints: [entry], outdir: path.join(root, 'dist'), format: 'cjs'})
+  const options = ['--ignoreConfig', '--noCheck', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types']
+  execFileSync(path.join(root, 'node_modules', '.bin', 'tsc'), [entry, ...options], {
+    cwd: root,
+    stdio: ['ignore', 2, 2],
+  })
+}
+
 export async function bundleCli(root) {
   const source = path.join(root, 'src')
   const dist = path.join(root, 'dist')
@@ -51,7 +63,6 @@ export async function bundleCli(root) {
     absWorkingDir: root,
     entryPoints: [
       path.join(source, 'main.ts'),
-      path.join(source, 'plugin-api.ts'),
       path.join(source, 'sandbox', 'helper.ts'),
       ...filesUnder(path.join(source, 'commands'), '.ts'),
     ],
@@ -69,6 +80,7 @@ export async function bundleCli(root) {
   })
   fs.rmSync(dist, {recursive: true, force: true})
   await Promise.all(outputFiles.map((file) => toCommonJs(file, root)))
+  await bundleApi(root)
   // Which packages each piece holds: the start-up test reads this.
   fs.writeFileSync(path.join(dist, 'meta.json'), JSON.stringify(packagesByPiece(metafile)))
 }

@@ -12,7 +12,7 @@ const ROWS = [
   ['runtime'],
   ['agent'],
   ['providers', 'tools', 'permissions', 'hooks', 'sandbox', 'checkpoints'],
-  ['sessions', 'context', 'memory', 'skills', 'cost', 'mcp'],
+  ['sessions', 'context', 'memory', 'skills', 'cost', 'mcp', 'plugins'],
   ['config'],
   ['platform'],
   ['plugin-api.ts'],

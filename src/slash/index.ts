@@ -7,6 +7,8 @@ import type {Channel} from '../core/events.js'
 import type {Workspace} from '../core/host.js'
 import type {Connections} from '../mcp/index.js'
 import {statOf} from '../platform/files.js'
+import {bundlesOf, pluginProblems, pluginsOf, subcommandClashes, withPlugins} from '../plugins/discovery.js'
+import {type PluginReport, reportPlugins} from '../plugins/report.js'
 import type {Runtime} from '../runtime/runtime.js'
 import {builtInCommands} from './builtins/index.js'
 import {nameKey, parseSlashLine} from './line.js'
@@ -33,7 +35,11 @@ class Table implements SlashTable {
   private cached?: {names: Names; files: MarkdownCommands; prompts: string}
   private readonly reported = new Set<string>()
 
-  constructor(private readonly sources: SlashSources) {}
+  private config: Interfaces.Config
+
+  constructor(private readonly sources: SlashSources) {
+    this.config = sources.config
+  }
 
   list(): SlashCommand[] {
     return this.names().commands
@@ -73,7 +79,26 @@ class Table implements SlashTable {
   }
 
   problems(): string[] {
-    return [...this.markdown().problems, ...this.names().clashes]
+    const {config} = this
+    return [
+      ...this.markdown().problems,
+      ...pluginProblems(config),
+      ...this.names().clashes,
+      ...subcommandClashes(config),
+    ]
+  }
+
+  plugins(): PluginReport[] {
+    return reportPlugins(this.config, this.list())
+  }
+
+  async reloadPlugins(): Promise<void> {
+    const {project} = this.sources
+    const {forgetCode} = await import('../plugins/refresh.js')
+    forgetCode(pluginsOf(this.config).flatMap(({origin, root}) => (origin === 'shipped' ? [] : root)))
+    this.config = await withPlugins(this.config, project.host.places, project.safeMode)
+    this.files = undefined
+    project.reload({bundles: bundlesOf(this.config)})
   }
 
   async reload(): Promise<void> {
@@ -106,12 +131,12 @@ class Table implements SlashTable {
   }
 
   private names(): Names {
-    const {config, connections} = this.sources
+    const {connections} = this.sources
     const files = this.markdown()
     const fromServers = connections ? mcpPromptCommands(connections) : []
     const prompts = fromServers.map(({name}) => name).join()
     if (this.cached?.files === files && this.cached.prompts === prompts) return this.cached.names
-    const {own, plugins} = oclifCommands(config)
+    const {own, plugins} = oclifCommands(this.config)
     const names = new Names([
       [...builtInCommands(), ...own],
       files.project,

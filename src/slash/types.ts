@@ -1,4 +1,5 @@
 import type {Channel, Outcome} from '../core/events.js'
+import type {PluginReport} from '../plugins/report.js'
 import type {PromptInput} from '../runtime/prompt-input.js'
 import type {Runtime} from '../runtime/runtime.js'
 
@@ -82,8 +83,11 @@ export interface SlashTable {
   run(line: string, runtime: Runtime, channel: Channel): Promise<SlashOutcome>
   /** Ranked replacements for the last word of a line that begins with a slash. */
   complete(line: string, runtime: Runtime): Promise<Completion[]>
-  /** Name clashes and files that could not be loaded, a sentence each. */
+  /** Name clashes, and files and plugins that could not be loaded, a sentence each. */
   problems(): string[]
-  /** Reads the macros, skills and plugins again. */
+  plugins(): PluginReport[]
+  /** Reads the macros and skills again. */
   reload(): Promise<void>
+  /** Reads the plugins again: their manifests now, and their code when it next runs. */
+  reloadPlugins(): Promise<void>
 }

@@ -1,7 +1,10 @@
 import type {Command, Interfaces} from '@oclif/core'
 import {isJsonObject} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
+import type {Completer} from '../../plugin-api.js'
 import type {Completion, SlashCommand} from '../types.js'
+
+const COMPLETION_LIMIT_MS = 3000
 
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
 const withoutSlash = (name: string): string => name.replace(/^\//, '')
@@ -10,9 +13,9 @@ function summaryOf({summary, description}: Command.Loadable): string {
   return oneLine((summary ?? description ?? '').split('\n', 1)[0] ?? '', 200)
 }
 
-/** The commands under `root`, such as `x:sub` under `x`, in the same plugin. */
-function subcommandsOf(root: Command.Loadable, config: Interfaces.Config): Command.Loadable[] {
-  return config.commands.filter(({id, pluginName}) => id.startsWith(`${root.id}:`) && pluginName === root.pluginName)
+/** The commands under `root`, such as `x:sub` under `x`, but for those with `slash = false`. */
+function subcommandsOf(root: Command.Loadable, plugin: Interfaces.Plugin): Command.Loadable[] {
+  return plugin.commands.filter(({id, slash}) => id.startsWith(`${root.id}:`) && slash !== false)
 }
 
 /** The deepest command that the leading words name, and the words that are left for it. */
@@ -59,12 +62,22 @@ function detailsOf(root: Command.Loadable, subcommands: Command.Loadable[], name
   return [root, ...subcommands].flatMap(describe).join('\n')
 }
 
-function commandOf(root: Command.Loadable, config: Interfaces.Config): SlashCommand {
+/** A plugin's own completer, which it has asked to have loaded while the user types. */
+async function askedCompletions(root: Command.Loadable, words: string[], cwd: string): Promise<Completion[]> {
+  const {quietly} = await import('../../plugins/fence.js')
+  return quietly(COMPLETION_LIMIT_MS, async () => {
+    const choices = await ((await root.load()) as unknown as {complete: Completer}).complete(words, {cwd})
+    return choices.map(({value, description}) => ({value: String(value), description: textOf(description)}))
+  })
+}
+
+function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Interfaces.Config): SlashCommand {
   const slash = isJsonObject(root.slash) ? root.slash : {}
-  const own = root.pluginName === config.name
+  const own = owner.name === config.name
+  const plugin = own ? undefined : owner.name
   const name = withoutSlash(textOf(slash.name) ?? root.id)
   const kind = slash.kind === 'prompt' || slash.kind === 'local-ui' ? slash.kind : 'local'
-  const subcommands = subcommandsOf(root, config)
+  const subcommands = subcommandsOf(root, owner)
   return {
     name,
     aliases: [slash.aliases].flat().flatMap((alias) => (textOf(alias) ? withoutSlash(alias as string) : [])),
@@ -75,14 +88,17 @@ function commandOf(root: Command.Loadable, config: Interfaces.Config): SlashComm
     details: detailsOf(root, subcommands, name),
     hidden: root.hidden,
     source: own ? 'builtin' : 'plugin',
-    plugin: own ? undefined : root.pluginName,
-    complete: (words) => completionsOf(root, subcommands, words),
+    plugin,
+    complete: async (words, {project}) => [
+      ...completionsOf(root, subcommands, words),
+      ...(slash.complete === true ? await askedCompletions(root, words, project.workspace.cwd) : []),
+    ],
     async load() {
       const {runOclifCommand} = await import('./oclif-runner.js')
       return (call) => {
         const [command, argv] = resolve(root, subcommands, call.words)
         const declared = isJsonObject(command.slash) ? command.slash : slash
-        return runOclifCommand({command, argv, config, own, name, isPrompt: declared.kind === 'prompt'}, call)
+        return runOclifCommand({command, argv, config, plugin, name, isPrompt: declared.kind === 'prompt'}, call)
       }
     },
   }
@@ -90,12 +106,9 @@ function commandOf(root: Command.Loadable, config: Interfaces.Config): SlashComm
 
 /** The oclif commands that declare `static slash`. Only manifests are read. */
 export function oclifCommands(config: Interfaces.Config): {own: SlashCommand[]; plugins: SlashCommand[]} {
-  // oclif lists a command once more under each of its command-line aliases.
-  const isAlias = ({id, aliases, hiddenAliases}: Command.Loadable): boolean =>
-    aliases?.includes(id) || hiddenAliases?.includes(id)
-  const commands = config.commands
-    .filter((command) => command.slash && !isAlias(command))
-    .map((command) => commandOf(command, config))
+  const commands = config
+    .getPluginsList()
+    .flatMap((plugin) => plugin.commands.filter(({slash}) => slash).map((root) => commandOf(root, plugin, config)))
   return {
     own: commands.filter(({source}) => source === 'builtin'),
     plugins: commands.filter(({source}) => source === 'plugin'),

@@ -1,0 +1,38 @@
+import type {Interfaces} from '@oclif/core'
+import {normalizeArgv} from '@oclif/core/help'
+import {errorCode, messageOf} from '../core/errors.js'
+import {valueAt} from '../core/json.js'
+import {printable} from '../core/text.js'
+import {pluginProblems, pluginsOf} from '../plugins/discovery.js'
+
+/** These list the plugins' problems themselves. */
+const REPORTS_PROBLEMS = /^(doctor|slash:list|plugins)(:|$)/
+/** oclif would run these for every plugin around every command. */
+const LIFECYCLE_HOOK = /^(init|prerun|postrun|finally|command_\w+|plugins:\w+)$/
+
+/** Runs a command line so that only the plugin whose command it is has a say in it. */
+export async function runWithPlugins(
+  argv: string[],
+  config: Interfaces.Config,
+  run: () => Promise<unknown>,
+): Promise<void> {
+  const [id = ''] = normalizeArgv(config, argv)
+  const command = argv.includes('--help') || argv.includes('-h') ? undefined : config.findCommand(id)
+  const owner = pluginsOf(config).find(({name}) => name === command?.pluginName)
+  for (const plugin of pluginsOf(config))
+    if (plugin !== owner)
+      plugin.hooks = Object.fromEntries(Object.entries(plugin.hooks).filter(([event]) => !LIFECYCLE_HOOK.test(event)))
+  if (!REPORTS_PROBLEMS.test(id))
+    for (const problem of pluginProblems(config)) process.stderr.write(`warning: ${printable(problem)}\n`)
+  if (!owner) return void (await run())
+
+  const result = await run().catch((error: unknown) => {
+    if (errorCode(error) === 'EEXIT') throw error
+    const named = new Error(`${id.replaceAll(':', ' ')} (plugin ${owner.name}): ${messageOf(error)}`)
+    throw Object.assign(named, {oclif: valueAt(error, 'oclif'), stack: (error as Error | undefined)?.stack})
+  })
+  // With no conversation to send it to, a prompt is printed, ready for `| cc agent -p`.
+  const prompt = valueAt(result, 'text') ?? result
+  if (valueAt(command?.slash, 'kind') === 'prompt' && typeof prompt === 'string' && !argv.includes('--json'))
+    process.stdout.write(`${process.stdout.isTTY ? printable(prompt) : prompt}\n`)
+}
