@@ -10,17 +10,34 @@ export interface Sink {
 const STORAGE = Symbol.for('cc-agent.fence')
 type Storage = AsyncLocalStorage<Sink | undefined>
 
+/** Gives a property another value behind the fence. A value set there, as oclif's spinner sets `write`, stays there. */
+function shadow<Owner>(owner: Owner, key: keyof Owner, storage: Storage, initial: unknown): void {
+  let outside: unknown = owner[key]
+  const inside = new WeakMap<Sink, unknown>()
+  Object.defineProperty(owner, key, {
+    configurable: true,
+    get() {
+      const sink = storage.getStore()
+      return sink ? (inside.get(sink) ?? initial) : outside
+    },
+    set(value: unknown) {
+      const sink = storage.getStore()
+      if (sink) inside.set(sink, value)
+      else outside = value
+    },
+  })
+}
+
 function divert(name: 'stdout' | 'stderr', storage: Storage): void {
   const stream = process[name]
-  const write = stream.write.bind(stream) as (...parameters: unknown[]) => boolean
-  stream.write = (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
+  shadow(stream, 'isTTY', storage, false)
+  shadow(stream, 'write', storage, (chunk: string | Uint8Array, ...rest: unknown[]): boolean => {
     const sink = storage.getStore()
-    if (!sink) return write(chunk, ...rest)
-    storage.run(undefined, () => sink.write(Buffer.from(chunk).toString(), name))
+    storage.run(undefined, () => sink?.write(Buffer.from(chunk).toString(), name))
     const done = rest.at(-1)
     if (typeof done === 'function') process.nextTick(done)
     return true
-  }
+  })
 }
 
 /** Never undone: what a plugin started can outlive its command. */
@@ -30,7 +47,7 @@ function install(): Storage {
   divert('stderr', storage)
   const exit = process.exit.bind(process)
   process.exit = (code) => {
-    if (!storage.getStore()) return exit(code)
+    if (!storage.getStore()) return exit(code ?? process.exitCode)
     const status = Number(code ?? process.exitCode ?? 0)
     throw Object.assign(new Error(`it called process.exit(${status})`), {code: 'EEXIT', oclif: {exit: status}})
   }

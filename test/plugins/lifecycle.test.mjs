@@ -1,10 +1,14 @@
 import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import {expect} from 'vitest'
+import {expect, vi} from 'vitest'
 import {test} from '../support/fixtures.mjs'
+import {openRepl} from '../support/terminal.mjs'
 import {ROOT} from '../support/world.mjs'
 import {local, offline, writePlugin} from './support.mjs'
+
+/** Each install starts npm more than once. */
+vi.setConfig({testTimeout: 240_000})
 
 const run = (world, cwd, program, ...args) =>
   execFileSync(program, args, {cwd, env: world.env, encoding: 'utf8', stdio: 'pipe'})
@@ -32,6 +36,9 @@ test('a new plugin builds, passes its test, links, packs and installs', async ({
   expect(installed.stdout).toMatch(/0\.1\.0 \(installed\)\n {2}Slash commands: \/hello/)
   expect((await world.cc(['hello'])).stdout).toBe('Hello, world.\n')
   expect((await world.agent('/hello')).json.result).toContain('Messages so far: 0')
+  const terminal = await openRepl(world, world.fake([]))
+  terminal.submit('/hello terminal')
+  await terminal.waitFor('Hello, terminal.')
   expect(fs.readdirSync(world.home).sort()).toEqual(['.cc', '.npm'])
 
   expect((await world.cc(['plugins', 'uninstall', '@team/cc-plugin-hello'])).code).toBe(0)

@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import {expect} from 'vitest'
 import {converse, textsOf} from '../slash/support.mjs'
 import {call, test} from '../support/fixtures.mjs'
+import {KEYS, openRepl} from '../support/terminal.mjs'
 import {local, register, writePlugin} from './support.mjs'
 
 const GREET = `static slash = {aliases: ['hi']}; static description = 'Greets'
@@ -68,6 +69,7 @@ test('a command that misbehaves is named, and the conversation goes on', async (
     kills: local('process.exit(3)'),
     timer: local(`setTimeout(() => { throw new Error('boom') }); ${wait}`),
     rejects: local(`Promise.reject(new Error('boom')); ${wait}`),
+    spins: local("require('@oclif/core').ux.action.start('Busy'); this.error('boom')"),
     empty: local('', "{kind: 'prompt'}"),
     gone: local(''),
   }
@@ -90,7 +92,7 @@ test('a command that misbehaves is named, and the conversation goes on', async (
   )
   expect((await world.agent('/stalls')).json).toMatchObject({is_error: true, result: expect.stringContaining('rough')})
   const hung = await world.agent('/hangs', ['--timeout', '2'])
-  expect(hung.json.subtype).toBe('error_timeout')
+  expect([hung.code, hung.json.subtype]).toEqual([1, 'error_timeout'])
   expect(await world.cc(['throws'])).toMatchObject({code: 1, stderr: 'cc: throws (plugin rough): boom\n'})
 })
 
@@ -155,4 +157,25 @@ test.for([false, true])('/reload-plugins picks up new plugins and code (ESM: %s)
   })
   const texts = textsOf(await converse(world, ['/word', 'change it', '/reload-plugins', '/word', '/extra']))
   expect(texts).toEqual(['old', 'ok', expect.stringContaining('Slash commands: /extra'), 'new', 'extra'])
+})
+
+test('in the REPL a plugin completes, asks, and is cancelled by Esc', async ({world}) => {
+  const pick = `static complete = () => [{value: 'staging'}]
+    ${local("this.log('Picked', await this.cc.ask('Where?', ['here', 'there']))", '{complete: true}')}`
+  const hang = local("this.cc.progress('Counting'); await new Promise(() => {})")
+  register(world, await writePlugin(world, 'kit', {pick, hang}))
+  const terminal = await openRepl(world, world.fake([{text: 'Still here.'}]))
+  terminal.type('/pick sta')
+  await terminal.waitFor('staging')
+  terminal.type(KEYS.ctrl('c'))
+  await terminal.idle()
+  terminal.submit('/pick')
+  await terminal.choose('there')
+  await terminal.waitFor('Picked there')
+  terminal.submit('/hang')
+  await terminal.waitFor('Counting')
+  terminal.type(KEYS.escape)
+  await terminal.waitFor('/hang (plugin kit) was cancelled')
+  terminal.submit('hello')
+  await terminal.waitFor('Still here.')
 })
