@@ -194,8 +194,10 @@ export class Pipeline {
       workspace: this.parts.workspace(),
       state,
       mayRead: (path) => gate.mayRead(path),
-      allows: async (effect) =>
-        (await gate.judge({tool: call.name, input: {}, effects: [effect]}, circumstances)).decision === 'allow',
+      async allows(effect, {approved} = {approved: false}) {
+        const asked = {tool: call.name, input: {}, effects: [effect]}
+        return (await gate.judge(asked, {...circumstances, hookAllowed: approved})).decision === 'allow'
+      },
     }
   }
 

@@ -11,7 +11,8 @@ export type Effect =
   | {kind: 'write'; path: string}
   | {kind: 'delete'; path: string}
   | {kind: 'exec'; command: string}
-  | {kind: 'fetch'; url: string}
+  /** `isPrivate`: the host is, or leads to, an address that is not on the public internet. */
+  | {kind: 'fetch'; url: string; isPrivate?: boolean}
   | {kind: 'web_search'; query: string}
   | {kind: 'mcp'; server: string; tool: string}
   | {kind: 'agent'; type: string}
@@ -64,8 +65,11 @@ export interface ToolContext {
   emit(event: AgentEvent): void
   /** Whether a file that the call came across, such as a search hit, may be shown. */
   mayRead(path: string): boolean
-  /** Whether something that the call came across, such as a redirect, would be allowed without asking. */
-  allows(effect: Effect): Promise<boolean>
+  /**
+   * Whether something that the call came across, such as a redirect, would be allowed without asking.
+   * `approved`: the call's own approval reaches that far, so it counts as an allow rule.
+   */
+  allows(effect: Effect, options?: {approved: boolean}): Promise<boolean>
 }
 
 /** `input` has passed the schema. An error that `run` throws goes to the model as the result. */

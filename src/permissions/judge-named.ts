@@ -1,6 +1,17 @@
 import {domainToASCII} from 'node:url'
 import type {Effect} from '../core/tool.js'
-import {allow, ask, BYPASSED, deny, type Finding, grant, type Part, refusedByPlan, restriction} from './finding.js'
+import {
+  allow,
+  ask,
+  BYPASSED,
+  deny,
+  type Finding,
+  grant,
+  namedGrant,
+  type Part,
+  refusedByPlan,
+  restriction,
+} from './finding.js'
 import type {Situation} from './policy.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
@@ -23,9 +34,14 @@ function matchesHost(pattern: string, host: string): boolean {
 }
 
 /** `domain:host`, with or without a port; also a URL, which is how people often write it. */
-export function matchesUrl(pattern: string, url: URL): boolean {
+function partsOf(pattern: string): {scheme?: string; host: string; port?: string; rest: string} {
   const [, scheme, host = '', port, rest = ''] =
     /^(?:domain:\s*)?(?:(\w+):\/\/)?(\[[^\]]*\]|[^/:]*)(?::(\d+|\*))?(\/.*)?$/is.exec(pattern) ?? []
+  return {scheme, host, port, rest}
+}
+
+export function matchesUrl(pattern: string, url: URL): boolean {
+  const {scheme, host, port, rest} = partsOf(pattern)
   if (!matchesHost(host, withoutRootDot(url.hostname))) return false
   if (port && !matchesWildcard(port, url.port || (url.protocol === 'https:' ? '443' : '80'))) return false
   if (scheme && `${scheme.toLowerCase()}:` !== url.protocol) return false
@@ -49,20 +65,44 @@ function judgeOutward(subject: string, find: Find, suggestion: string, situation
   return [...findings, granted ?? byMode]
 }
 
+/** Neither a mode, a hook nor a wildcard opens a private address: a page could point any of those at one. */
+function judgeFetch({url: typed, isPrivate}: Extract<Effect, {kind: 'fetch'}>, situation: Situation): Finding[] {
+  const url = URL.canParse(typed) ? new URL(typed) : undefined
+  if (!url || !/^https?:$/.test(url.protocol))
+    return [deny('this is not a web address. Give a whole one, beginning with https://')]
+  const host = withoutRootDot(url.hostname)
+  const subject = `fetching from ${host}`
+  const finder =
+    (accepts: (pattern: string) => boolean): Find =>
+    (rules) =>
+      rules.forText('fetch', (pattern) => accepts(pattern) && matchesUrl(pattern, url))
+  const suggestion = `WebFetch(domain:${isPrivate && url.port ? url.host : host})`
+  const findings = judgeOutward(
+    subject,
+    finder(() => true),
+    suggestion,
+    situation,
+  )
+  if (
+    !isPrivate ||
+    namedGrant(
+      situation,
+      subject,
+      finder((pattern) => !partsOf(pattern).host.includes('*')),
+    )
+  )
+    return findings
+  return [
+    ...findings,
+    {...deny(`${host} is a private address, which only an allow rule that names it opens`), suggestions: [suggestion]},
+  ]
+}
+
 /** Effects that rules know by a name: a host, a search, an MCP tool, a sub-agent or a skill. */
 export function judgeNamed(effect: NamedEffect, situation: Situation): Part {
   switch (effect.kind) {
-    case 'fetch': {
-      if (!URL.canParse(effect.url))
-        return {text: effect.url, findings: [deny('this is not a URL. Give a whole one, beginning with https://')]}
-      const url = new URL(effect.url)
-      const find: Find = (rules) => rules.forText('fetch', (pattern) => matchesUrl(pattern, url))
-      const host = withoutRootDot(url.hostname)
-      return {
-        text: effect.url,
-        findings: judgeOutward(`fetching from ${host}`, find, `WebFetch(domain:${host})`, situation),
-      }
-    }
+    case 'fetch':
+      return {text: effect.url, findings: judgeFetch(effect, situation)}
     case 'web_search': {
       const find: Find = (rules) => rules.forText('search', (pattern) => matchesWildcard(pattern, effect.query))
       return {text: effect.query, findings: judgeOutward('searching the web', find, 'WebSearch', situation)}

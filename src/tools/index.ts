@@ -7,10 +7,11 @@ import {Locator} from './locator.js'
 import {searchTools} from './search/tools.js'
 import type {BackgroundShell, Shells} from './shell/shells.js'
 import {shellTools} from './shell/tools.js'
+import {webTools} from './web/tools.js'
 
 export type {BackgroundShell}
 
-/** The built-in file, search and shell tools of one run. */
+/** The built-in file, search, shell and web tools of one run. */
 export interface Toolbox {
   tools: Tool[]
   shells: {list(): BackgroundShell[]; kill(id: string): boolean}
@@ -31,6 +32,7 @@ export function createToolbox(project: Project, sandbox: Sandbox | undefined, {i
       ...fileTools(locator),
       ...searchTools(locator),
       ...shellTools(openShells),
+      ...webTools(project),
       todoWrite,
       ...(interactive ? [askUserQuestion] : []),
     ],

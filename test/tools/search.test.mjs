@@ -57,6 +57,6 @@ test('todos are listed, nobody is asked in a headless run, and the specs stay sm
   const {tools} = model.requests[0]
   const ours = tools.slice(0, tools.findIndex(({name}) => name === 'todo_write') + 1)
   expect(tools.map(({name}) => name)).not.toContain('ask_user_question')
-  expect(ours).toHaveLength(13)
+  expect(ours).toHaveLength(15)
   expect(JSON.stringify(ours).length).toBeLessThan(5400)
 })
