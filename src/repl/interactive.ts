@@ -23,6 +23,8 @@ import {Worker} from './worker.js'
 
 /** After a turn, Notification hooks are told that the user has not come back for this long. */
 const IDLE_MS = 60_000
+/** The macros are read once the prompt is up and before anyone has typed, so that the first `/` need not wait. */
+const WARM_UP_MS = 30
 
 /** A conversation at a terminal. */
 class Repl {
@@ -38,7 +40,7 @@ class Repl {
     private readonly console: Console,
     private readonly ending: Ending,
     private readonly runtime: Runtime,
-    table: SlashTable,
+    private readonly table: SlashTable,
     images: string[],
   ) {
     const {screen, transcript, converse} = console
@@ -85,7 +87,8 @@ class Repl {
       {typeAhead: true},
     )
     console.screen.refresh()
-    status.update()
+    if (console.preferences.statusLine) status.update()
+    setTimeout(() => this.table.complete('/', runtime).catch(() => {}), WARM_UP_MS)
     await ending.reached
     stopListening()
     await ending.settle(worker.close())
@@ -169,8 +172,8 @@ export async function runInteractive({host, run, prompt, images, verbose, openTa
     console.follow(project)
     transcript.block(welcomeRows(project, console))
     await askOpeningQuestions(project, run, {converse, transcript, signal: ending.signal})
-    runtime = await openRuntime(host, run, warn)
-    console.follow(runtime.project)
+    runtime = await openRuntime(host, run, warn, {project})
+    console.follow(project)
     await new Repl(console, ending, runtime, await openTable(runtime, warn), images).run(prompt)
   } catch (error) {
     if (!ending.signal.aborted) throw error

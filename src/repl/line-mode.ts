@@ -44,7 +44,7 @@ class LineMode {
       const project = new Project(host, run)
       if (this.hasPerson) await askOpeningQuestions(project, run, {converse, transcript, signal: ending.signal})
       else refuseUntrustedHooks(project)
-      const opened = await openRuntime(host, run, warn)
+      const opened = await openRuntime(host, run, warn, {project})
       runtime = opened
       const carryOut = (outcome: SlashOutcome): Promise<void> => this.carryOut(outcome, opened)
       const dispatcher = new Dispatcher({runtime, table: await openTable(runtime, warn), transcript, images, carryOut})

@@ -75,9 +75,15 @@ export async function shareBetweenRuns(host: Host, options: RunOptions): Promise
 }
 
 /** Wires a run together. Whatever can be refused is refused here, before any request. */
-export async function openRuntime(host: Host, options: RunOptions, warn: Warn, shared: Shared = {}): Promise<Runtime> {
+export async function openRuntime(
+  host: Host,
+  options: RunOptions,
+  warn: Warn,
+  shared: Shared & {project?: Project} = {},
+): Promise<Runtime> {
   const interactive = options.interactive === true
-  const project = new Project(host, options)
+  // A front end with questions to ask first has read the project already.
+  const project = shared.project ?? new Project(host, options)
   checkTrust(project, interactive, warn)
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
   const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)

@@ -39,6 +39,7 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     description: 'Show the version, model, mode, session and usage',
     kind: 'local',
     category: 'Conversation',
+    runsAtOnce: () => true,
     // Loaded with the table, since an upgrade removes the files that would be loaded later.
     load: async () => status,
   },

@@ -46,6 +46,7 @@ export const WORKSPACE_COMMANDS: BuiltIn[] = [
     usage: '[kill <id> | kill-all]',
     kind: 'local',
     category: 'Automation',
+    runsAtOnce: () => true,
     complete: async (words, runtime) => (await work()).taskChoices(words, runtime),
     load: async () => (await work()).tasks,
   },

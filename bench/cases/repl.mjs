@@ -1,0 +1,81 @@
+import {setTimeout as sleep} from 'node:timers/promises'
+import {KEYS, startTerminal} from '../../test/support/terminal.mjs'
+
+const MACROS = 1000
+const PROMPTS = 500
+
+/** Milliseconds until `wanted` is written, timed on the bytes so that the emulator and polling add nothing. */
+function timeUntil(terminal, wanted, started = performance.now()) {
+  const from = terminal.raw.length
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new Error(`No "${wanted}" in:\n${terminal.text()}`)), 30_000)
+    const check = () => {
+      if (!terminal.raw.includes(wanted, from)) return
+      resolve(performance.now() - started)
+      clearTimeout(timer)
+      terminal.child.stdout.off('data', check)
+    }
+    terminal.child.stdout.on('data', check)
+  })
+}
+
+async function timeKey(terminal, key, wanted) {
+  await sleep(50)
+  const drawn = timeUntil(terminal, wanted)
+  terminal.type(key)
+  return drawn
+}
+
+async function start(world, flags) {
+  const started = performance.now()
+  const terminal = startTerminal(world, ['agent', ...flags])
+  return {terminal, ms: await timeUntil(terminal, '? for keys', started)}
+}
+
+async function startAndLeave(world, flags) {
+  const {terminal, ms} = await start(world, flags)
+  terminal.type(KEYS.ctrl('d'))
+  await terminal.ended()
+  return {ms}
+}
+
+export default async function (kit) {
+  const [plain, heavy] = [kit.world(), kit.world()]
+  for (const world of [plain, heavy]) {
+    await kit.model(world)
+    kit.repository(world, 2000)
+  }
+  for (let n = 0; n < MACROS; n++)
+    heavy.write(`.claude/commands/macro-${n}.md`, `---\ndescription: Task number ${n}.\n---\nDo $ARGUMENTS`)
+  const answers = Array.from({length: PROMPTS}, (_, n) => ({text: `Answer ${n}. ${'Some **words**. '.repeat(20)}`}))
+  await heavy.cc(['agent', ...heavy.fake(answers)], {input: answers.map((_, n) => `Question ${n}\n`).join('')})
+
+  const runs = await kit.rounds({
+    node: () => kit.node(plain),
+    plain: () => startAndLeave(plain, []),
+    heavy: () => startAndLeave(heavy, ['--continue']),
+  })
+
+  const {terminal} = await start(heavy, ['--continue'])
+  await terminal.waitFor(`Answer ${PROMPTS - 1}.`)
+  await sleep(1000)
+  const firstList = await timeKey(terminal, '/', '/help')
+  const [keys, commands, paths] = [[], [], []]
+  for (let n = 10; n < 40; n++) {
+    terminal.type(KEYS.ctrl('u'), `word ${n}`)
+    keys.push(await timeKey(terminal, 'x', `word ${n}x`))
+    terminal.type(KEYS.ctrl('u'), `/macro-${n}`)
+    commands.push(await timeKey(terminal, '7', `› /macro-${n}7`))
+    terminal.type(KEYS.ctrl('u'), `@f${n}`)
+    paths.push(await timeKey(terminal, '7', `› @${kit.fileName(n * 10 + 7)}`))
+  }
+  const load = '1,000 macros and 1,000 messages'
+  return [
+    {work: 'REPL prompt ready', value: kit.multiples(runs.plain, runs.node), unit: '×', target: 8},
+    {work: `REPL prompt ready, ${load}`, value: kit.multiples(runs.heavy, runs.node), unit: '×', target: 8},
+    {work: `A keystroke, ${load}`, value: keys, unit: 'ms', target: 16},
+    {work: `The first list of commands, ${load}`, value: firstList, unit: 'ms', target: 16},
+    {work: `Completing a command, ${load}`, value: commands, unit: 'ms', target: 16},
+    {work: 'Completing an @path, 2,000 files', value: paths, unit: 'ms', target: 16},
+  ]
+}
