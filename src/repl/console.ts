@@ -65,7 +65,12 @@ export class Console implements Look {
     const stopListening = this.keyboard.listen((key) =>
       key.name === 'ctrl+c' ? this.onInterrupt() : prompter.press(key),
     )
-    return this.screen.lend(() => dialog(prompter)).finally(stopListening)
+    try {
+      return await this.screen.lend(() => dialog(prompter))
+    } finally {
+      stopListening()
+      for (const key of prompter.unused ?? []) this.keyboard.deliver(key)
+    }
   })
 
   close(): void {

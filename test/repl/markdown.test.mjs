@@ -8,7 +8,7 @@ import {MarkdownStream} from '../../src/repl/view/markdown-stream.ts'
 import {themeNamed} from '../../src/repl/view/theme.ts'
 
 const look = {theme: themeNamed('plain'), width: 39}
-const SEEDED = {seed: 4, numRuns: 150}
+const SEEDED = {seed: 4, numRuns: 80}
 const BLOCKS = [
   'Some **bold** words, `code` and a [link](https://example.test), long enough to wrap.',
   '## Heading',

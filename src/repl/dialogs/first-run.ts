@@ -1,5 +1,7 @@
 import type {Project} from '../../config/project.js'
-import {endpointOf, PROVIDERS, providerNamed, storeProvider} from '../../providers/index.js'
+import {messageOf} from '../../core/errors.js'
+import {type Endpoint, endpointOf, PROVIDERS, providerNamed, storeProvider} from '../../providers/index.js'
+import {listModels} from '../../providers/probe.js'
 import type {Asking, Prompter} from './prompter.js'
 
 type Answers = Parameters<typeof storeProvider>[1]
@@ -23,18 +25,41 @@ async function askForEndpoint(project: Project, prompter: Prompter): Promise<Ans
   return apiKey === undefined ? undefined : {provider: row?.name ?? 'openai', baseUrl, apiKey: apiKey || undefined}
 }
 
+function endpointFor(project: Project, {provider, baseUrl, apiKey}: Answers): Endpoint {
+  const endpoint = endpointOf(project, {provider, baseUrl})
+  if (apiKey) return {...endpoint, key: {value: apiKey, source: 'what you typed'}}
+  return baseUrl ? {...endpoint, key: undefined} : endpoint
+}
+
+/** A hosted provider lists many models that cannot drive an agent, so there we offer our own short list. */
+async function modelsAt(endpoint: Endpoint): Promise<readonly string[]> {
+  const listed = await listModels(endpoint)
+  return (endpoint.isCustom || !endpoint.row.needsKey) && listed?.length ? listed : endpoint.row.models
+}
+
 async function askForModel(models: readonly string[], prompter: Prompter): Promise<string | undefined> {
   const choices = [...models, 'Another…'].map((label) => ({label}))
   const [picked] = (await prompter.pick('Which model?', choices)) ?? []
   return picked === undefined ? undefined : (models[picked] ?? ((await prompter.type('Its name:')) || undefined))
 }
 
-/** The first run: asks for a provider, key and model, and stores them. */
+/** The first run: asks for a provider, key and model, tries them at no cost, and stores them. */
 export async function setUpProvider(project: Project, {converse, transcript, signal}: Asking): Promise<void> {
   for (;;) {
     const answers = await converse(signal, (prompter) => askForEndpoint(project, prompter))
     if (!answers) break
-    const {models} = providerNamed(answers.provider)
+    let {models} = providerNamed(answers.provider)
+    let endpoint: Endpoint | undefined
+    try {
+      endpoint = endpointFor(project, answers)
+      transcript.notice(`Trying ${new URL(endpoint.baseUrl).host}…`)
+      models = await modelsAt(endpoint)
+    } catch (error) {
+      transcript.fail(messageOf(error))
+      if (!endpoint) continue
+      const choices = [{label: 'Choose again'}, {label: 'Keep it anyway'}]
+      if ((await converse(signal, (prompter) => prompter.pick('What now?', choices)))?.[0] !== 1) continue
+    }
     const model = await converse(signal, (prompter) => askForModel(models, prompter))
     if (model === undefined) continue
     const file = await storeProvider(project, {...answers, model})

@@ -29,6 +29,8 @@ function bytesOf({name, text}: Key): string {
 
 /** Asks with inquirer. Keys come from our own reader, so the terminal's modes stay in one hand. */
 export class InquirerPrompter implements Prompter {
+  /** Keys that came after an answer, which are for the next question or the editor. Undefined while one is open. */
+  unused?: Key[] = []
   private readonly input = new PassThrough()
   private current = new AbortController()
 
@@ -38,8 +40,12 @@ export class InquirerPrompter implements Prompter {
   ) {}
 
   press(key: Key): void {
-    if (key.name === 'escape') this.current.abort()
-    else this.input.write(bytesOf(key))
+    if (this.unused) this.unused.push(key)
+    else {
+      if (key.name === 'escape') this.current.abort()
+      else this.input.write(bytesOf(key))
+      if (key.name === 'escape' || key.name === 'enter') this.unused = []
+    }
   }
 
   async pick(text: string, offered: NonNullable<Question['choices']>, multiple = false): Promise<number[] | undefined> {
@@ -86,6 +92,9 @@ export class InquirerPrompter implements Prompter {
       message: hang('  ', rows).join('\n').trimStart(),
       theme: {prefix: theme.accent('?'), icon: {cursor: '›', checked: ' ◉', unchecked: ' ○'}, style},
     }
+    const typedAhead = this.unused ?? []
+    this.unused = undefined
+    for (const key of typedAhead) this.press(key)
     try {
       return (await prompt([asked as DistinctQuestion])).answer
     } catch (error) {

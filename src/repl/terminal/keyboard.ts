@@ -53,7 +53,7 @@ export class Keyboard {
     process.stdout.write(BRACKETED_PASTE.on + extendedKeys(this.env).on)
   }
 
-  private deliver(key: Key): void {
+  deliver(key: Key): void {
     const listener = this.listeners.at(-1)
     if (listener) listener(key)
     else this.unheard.push(key)
