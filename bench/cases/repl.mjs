@@ -34,9 +34,11 @@ async function start(world, flags) {
 
 async function startAndLeave(world, flags) {
   const {terminal, ms} = await start(world, flags)
-  terminal.type(KEYS.ctrl('d'))
+  await sleep(1000)
+  const firstList = await timeKey(terminal, '/', '/help')
+  terminal.type(KEYS.backspace, KEYS.ctrl('d'))
   await terminal.ended()
-  return {ms}
+  return {ms, firstList}
 }
 
 export default async function (kit) {
@@ -58,8 +60,6 @@ export default async function (kit) {
 
   const {terminal} = await start(heavy, ['--continue'])
   await terminal.waitFor(`Answer ${PROMPTS - 1}.`)
-  await sleep(1000)
-  const firstList = await timeKey(terminal, '/', '/help')
   const [keys, commands, paths] = [[], [], []]
   for (let n = 10; n < 40; n++) {
     terminal.type(KEYS.ctrl('u'), `word ${n}`)
@@ -74,7 +74,12 @@ export default async function (kit) {
     {work: 'REPL prompt ready', value: kit.multiples(runs.plain, runs.node), unit: '×', target: 8},
     {work: `REPL prompt ready, ${load}`, value: kit.multiples(runs.heavy, runs.node), unit: '×', target: 8},
     {work: `A keystroke, ${load}`, value: keys, unit: 'ms', target: 16},
-    {work: `The first list of commands, ${load}`, value: firstList, unit: 'ms', target: 16},
+    {
+      work: `The first list of commands, ${load}`,
+      value: runs.heavy.map(({firstList}) => firstList),
+      unit: 'ms',
+      target: 16,
+    },
     {work: `Completing a command, ${load}`, value: commands, unit: 'ms', target: 16},
     {work: 'Completing an @path, 2,000 files', value: paths, unit: 'ms', target: 16},
   ]

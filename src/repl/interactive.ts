@@ -40,7 +40,7 @@ class Repl {
     private readonly console: Console,
     private readonly ending: Ending,
     private readonly runtime: Runtime,
-    private readonly table: SlashTable,
+    table: SlashTable,
     images: string[],
   ) {
     const {screen, transcript, converse} = console
@@ -59,9 +59,11 @@ class Repl {
       images,
       carryOut: (outcome) => this.carryOut(outcome),
     })
+    const suggest = suggestionsFor(runtime, table)
+    setTimeout(() => suggest('/').catch(() => {}), WARM_UP_MS)
     this.editor = new Editor({
       history: new History(host.places.ccHome, workspace.projectRoot, runtime.warn),
-      suggest: suggestionsFor(runtime, table),
+      suggest,
       width: () => console.width,
       usesVim: () => console.preferences.vim,
       onSubmit: (line) => this.submit(line),
@@ -88,7 +90,6 @@ class Repl {
     )
     console.screen.refresh()
     if (console.preferences.statusLine) status.update()
-    setTimeout(() => this.table.complete('/', runtime).catch(() => {}), WARM_UP_MS)
     await ending.reached
     stopListening()
     await ending.settle(worker.close())

@@ -3,7 +3,7 @@ import inquirer, {type DistinctQuestion} from 'inquirer'
 import type {Question} from '../../core/approver.js'
 import {oneLine} from '../../core/text.js'
 import type {Key} from '../terminal/keys.js'
-import {fit} from '../terminal/width.js'
+import {fit, padTo, widthOf} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import {hang, type Look, textRows} from '../view/rows.js'
 import type {Prompter} from './prompter.js'
@@ -25,6 +25,30 @@ const LONGEST_QUESTION = 2000
 function bytesOf({name, text}: Key): string {
   if (text) return text.replace(/\p{Cc}+/gu, ' ')
   return /^ctrl\+[abefknpuw]$/.test(name) ? String.fromCharCode(name.charCodeAt(5) & 0x1f) : (SEQUENCES[name] ?? '')
+}
+
+/** Short labels have their descriptions beside them. What a row cannot hold is shown under the list. */
+function rowsFor(
+  offered: NonNullable<Question['choices']>,
+  room: number,
+  {theme}: Look,
+): {value: number; name: string; description: string}[] {
+  const labels = offered.map(({label}) => clean(oneLine(label, 500)))
+  const column = Math.max(...labels.map(widthOf)) + 2
+  return labels.map((label, value) => {
+    const about = clean(oneLine(offered[value]?.description ?? '', 500))
+    const isBeside = about !== '' && column <= room / 3
+    const row = isBeside ? padTo(label, column) + theme.dim(about) : label
+    const unseen = [widthOf(label) > room ? label : '', isBeside && widthOf(row) <= room ? '' : about].filter(Boolean)
+    return {
+      value,
+      name: fit(row, room),
+      description: hang(
+        '  ',
+        unseen.flatMap((text) => textRows(text, room)),
+      ).join('\n'),
+    }
+  })
 }
 
 /** Asks with inquirer. Keys come from our own reader, so the terminal's modes stay in one hand. */
@@ -50,14 +74,7 @@ export class InquirerPrompter implements Prompter {
 
   async pick(text: string, offered: NonNullable<Question['choices']>, multiple = false): Promise<number[] | undefined> {
     const {width, height} = this.look
-    const room = width - (multiple ? 4 : 2)
-    const choices = offered.map(({label, description = ''}, value) => {
-      const whole = clean(oneLine(label, 500))
-      const name = fit(whole, room)
-      // What does not fit in its row is shown whole under the list.
-      const details = [name === whole ? '' : whole, oneLine(description, 500)].filter(Boolean).join('\n')
-      return {value, name, description: details && hang('  ', textRows(details, width - 2)).join('\n')}
-    })
+    const choices = rowsFor(offered, width - (multiple ? 4 : 2), this.look)
     const pageSize = Math.max(3, Math.min(12, height - 8))
     const list = {choices, pageSize, loop: choices.length <= pageSize}
     const answer = await this.ask<number | number[]>(text, {type: multiple ? 'checkbox' : 'select', ...list})

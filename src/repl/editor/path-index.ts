@@ -26,9 +26,9 @@ export class PathIndex {
   constructor(private readonly project: Project) {}
 
   async matching(typed: string): Promise<string[]> {
-    const found = BY_FOLDER.test(typed)
-      ? []
-      : fuzzysort.go(typed, await this.paths(), {limit: MAX_MATCHES, threshold: 0})
+    // Asked for at a bare @ too, so that the listing is there for the next key.
+    const paths = this.paths()
+    const found = BY_FOLDER.test(typed) ? [] : fuzzysort.go(typed, await paths, {limit: MAX_MATCHES, threshold: 0})
     return found.length > 0 ? found.map(({target}) => target) : this.inFolder(typed)
   }
 
@@ -49,6 +49,7 @@ export class PathIndex {
       const paths = listProject(this.project)
       paths.then(() => Object.assign(listing, {paths})).catch(() => {})
     }
-    return listing.paths
+    // Without a listing, paths are still completed folder by folder.
+    return listing.paths.catch(() => fuzzysort.snapshot([]))
   }
 }

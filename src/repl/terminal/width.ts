@@ -1,24 +1,17 @@
-import stringWidth from 'string-width'
+import {cellsOf, hasPlainWidth} from '../../core/width.js'
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it matches the sequences that set colours
 export const STYLE_CODE = /(\x1b\[[\d;:]*m)/g
 
-/** Characters that always take one cell, or two, and join no neighbour. They spare most text the slow general rules. */
-const NARROW =
-  /^[ -~\xa0-\xa8\xaf-\u02ff\u2010-\u2027\u203a\u2190-\u2193\u2400-\u2426\u2500-\u25fc\u2800-\u28ff❯✔✗↳⏸]*$/
-const WIDE = /^[\u3000-\u3029\u3041-\u3096\u30a1-\u30ff\u4e00-\u9fff\uff01-\uff60]*$/
 /** Longer than any emoji sequence. */
 const LONGEST_CHARACTER = 32
 
 const segmenter = new Intl.Segmenter()
-const standsAlone = (unit: string): boolean => unit === '\n' || NARROW.test(unit) || WIDE.test(unit)
+const standsAlone = (unit: string): boolean => unit === '\n' || hasPlainWidth(unit)
 
 export const withoutStyle = (text: string): string => text.replace(STYLE_CODE, '')
 
-export function widthOf(styled: string): number {
-  const text = withoutStyle(styled)
-  return NARROW.test(text) ? text.length : WIDE.test(text) ? text.length * 2 : stringWidth(text)
-}
+export const widthOf = (styled: string): number => cellsOf(withoutStyle(styled))
 
 /** What a person would call one character, such as a whole emoji. Empty at the end of the text. */
 export function characterAt(text: string, index: number): string {
