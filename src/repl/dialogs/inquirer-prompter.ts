@@ -19,6 +19,7 @@ const SEQUENCES: Record<string, string> = {
   end: '\x1b[F',
   delete: '\x1b[3~',
 }
+const KEY_HELP: Record<string, string> = {select: '↑↓ move · enter pick', checkbox: 'space mark · enter done'}
 const LONGEST_QUESTION = 2000
 
 /** A key as Node's readline reads it. A paste never confirms, and the keys that would close readline are dropped. */
@@ -91,8 +92,7 @@ export class InquirerPrompter implements Prompter {
     this.current = new AbortController()
     const signal = AbortSignal.any([this.signal, this.current.signal])
     const prompt = inquirer.createPromptModule({input: this.input, signal, clearPromptOnDone: true})
-    const keys =
-      question.type === 'checkbox' ? 'space mark · enter done · esc cancel' : '↑↓ move · enter pick · esc cancel'
+    const keys = `${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
     const style = {
       message: String,
       answer: String,
