@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {text} from 'node:stream/consumers'
 import {startAnthropicServer} from '../test/support/anthropic-server.mjs'
+import {startWireServer} from '../test/support/wire-server.mjs'
 import {BIN, createWorld} from '../test/support/world.mjs'
 
 const TIME = '/usr/bin/time'
@@ -26,7 +27,7 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
 
   const kit = {
     median,
-    /** The installed peers, under --peers. */
+    /** The folder of the peers' programs, under --peers. */
     peers,
 
     /** A temporary HOME and project, as in the tests. */
@@ -42,6 +43,13 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
       Object.assign(world.env, model.env)
       cleanUps.push(() => model.close())
       return model
+    },
+
+    /** The same in OpenAI's Responses format. */
+    async responsesModel() {
+      const server = await startWireServer()
+      cleanUps.push(() => server.close())
+      return server
     },
 
     /** Makes the world's project a git repository of `count` files, `src/d<n / 100>/f<n>.js`. */
@@ -89,6 +97,13 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
 
     /** Each run's time as a multiple of the baseline's median. */
     multiples: (runs, baseline) => runs.map(({ms}) => ms / median(baseline.map((run) => run.ms))),
+
+    /** The same names, each with `change(value)`. */
+    forEach: (named, change) => Object.fromEntries(Object.entries(named).map(([name, value]) => [name, change(value)])),
+
+    /** A row for each contender. */
+    compared: (work, unit, values, targets) =>
+      Object.entries(values).map(([name, value]) => ({work: `${work}: ${name}`, value, unit, target: targets[name]})),
 
     async close() {
       for (const cleanUp of cleanUps.reverse()) await cleanUp()

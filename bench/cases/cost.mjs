@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
+import path from 'node:path'
 import {claudeLine, lines} from '../../test/cost/support.mjs'
 
 const LINES_A_FILE = 1000
@@ -27,23 +28,37 @@ export function writeClaudeLogs(world, count) {
 async function overLogs(kit, count, rounds) {
   const world = kit.world()
   writeClaudeLogs(world, count)
-  const {first, second} = await kit.rounds(
+  const ccusage = () => kit.run(world, [path.join(kit.peers, 'ccusage'), 'claude', 'daily', '--json', '--offline'])
+  const {first, second, peer} = await kit.rounds(
     {
       first: () => {
         fs.rmSync(world.path('~/.cc/cache'), {recursive: true, force: true})
         return kit.cc(world, REPORT)
       },
       second: () => kit.cc(world, REPORT),
+      ...(kit.peers && {peer: ccusage}),
     },
     rounds,
   )
   for (const {stdout} of [...first, ...second]) assert.equal(JSON.parse(stdout).total.output_tokens, count * 200)
+  for (const {stdout} of peer ?? []) assert.equal(JSON.parse(stdout).totals.outputTokens, count * 200)
   world.remove()
+  const peerMs = peer && kit.median(peer.map(({ms}) => ms))
   const work = `\`cc cost --claude-code\`, ${count.toLocaleString('en')} lines`
   return [
-    {work: `${work}, first run`, value: first.map(({ms}) => ms), unit: 'ms'},
-    {work: `${work}, second run`, value: second.map(({ms}) => ms), unit: 'ms', target: 1000},
+    {work: `${work}, first run`, value: first.map(({ms}) => ms), unit: 'ms', target: peerMs},
+    {
+      work: `${work}, second run`,
+      value: second.map(({ms}) => ms),
+      unit: 'ms',
+      target: peer ? Math.min(1000, peerMs / 5) : 1000,
+    },
     {work: `${work}, peak memory`, value: [...first, ...second].map(({mib}) => mib), unit: 'MiB', target: 200},
+    ...(peer ? ['ms', 'MiB'] : []).map((unit) => ({
+      work: `ccusage on the same lines`,
+      value: peer.map((run) => run[unit.toLowerCase()]),
+      unit,
+    })),
   ]
 }
 

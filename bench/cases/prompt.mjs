@@ -1,20 +1,19 @@
-import assert from 'node:assert/strict'
+import {ourAgent, peerAgents, play} from '../agents.mjs'
 
 export default async function (kit) {
   const world = kit.world()
   const model = await kit.model(world)
   kit.repository(world, 2000)
-  model.otherwise = {text: 'The answer.'}
-
-  const {node, cc} = await kit.rounds({
+  const agents = {cc: ourAgent(), ...(await peerAgents(kit, world, model))}
+  const {node, ...runs} = await kit.rounds({
     node: () => kit.node(world),
-    cc: () => kit.cc(world, ['agent', '-p', 'Say hello']),
+    ...kit.forEach(agents, (agent) => () => play(kit, world, model, agent)),
   })
-  for (const {stdout} of cc) assert.equal(stdout, 'The answer.\n')
+  const rows = (work, unit, figure, target) => kit.compared(work, unit, kit.forEach(runs, figure), {cc: target})
   return [
     {work: '`node -e 0`', value: node.map(({ms}) => ms), unit: 'ms'},
-    {work: 'One headless prompt, 2,000 files', value: kit.multiples(cc, node), unit: '×', target: 5},
-    {work: 'One headless prompt, peak memory', value: cc.map(({mib}) => mib), unit: 'MiB', target: 75},
-    {work: 'The first request', value: model.received[0].bytes, unit: 'bytes', target: 12_000},
+    ...rows('One headless prompt', '×', (all) => kit.multiples(all, node), 5),
+    ...rows('Its peak memory', 'MiB', (all) => all.map(({mib}) => mib), 75),
+    ...rows('Its first request', 'bytes', ([{firstBytes}]) => firstBytes, 12_000),
   ]
 }

@@ -1,5 +1,5 @@
 import {expect} from 'vitest'
-import {test} from '../providers/wire-server.mjs'
+import {test} from '../providers/support.mjs'
 import {call} from '../support/fixtures.mjs'
 
 const DOLLAR = {input_tokens: 0, output_tokens: 100_000}

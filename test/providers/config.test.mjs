@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
-import {test} from './wire-server.mjs'
+import {test} from './support.mjs'
 
 const KEY = 'sk-stored-0123456789abcdef'
 const statusOf = ({json}) => Object.fromEntries(json.checks.map(({name, status}) => [name, status]))

@@ -9,7 +9,7 @@ import {ollamaWire} from '../../src/providers/wires/ollama.ts'
 import {responsesWire} from '../../src/providers/wires/responses.ts'
 import {call} from '../support/fixtures.mjs'
 import {jsonLines} from '../support/world.mjs'
-import {ONE_PER_WIRE, test} from './wire-server.mjs'
+import {ONE_PER_WIRE, test} from './support.mjs'
 
 const WIRES = {anthropic: anthropicWire, openai: responsesWire, ollama: ollamaWire, deepseek: chatWire}
 const busy = (status) => ({status, headers: {'retry-after-ms': '1'}})

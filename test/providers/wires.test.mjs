@@ -1,7 +1,7 @@
 import {expect} from 'vitest'
 import {withoutCacheMarks} from '../support/anthropic-rules.mjs'
 import {call} from '../support/fixtures.mjs'
-import {ALL_PROVIDERS, ONE_PER_WIRE, test} from './wire-server.mjs'
+import {ALL_PROVIDERS, ONE_PER_WIRE, test} from './support.mjs'
 
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=='
 const read = (file_path) => ({name: 'read_file', input: {file_path}})

@@ -4,7 +4,6 @@
 // or a fault: `{status, body, headers}`, or `{cutAt, reset}`. Each reply reports 100 prompt tokens, 40 of them cached.
 import http from 'node:http'
 import {text as readText} from 'node:stream/consumers'
-import {test as base} from '../support/fixtures.mjs'
 
 const halves = (text = '') => [[...text].slice(0, 2).join(''), [...text].slice(2).join('')].filter(Boolean)
 const argumentsOf = ({input = {}, rawInput}) => rawInput ?? JSON.stringify(input)
@@ -39,7 +38,13 @@ function chatEvents({text, thinking, tools = [], cutOff, noUsage}, vendor) {
 function responsesEvents({text, thinking, tools = [], cutOff}, serial) {
   const items = [
     thinking && {type: 'reasoning', id: `rs_${serial}`, summary: [{text: thinking}], encrypted_content: 'sealed'},
-    text && {type: 'message', id: `msg_${serial}`, phase: 'commentary', content: [{type: 'output_text', text}]},
+    text && {
+      type: 'message',
+      id: `msg_${serial}`,
+      role: 'assistant',
+      phase: 'commentary',
+      content: [{type: 'output_text', text}],
+    },
     ...tools.map((call, at) => ({
       type: 'function_call',
       id: `fc_${serial}_${at}`,
@@ -48,11 +53,14 @@ function responsesEvents({text, thinking, tools = [], cutOff}, serial) {
       arguments: argumentsOf(call),
     })),
   ].filter(Boolean)
-  const usage = {input_tokens: 100, output_tokens: 20, input_tokens_details: {cached_tokens: 40}}
+  const usage = {input_tokens: 100, output_tokens: 20, total_tokens: 120, input_tokens_details: {cached_tokens: 40}}
   return [
+    ...items
+      .filter(({type}) => type === 'message')
+      .map((item) => ({type: 'response.output_item.added', item: {...item, content: []}})),
     ...halves(text).map((delta) => ({type: 'response.output_text.delta', delta})),
     ...items.map((item) => ({type: 'response.output_item.done', item})),
-    {type: cutOff ? 'response.incomplete' : 'response.completed', response: {usage}},
+    {type: cutOff ? 'response.incomplete' : 'response.completed', response: {id: `resp_${serial}`, usage}},
   ]
 }
 
@@ -143,27 +151,3 @@ export async function startWireServer() {
   }
   return wire
 }
-
-export const ALL_PROVIDERS = [
-  'anthropic',
-  'openai',
-  'ollama',
-  'deepseek',
-  'dashscope',
-  'mistral',
-  'gemini',
-  'volcengine',
-]
-export const ONE_PER_WIRE = ALL_PROVIDERS.slice(0, 4)
-
-/** `serve(provider)` gives the scripted server that plays it, and the flags that choose it. */
-export const test = base.extend({
-  serve: async ({model}, use) => {
-    const wire = await startWireServer()
-    await use((provider) => {
-      const [server, url] = provider === 'anthropic' ? [model, model.url] : [wire, `${wire.url}/${provider}`]
-      return {server, url, flags: ['--provider', provider, '--base-url', url]}
-    })
-    wire.close()
-  },
-})
