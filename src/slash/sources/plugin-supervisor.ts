@@ -1,6 +1,7 @@
 import {stripVTControlCharacters} from 'node:util'
 import {errorCode, messageOf} from '../../core/errors.js'
 import {Halt} from '../../core/events.js'
+import {statOf} from '../../platform/files.js'
 import type {Conversation} from '../../plugin-api.js'
 import {fenced, type Sink} from '../../plugins/fence.js'
 import type {SlashCall} from '../types.js'
@@ -38,6 +39,7 @@ export async function supervise(
   const stalled = (): void => fail(new Error('it waits for something that can never happen'))
   channel.signal.addEventListener('abort', cancel)
   process.once('beforeExit', stalled)
+  const startedIn = process.cwd()
   try {
     // A plugin that was written for the shell takes its paths from the process.
     process.chdir(runtime.project.workspace.cwd)
@@ -54,5 +56,6 @@ export async function supervise(
       runtime.warn(`${label} failed after it had ended: ${messageOf(error)}`)
     }
     fenced(sink, () => stop.abort(new Halt('interrupted', `${label} has ended.`)))
+    if (statOf(startedIn)) process.chdir(startedIn)
   }
 }

@@ -3,7 +3,7 @@ import type {Conversation, Prompt, SlashOptions} from 'cc-agent/plugin'
 import {Repository} from '../changes.js'
 
 export default class Commit extends Command {
-  static override description = 'Have the agent commit what is staged, or else all changes'
+  static override description = 'Have the agent commit the staged changes, or all'
   static override examples = ['cc agent -p /commit --permission-mode acceptEdits', 'cc commit "closes the cart bug"']
   static override strict = false
   static override args = {note: Args.string({description: 'What to keep in mind', ignoreStdin: true})}
