@@ -4,6 +4,7 @@ import path from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {bundleCli, bundlePlugin} from './bundle.mjs'
 import {manifestOf} from './manifest.mjs'
+import {commandReference, slashReference} from './reference.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const checkOnly = process.argv.includes('--check')
@@ -20,4 +21,8 @@ const plugins = fs.existsSync(pluginsFolder)
   ? fs.readdirSync(pluginsFolder).map((n) => path.join(pluginsFolder, n))
   : []
 await Promise.all([bundleCli(root), ...plugins.map(bundlePlugin)])
-for (const folder of [root, ...plugins]) keepCurrent(path.join(folder, 'oclif.manifest.json'), await manifestOf(folder))
+const folders = [root, ...plugins]
+const manifests = await Promise.all(folders.map(manifestOf))
+for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])
+keepCurrent(path.join(root, 'docs', 'commands.md'), commandReference(manifests))
+keepCurrent(path.join(root, 'docs', 'slash-reference.md'), slashReference(root))

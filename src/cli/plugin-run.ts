@@ -24,6 +24,8 @@ export async function runWithPlugins(
       plugin.hooks = Object.fromEntries(Object.entries(plugin.hooks).filter(([event]) => !LIFECYCLE_HOOK.test(event)))
   if (!REPORTS_PROBLEMS.test(id))
     for (const problem of pluginProblems(config)) process.stderr.write(`warning: ${printable(problem)}\n`)
+  if (id !== '' && !id.startsWith('-') && !config.findCommand(id) && !config.findTopic(id))
+    throw (await import('./unknown-command.js')).unknownSubcommand(id, config)
   if (!owner) return void (await run())
 
   const result = await run().catch((error: unknown) => {

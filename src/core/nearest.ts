@@ -1,0 +1,23 @@
+import {distance} from 'fastest-levenshtein'
+
+const sortedLetters = (name: string): string => [...name].sort().join('')
+
+/** In edits. Swapped letters, the start of a name and the end of a nested one are all nearer than that. */
+function remoteness(typed: string, name: string): number {
+  const edits = distance(typed, name)
+  if (edits <= 2 && sortedLetters(typed) === sortedLetters(name)) return 0.5
+  return name.startsWith(typed) || name.endsWith(`:${typed}`) ? Math.min(edits, 1) + edits / 100 : edits
+}
+
+/** The name that was most likely meant, if any is near. `keyOf` makes spellings of one name equal. */
+export function nearestName(
+  typed: string,
+  names: readonly string[],
+  keyOf = (name: string): string => name.toLowerCase(),
+): string | undefined {
+  const wanted = keyOf(typed.slice(0, 100))
+  return names
+    .map((name) => ({name, score: remoteness(wanted, keyOf(name))}))
+    .filter(({score}) => score < Math.min(3, 1 + wanted.length / 4))
+    .sort((a, b) => a.score - b.score)[0]?.name
+}
