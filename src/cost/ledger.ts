@@ -3,10 +3,11 @@ import path from 'node:path'
 import {crc32} from 'node:zlib'
 import {messageOf} from '../core/errors.js'
 import {isMissing, writeAtomically} from '../platform/files.js'
+import {markDuplicates} from './duplicates.js'
 import type {LogFormat} from './log-formats.js'
 import {type LogUsage, readLogUsage} from './log-usage.js'
 
-export const CACHE_FORMAT = 1
+export const CACHE_FORMAT = 2
 /** The cache begins with its version, a checksum of the rest, and the length of its index. The rows follow that. */
 const HEAD_BYTES = 12
 
@@ -61,6 +62,8 @@ export function readLedger(files: string[], format: LogFormat, cacheFolder?: str
       if (!isMissing(error)) ledger.unreadable.push(messageOf(error))
     }
   const isCurrent = ledger.logs.length === cached.size && ledger.logs.every((log) => log === cached.get(log.file))
-  if (cacheFile && !isCurrent) saveCache(cacheFile, ledger.logs)
+  if (isCurrent) return ledger
+  markDuplicates(ledger.logs.map(({rows}) => rows))
+  if (cacheFile) saveCache(cacheFile, ledger.logs)
   return ledger
 }

@@ -13,8 +13,8 @@ export interface LoggedRequest extends UsageRecord {
 /** Follows a model's name, for the requests that came back without token counts. */
 export const UNMETERED = ' (no token counts)'
 
-/** A request is kept as ten numbers, so that a million of them take 40 MB and load without parsing. */
-export const ROW_WIDTH = 10
+/** A request is kept as eleven numbers, so that a million of them take 44 MB and load without parsing. */
+export const ROW_WIDTH = 11
 export const REPLY_HIGH = 0
 export const REPLY_LOW = 1
 /** A hash of the request id, or SIDECHAIN. */
@@ -23,6 +23,7 @@ export const SECONDS = 3
 /** A place in the log's list of models. */
 export const MODEL = 4
 const COUNTS = 5
+export const IS_DUPLICATE = 10
 export const SIDECHAIN = 0
 const LARGEST = 2 ** 32 - 1
 
@@ -68,9 +69,13 @@ export class RowWriter {
       this.block = new Uint32Array(Math.min(this.used * 2, 4096 * ROW_WIDTH))
       this.used = 0
     }
-    const {input, output, cacheRead, cacheWrite5m, cacheWrite1h} = usage
-    const ids = [hash(replyId, 0x9e3779b9), hash(replyId, 0x7f4a7c15), isSidechain ? SIDECHAIN : hash(requestId, 1) | 1]
-    this.block.set([...ids, timeMs / 1000, model, input, output, cacheRead, cacheWrite5m, cacheWrite1h], this.used)
+    const {block, used} = this
+    block[used + REPLY_HIGH] = hash(replyId, 0x9e3779b9)
+    block[used + REPLY_LOW] = hash(replyId, 0x7f4a7c15)
+    block[used + REQUEST] = isSidechain ? SIDECHAIN : hash(requestId, 1) | 1
+    block[used + SECONDS] = timeMs / 1000
+    block[used + MODEL] = model
+    block.set([usage.input, usage.output, usage.cacheRead, usage.cacheWrite5m, usage.cacheWrite1h], used + COUNTS)
     this.used += ROW_WIDTH
   }
 

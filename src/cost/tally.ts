@@ -1,10 +1,9 @@
 import {addUsage, NO_USAGE, promptTokens, type Usage} from '../core/usage.js'
 import {findGitRoot} from '../platform/git.js'
 import {localDay} from './days.js'
-import {findDuplicates} from './duplicates.js'
 import type {LogUsage} from './log-usage.js'
 import type {PriceList} from './pricer.js'
-import {MODEL, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
+import {IS_DUPLICATE, MODEL, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
 import {costAt, type Tariff} from './tariff.js'
 
 export type Grouping = 'model' | 'day' | 'project' | 'session'
@@ -61,7 +60,12 @@ class Account {
   add(group: string, usage: Usage, timeMs: number): void {
     const cell = this.cells.get(group) ?? this.open(group)
     cell.requests++
-    cell.usage = addUsage(cell.usage, usage)
+    // In place, since this runs for every request in the logs.
+    cell.usage.input += usage.input
+    cell.usage.output += usage.output
+    cell.usage.cacheRead += usage.cacheRead
+    cell.usage.cacheWrite5m += usage.cacheWrite5m
+    cell.usage.cacheWrite1h += usage.cacheWrite1h
     if (!this.tariff) return
     const prompt = promptTokens(usage)
     const rates = this.tariff(timeMs, prompt)
@@ -71,7 +75,9 @@ class Account {
   }
 
   private open(group: string): Cell {
-    const cell = {...sumOf([]), group, provider: this.provider, model: this.model, isPriced: this.tariff !== undefined}
+    const {provider, model, tariff} = this
+    const usage = {input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0}
+    const cell = {group, provider, model, isPriced: tariff !== undefined, requests: 0, usage, costUsd: 0, savedUsd: 0}
     this.cells.set(group, cell)
     return cell
   }
@@ -99,19 +105,16 @@ export async function tally(logs: readonly LogUsage[], query: Query, prices: Pri
       accounts.set(`${provider}/${model}`, new Account(provider, model, tariff))
     }
 
-  const {sinceMs, untilMs, session} = query
-  const isDuplicate = findDuplicates(logs.map(({rows}) => rows))
   const groupOf = grouper(query.by)
-  let serial = 0
-  for (const log of logs) {
+  const count = (log: LogUsage): void => {
     const {rows} = log
-    const isWanted = session === undefined || session === log.session
     const used = log.models.map((names) => accounts.get(names.join('/')))
-    for (let row = 0; row < rows.length; row += ROW_WIDTH, serial++) {
+    for (let row = 0; row < rows.length; row += ROW_WIDTH) {
       const timeMs = (rows[row + SECONDS] as number) * 1000
-      if (isWanted && !isDuplicate[serial] && timeMs >= sinceMs && timeMs < untilMs)
+      if (!rows[row + IS_DUPLICATE] && timeMs >= query.sinceMs && timeMs < query.untilMs)
         used[rows[row + MODEL] as number]?.add(groupOf(log, timeMs), usageAt(rows, row), timeMs)
     }
   }
+  for (const log of logs) if (query.session === undefined || query.session === log.session) count(log)
   return [...accounts.values()].flatMap(({cells}) => [...cells.values()])
 }

@@ -7,7 +7,8 @@ import {bridgeStatus} from '../mcp/bridges/report.js'
 import {findDefinitions} from '../mcp/config/sources.js'
 import type {Connections} from '../mcp/index.js'
 import {createGate} from '../permissions/index.js'
-import {loadRules} from '../permissions/rules/load.js'
+import {lintRules} from '../permissions/lint/index.js'
+import {describeProblem} from '../permissions/report.js'
 import {statOf} from '../platform/files.js'
 import {displayPath} from '../platform/paths.js'
 import {openSandbox} from '../sandbox/index.js'
@@ -31,11 +32,14 @@ export function checkTrust({trust}: Project): Finding {
 }
 
 export function checkPermissions(project: Project, live: Gate | undefined): Finding[] {
-  const problems: string[] = []
+  const notes: string[] = []
+  // A gate refuses what a run would.
   const {mode} =
-    live ?? createGate(project, {sandboxed: false, canRestore: () => false, warn: (text) => problems.push(text)})
-  const rules = loadRules(project, {}, (text) => problems.push(text))
-  return okUnless([...new Set(problems)], `${plural(rules.length, 'rule')}, in the ${mode} mode`)
+    live ?? createGate(project, {sandboxed: false, canRestore: () => false, warn: (text) => notes.push(text)})
+  const {checked, problems} = lintRules(project)
+  const linted = problems.map((problem) => describeProblem(problem, project.workspace.cwd))
+  const others = notes.filter((note) => !linted.some((line) => note.startsWith(line)))
+  return okUnless([...others, ...linted], `${plural(checked, 'rule')}, in the ${mode} mode`)
 }
 
 export function checkHooks(project: Project): Finding[] {
