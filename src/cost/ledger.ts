@@ -7,7 +7,7 @@ import {markDuplicates} from './duplicates.js'
 import type {LogFormat} from './log-formats.js'
 import {type LogUsage, readLogUsage} from './log-usage.js'
 
-export const CACHE_FORMAT = 2
+export const CACHE_FORMAT = 1
 /** The cache begins with its version, a checksum of the rest, and the length of its index. The rows follow that. */
 const HEAD_BYTES = 12
 

@@ -179,6 +179,8 @@ test('the cache follows logs that grow, are rewritten or go, and its loss costs 
   expect(await tokens()).toBe(120)
   fs.writeFileSync(cache, fs.readFileSync(cache).fill(1, fs.statSync(cache).size - 200))
   expect(await tokens()).toBe(120)
+  fs.writeFileSync(cache, fs.readFileSync(cache).fill(9, 0, 1))
+  expect([await tokens(), fs.readFileSync(cache)[0]]).toEqual([120, 1])
   fs.rmSync(world.path('~/.cc/cache'), {recursive: true})
   world.write('~/.cc/cache', 'not a folder')
   expect(await tokens()).toBe(120)

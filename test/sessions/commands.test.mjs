@@ -62,7 +62,7 @@ test('search ranks by BM25, in English and Chinese, for people and for the model
     `${'Other words 据库 and more. '.repeat(50)} a timeout, once. ${Array.from({length: 200}, (_, n) => `w${n}`).join(' ')}`,
   )
   const found = async (query) => (await session(world, 'search', query, '--json')).json.map(({id}) => id)
-  expect(await found('TIMEOUT')).toEqual(expect.arrayContaining([login, long]))
+  expect((await found('TIMEOUT')).sort()).toEqual([login, long].sort())
   expect((await found('test login'))[0]).toBe(login)
   expect(await found('数据库')).toEqual([chinese, long])
   expect([await found('迁'), await found('sql'), await found('- auth'), await found('permission')]).toEqual([
