@@ -98,6 +98,7 @@ test('slash commands, modes, attachments and MCP servers work from the editor', 
   ])
   await editor.agent.request('session/set_mode', {sessionId: editor.sessionId, modeId: 'bypassPermissions'})
 
+  await until(async () => (await editor.prompt('/mcp')) && /\bconnected/.test(editor.text()))
   model.script(call('mcp__all__echo', {message: 'ping'}), {text: 'Seen.'})
   editor.answers.push('reject_once')
   const embedded = (uri, text) => ({type: 'resource', resource: {uri, text}})
