@@ -3,7 +3,7 @@ import {matchesPieces, piecesOf} from './wildcard.js'
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/gs
 const SAME_FLAG: Readonly<Record<string, string>> = {'--force': '-f', '--recursive': '-r', '-R': '-r'}
 
-export const firstWord = (text: string): string => text.split(' ', 1)[0] ?? ''
+export const firstWord = (text: string): string => (text.includes(' ') ? text.slice(0, text.indexOf(' ')) : text)
 const isFlag = (word: string): boolean => /^--?[^-]/.test(word)
 
 function flagsOf(words: readonly string[]): string[] {

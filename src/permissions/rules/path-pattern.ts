@@ -60,7 +60,8 @@ export class PathPattern {
     const subject = this.restricts ? lower : file
     if (!subject.includes(this.needle)) return false
     for (const base of this.bases) {
-      if (!subject.startsWith(base) || !isInside(base, subject)) continue
+      // Paths share long beginnings, so the last character tells them apart soonest.
+      if (subject[base.length - 1] !== base[base.length - 1] || !isInside(base, subject)) continue
       if (this.glob === '') return true
       this.compiled ??= compileGlob(this.glob, {dot: true, nocase: this.restricts})
       if (this.compiled.test(subject.slice(base === '/' ? 1 : base.length + 1))) return true
