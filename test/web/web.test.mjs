@@ -54,7 +54,7 @@ test('pages come back as Markdown or text, within limits', async ({world, model}
     '/gbk': [200, {'content-type': 'text/plain; charset=GBK'}, Buffer.from([0xd6, 0xd0])],
     '/packed': [200, {'content-type': 'application/json', 'content-encoding': 'gzip'}, zlib.gzipSync('{"a":1}')],
     '/huge': [200, {'content-type': 'text/plain', 'content-encoding': 'gzip'}, zlib.gzipSync('x'.repeat(2e7))],
-    '/deep': [200, HTML, `${'<div>'.repeat(40_000)}bottom`],
+    '/deep': [200, HTML, `${'<div>'.repeat(400_000)}bottom`],
     '/pdf': [200, {'content-type': 'application/pdf'}, '%PDF'],
     '/loop': [302, {location: '/loop'}],
   }
