@@ -26,7 +26,9 @@ function resolve(
 ): [Command.Loadable, string[]] {
   for (let length = Math.min(words.length, 4); length > 0; length--) {
     const id = [root.id, ...words.slice(0, length)].join(':').toLowerCase()
-    const found = subcommands.find((command) => command.id.toLowerCase() === id)
+    const found = subcommands.find(({id: own, aliases = [], hiddenAliases = []}) =>
+      [own, ...aliases, ...hiddenAliases].some((name) => name.toLowerCase() === id),
+    )
     if (found) return [found, words.slice(length)]
   }
   return [root, words]
