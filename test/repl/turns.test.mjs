@@ -131,6 +131,17 @@ test('a long command leaves the editor free, and Esc cancels it', async ({world,
   expect([isRunning(pid), model.requests.length]).toEqual([false, 0])
 })
 
+test("a long command's progress takes the spinner's place, until it is withdrawn", async ({world, model}) => {
+  model.script({text: 'Round done.'}, () => new Promise(() => {}))
+  const terminal = await openRepl(world)
+  terminal.submit('/loop 3s check')
+  await terminal.waitFor(/Next round in \ds… \d+s · esc to stop/)
+  await terminal.waitFor(/Round 2[\s\S]*Working…/)
+  terminal.type(KEYS.escape)
+  await terminal.idle()
+  expect(terminal.text()).not.toContain('Next round')
+})
+
 test.for([
   ['Ctrl+C, which first clears', (terminal) => terminal.type('draft', KEYS.ctrl('c'), KEYS.ctrl('c')), 0],
   ['Ctrl+D', (terminal) => terminal.type(KEYS.ctrl('d')), 0],

@@ -94,7 +94,7 @@ export class Transcript {
     else if (event.type === 'tool_end') this.endCall(event)
     else if (event.type === 'warning') this.warn(event.text)
     else if (event.type === 'notice' || event.type === 'retry') this.notice(event.text)
-    else if (event.type === 'progress') this.activity = clean(oneLine(event.text, 200))
+    else if (event.type === 'progress') this.activity = clean(oneLine(event.text, 200)) || 'Working'
     else if (!event.subAgent) this.mainEvent(event)
   }
 
