@@ -6,6 +6,6 @@ if (args.length === 1 && args[0] === '--version') {
   const line = `${name}/${version} ${process.platform}-${process.arch} node-${process.version}\n`
   require('node:fs').writeSync(1, line)
 } else if (!require('./compiler.js').handOver(args)) {
-  require('./code-cache.js').install()
+  require('./code-cache.js').install(args)
   require('../dist/main.js').main(args)
 }

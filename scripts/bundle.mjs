@@ -2,7 +2,9 @@
 import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import {crc32} from 'node:zlib'
 import {build, transform} from 'esbuild'
+import {lazyOclif} from './lazy-oclif.mjs'
 
 /** Packages that find their own files or binaries at run time, so they must stay where npm put them. */
 const UNBUNDLED = ['@vscode/ripgrep', '@anthropic-ai/sandbox-runtime']
@@ -74,13 +76,15 @@ export async function bundleCli(root) {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: [...UNBUNDLED, ...OPTIONAL],
-    plugins: [lightHeaders(source)],
+    plugins: [lightHeaders(source), lazyOclif],
     metafile: true,
     write: false,
   })
   fs.rmSync(dist, {recursive: true, force: true})
   await Promise.all(outputFiles.map((file) => toCommonJs(file, root)))
   await bundleApi(root)
+  // The code cache is good for this build only.
+  fs.writeFileSync(path.join(dist, 'build-id'), String(crc32(outputFiles.map(({hash}) => hash).join())))
   // Which packages each piece holds: the start-up test reads this.
   fs.writeFileSync(path.join(dist, 'meta.json'), JSON.stringify(packagesByPiece(metafile)))
 }

@@ -1,10 +1,11 @@
 import {flushOutput, reportFailure} from './cli/exit.js'
-import {loadConfig, runCli} from './cli/oclif.js'
+import {loadConfig} from './cli/oclif.js'
+import {runWithPlugins} from './cli/plugin-run.js'
 
 export async function main(argv: string[]): Promise<void> {
   process.on('uncaughtException', (error) => process.exit(reportFailure(error)))
   try {
-    await runCli(argv, await loadConfig(argv))
+    await runWithPlugins(argv, await loadConfig(argv))
   } catch (error) {
     process.exitCode = reportFailure(error)
   }

@@ -1,6 +1,6 @@
-import {randomUUID} from 'node:crypto'
 import type {AgentContext, PermissionOption, ToolCallUpdate} from '@agentclientprotocol/sdk'
 import type {Approval, ApprovalRequest, Approver, Question} from '../core/approver.js'
+import {newId} from '../core/ids.js'
 import {diffContent, textContent, viewOf} from './updates.js'
 
 const option = (kind: PermissionOption['kind'], optionId: string, name: string): PermissionOption => ({
@@ -32,7 +32,7 @@ export class EditorApprover implements Approver {
   /** A permission request has no text box, so a question without choices goes unanswered. */
   async ask({text, choices}: Question, signal: AbortSignal): Promise<string[]> {
     if (!choices) return []
-    const toolCallId = `question_${randomUUID()}`
+    const toolCallId = `question_${newId()}`
     const options = choices.map(({label, description}, index) =>
       option('allow_once', String(index), description ? `${label}: ${description}` : label),
     )

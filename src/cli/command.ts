@@ -1,4 +1,4 @@
-import {Command, Flags} from '@oclif/core'
+import {Command, type Config, Flags, type Interfaces} from '@oclif/core'
 import {Project} from '../config/project.js'
 import type {ProjectOptions} from '../core/run-options.js'
 import {printable} from '../core/text.js'
@@ -11,6 +11,18 @@ export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
 export abstract class CcCommand extends Command {
   /** The conversation, when this runs as a slash command. */
   live?: Pick<SlashCall, 'runtime' | 'channel' | 'table'>
+
+  /** oclif's version loads the whole config again. */
+  static override run<Own extends Command>(
+    this: new (
+      argv: string[],
+      config: Config,
+    ) => Own,
+    argv: string[] = [],
+    config?: Interfaces.LoadOptions,
+  ): Promise<ReturnType<Own['run']>> {
+    return (new this(argv, config as Config) as Command as CcCommand)._run()
+  }
 
   protected openProject(options: Partial<ProjectOptions> = {}): Project {
     const given = Object.entries(options).filter(([, value]) => value !== undefined)

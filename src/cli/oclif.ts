@@ -1,10 +1,10 @@
+import {userInfo} from 'node:os'
 import path from 'node:path'
-import {Config, type Interfaces, run, settings} from '@oclif/core'
+import {type Config, type Interfaces, settings} from '@oclif/core'
 import type {Host} from '../core/host.js'
 import {describeHost} from '../platform/host.js'
-import {withPlugins} from '../plugins/discovery.js'
+import {configWithPlugins} from '../plugins/discovery.js'
 import {pluginsFolder} from '../plugins/registry.js'
-import {runWithPlugins} from './plugin-run.js'
 
 export {bundlesOf} from '../plugins/discovery.js'
 
@@ -12,8 +12,18 @@ export function hostOf(config: Interfaces.Config): Host {
   return describeHost({...process.env}, config.root, config.version)
 }
 
+/** Without SHELL, oclif asks the user database, which throws for a container's user that it does not list. */
+function nameShell(): void {
+  try {
+    if (process.env.SHELL === undefined) userInfo()
+  } catch {
+    process.env.SHELL = '/bin/sh'
+  }
+}
+
 export async function loadConfig(argv: string[]): Promise<Config> {
   settings.enableAutoTranspile = false
+  nameShell()
   // The entry script is bin/run.js; this file's own place depends on how the bundle was split.
   const root = path.join(require.main?.path ?? '.', '..')
   const {places} = describeHost(process.env, root, '')
@@ -25,9 +35,5 @@ export async function loadConfig(argv: string[]): Promise<Config> {
   })
   // Plugins are loaded before any command parses its flags.
   const safeMode = argv.find((word) => word === '--safe-mode' || word === '--') === '--safe-mode'
-  return withPlugins(await Config.load({root, devPlugins: false, userPlugins: false}), places, safeMode)
-}
-
-export async function runCli(argv: string[], config: Config): Promise<void> {
-  await runWithPlugins(argv, config, () => run(argv, config))
+  return configWithPlugins(places, safeMode)
 }

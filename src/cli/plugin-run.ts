@@ -1,5 +1,6 @@
-import type {Interfaces} from '@oclif/core'
+import type {Config} from '@oclif/core'
 import {normalizeArgv} from '@oclif/core/help'
+import {helpAddition, run} from '@oclif/core/run'
 import {errorCode, messageOf} from '../core/errors.js'
 import {valueAt} from '../core/json.js'
 import {printable} from '../core/text.js'
@@ -11,13 +12,9 @@ const REPORTS_PROBLEMS = /^(doctor|slash:list|plugins)(:|$)/
 const LIFECYCLE_HOOK = /^(init|prerun|postrun|finally|command_\w+|plugins:\w+)$/
 
 /** Runs a command line so that only the plugin whose command it is has a say in it. */
-export async function runWithPlugins(
-  argv: string[],
-  config: Interfaces.Config,
-  run: () => Promise<unknown>,
-): Promise<void> {
-  const [id = ''] = normalizeArgv(config, argv)
-  const command = argv.includes('--help') || argv.includes('-h') ? undefined : config.findCommand(id)
+export async function runWithPlugins(argv: string[], config: Config): Promise<void> {
+  const [id = '', ...rest] = normalizeArgv(config, argv)
+  const command = helpAddition(argv, config) ? undefined : config.findCommand(id)
   const owner = pluginsOf(config).find(({name}) => name === command?.pluginName)
   for (const plugin of pluginsOf(config))
     if (plugin !== owner)
@@ -26,9 +23,11 @@ export async function runWithPlugins(
     for (const problem of pluginProblems(config)) process.stderr.write(`warning: ${printable(problem)}\n`)
   if (id !== '' && !id.startsWith('-') && !config.findCommand(id) && !config.findTopic(id))
     throw (await import('./unknown-command.js')).unknownSubcommand(id, config)
-  if (!owner) return void (await run())
+  // oclif's run() would load the whole config again first.
+  if (command?.pluginName === config.name) return config.runCommand(id, rest, command)
+  if (!owner) return void (await run(argv, config))
 
-  const result = await run().catch((error: unknown) => {
+  const result = await run(argv, config).catch((error: unknown) => {
     if (errorCode(error) === 'EEXIT') throw error
     const named = new Error(`${id.replaceAll(':', ' ')} (plugin ${owner.name}): ${messageOf(error)}`)
     throw Object.assign(named, {oclif: valueAt(error, 'oclif'), stack: (error as Error | undefined)?.stack})

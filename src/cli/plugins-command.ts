@@ -1,4 +1,4 @@
-import {bundlesOf, withPlugins} from '../plugins/discovery.js'
+import {bundlesOf, configWithPlugins} from '../plugins/discovery.js'
 import {Installer} from '../plugins/installer.js'
 import {describePlugin, reportPlugins} from '../plugins/report.js'
 import {openSlashTable} from '../slash/index.js'
@@ -16,7 +16,7 @@ export abstract class PluginsCommand extends CcCommand {
 
   /** Says what these plugins give now. One that does not work makes the command fail. */
   protected async reportGains(json: boolean | undefined, names: string[], otherwise: string): Promise<void> {
-    const config = await withPlugins(this.config, hostOf(this.config).places, false)
+    const config = await configWithPlugins(hostOf(this.config).places, false)
     const table = openSlashTable({config, project: this.openProject({bundles: bundlesOf(config)}), warn: () => {}})
     const reports = reportPlugins(config, table.list()).filter(({name}) => names.includes(name.split(' ')[0] ?? ''))
     this.report(json, reports, () => reports.map(describePlugin).join('\n') || otherwise)

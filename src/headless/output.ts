@@ -1,5 +1,5 @@
-import {randomUUID} from 'node:crypto'
 import type {AgentEvent} from '../core/events.js'
+import {newId} from '../core/ids.js'
 import type {JsonObject} from '../core/json.js'
 import {printable} from '../core/text.js'
 import type {RunResult} from '../workflows/result.js'
@@ -35,7 +35,7 @@ export class Output {
   }
 
   line(fields: JsonObject | RunResult): void {
-    process.stdout.write(`${JSON.stringify({...fields, session_id: this.sessionId, uuid: randomUUID()})}\n`)
+    process.stdout.write(`${JSON.stringify({...fields, session_id: this.sessionId, uuid: newId()})}\n`)
   }
 
   result(result: RunResult, {quiet = false} = {}): void {

@@ -1,5 +1,5 @@
-import {randomUUID} from 'node:crypto'
 import type {AgentEvent} from '../core/events.js'
+import {newId} from '../core/ids.js'
 import type {JsonObject} from '../core/json.js'
 import type {AssistantMessage} from '../core/messages.js'
 import type {StopReason} from '../core/provider.js'
@@ -23,7 +23,7 @@ function wireBlock(block: AssistantMessage['content'][number]): JsonObject {
 
 /** One reply as the Messages API would have streamed it, whichever provider sent it. */
 class ReplyStream {
-  readonly id = `msg_${randomUUID()}`
+  readonly id = `msg_${newId()}`
   usage: Usage = NO_USAGE
   private index = -1
   private open: string | undefined

@@ -4,6 +4,7 @@ import {messageOf} from '../core/errors.js'
 import type {Places} from '../core/host.js'
 import type {Bundle} from '../core/run-options.js'
 import {listFolder} from '../platform/files.js'
+import {corePlugins} from './core-plugins.js'
 import {CcPlugin} from './plugin.js'
 import {pluginsFolder, readRegistry, rootOf} from './registry.js'
 
@@ -63,12 +64,9 @@ async function userPlugins(folder: string, taken: Set<string>): Promise<CcPlugin
 }
 
 /** A new config, with the shipped plugins and the user's as they are on disk now. */
-export async function withPlugins(config: Interfaces.Config, places: Places, safeMode: boolean): Promise<Config> {
-  const ours = [
-    ...config.getPluginsList().filter((plugin) => !(plugin instanceof CcPlugin)),
-    ...(await loaded(shippedPlugins(places))),
-  ]
+export async function configWithPlugins(places: Places, safeMode: boolean): Promise<Config> {
+  const ours = [...(await corePlugins(places.packageRoot)), ...(await loaded(shippedPlugins(places)))]
   const theirs = safeMode ? [] : await userPlugins(pluginsFolder(places), new Set(ours.map(({name}) => name)))
   const plugins = new Map([...ours, ...theirs].map((plugin) => [plugin.name, plugin]))
-  return Config.load({root: config.root, devPlugins: false, userPlugins: false, plugins})
+  return Config.load({root: places.packageRoot, devPlugins: false, userPlugins: false, plugins})
 }

@@ -1,9 +1,9 @@
-import {randomUUID} from 'node:crypto'
 import type {Pipeline} from '../agent/pipeline.js'
 import type {Project} from '../config/project.js'
 import {UsageError} from '../core/errors.js'
 import type {Channel} from '../core/events.js'
 import {isSwitchOn} from '../core/host.js'
+import {newId} from '../core/ids.js'
 import type {JsonObject} from '../core/json.js'
 import {type Content, reminderBlock, type ToolCall} from '../core/messages.js'
 import {statOf} from '../platform/files.js'
@@ -18,7 +18,7 @@ const MAX_PATH_LENGTH = 1024
 
 /** A call that `cc` makes on the user's behalf. */
 export function ownCall(name: string, input: JsonObject): ToolCall {
-  return {type: 'tool_call', id: `cc_${randomUUID().slice(-12)}`, name, input}
+  return {type: 'tool_call', id: `cc_${newId().slice(-12)}`, name, input}
 }
 
 /** The call that reads what a word names, if it names anything. A sentence's punctuation may follow the path. */

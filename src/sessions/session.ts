@@ -1,6 +1,6 @@
-import {randomUUID} from 'node:crypto'
 import path from 'node:path'
 import {type Entry, type EntryBody, SESSION_FORMAT} from '../core/entries.js'
+import {newId} from '../core/ids.js'
 import type {Message} from '../core/messages.js'
 import type {ToolState} from '../core/tool.js'
 import {Branch, pathToLast} from './branch.js'
@@ -14,7 +14,7 @@ type Origin = Pick<SessionHeader, 'cwd' | 'forkedFrom' | 'clearedFrom'>
 
 function entryOf(body: EntryBody, parent: string | null): Entry {
   const {type, ...fields} = body
-  return {type, id: randomUUID().slice(-12), parent, time: new Date().toISOString(), ...fields} as Entry
+  return {type, id: newId().slice(-12), parent, time: new Date().toISOString(), ...fields} as Entry
 }
 
 function headerOf(sessionId: string, origin: Origin): Entry {
@@ -50,7 +50,7 @@ export class Session {
   }
 
   static create(store: SessionStore, origin: Origin): Session {
-    const id = randomUUID()
+    const id = newId()
     return new Session(store.at(id), [headerOf(id, origin)], {isNew: true})
   }
 
@@ -112,7 +112,7 @@ export class Session {
 
   /** A new session that begins with this branch. Usage and denials stay with the session that they happened in. */
   fork(store: SessionStore, cwd: string): Session {
-    const id = randomUUID()
+    const id = newId()
     const entries = [headerOf(id, {cwd, forkedFrom: this.id})]
     for (const entry of this.current.entries)
       if (!['session', 'usage', 'denial', 'rewind'].includes(entry.type))
@@ -122,7 +122,7 @@ export class Session {
 
   /** An empty conversation for a sub-agent, logged beside this one. */
   forSubAgent(cwd: string): Session {
-    const id = randomUUID()
+    const id = newId()
     const file = path.join(subAgentFolder(this.file), `agent-${id}.jsonl`)
     return new Session({id, file}, [headerOf(id, {cwd})], {isNew: true, isSubAgent: true})
   }

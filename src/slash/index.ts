@@ -7,7 +7,7 @@ import type {Channel} from '../core/events.js'
 import type {Workspace} from '../core/host.js'
 import type {Connections} from '../mcp/index.js'
 import {statOf} from '../platform/files.js'
-import {bundlesOf, pluginProblems, pluginsOf, subcommandClashes, withPlugins} from '../plugins/discovery.js'
+import {bundlesOf, configWithPlugins, pluginProblems, pluginsOf, subcommandClashes} from '../plugins/discovery.js'
 import {type PluginReport, reportPlugins} from '../plugins/report.js'
 import type {Runtime} from '../runtime/runtime.js'
 import {builtInCommands} from './builtins/index.js'
@@ -96,7 +96,7 @@ class Table implements SlashTable {
     const {project} = this.sources
     const {forgetCode} = await import('../plugins/refresh.js')
     forgetCode(pluginsOf(this.config).flatMap(({origin, root}) => (origin === 'shipped' ? [] : root)))
-    this.config = await withPlugins(this.config, project.host.places, project.safeMode)
+    this.config = await configWithPlugins(project.host.places, project.safeMode)
     this.files = undefined
     project.reload({bundles: bundlesOf(this.config)})
   }

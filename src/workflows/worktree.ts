@@ -1,8 +1,8 @@
-import {randomUUID} from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {Host} from '../core/host.js'
+import {newId} from '../core/ids.js'
 import {makePrivateFolder, resolveLinks} from '../platform/files.js'
 import {findGitRoot, git} from '../platform/git.js'
 import {withLock} from '../platform/lock.js'
@@ -35,7 +35,7 @@ export async function createWorktree(host: Host, from: string, label = 'run'): P
   const cwd = resolveLinks(from)
   const {root, base} = await baseCommit(host, cwd)
   const inRoot = (...args: string[]): Promise<string> => git(args, {cwd: root, env: host.env})
-  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${randomUUID().slice(0, 8)}`
+  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${newId().slice(0, 8)}`
   const branch = `cc/${name}`
   // Not under our home folder, where every edit needs approval.
   const parent = path.join(`${host.places.ccHome}-worktrees`, folderKey(root))

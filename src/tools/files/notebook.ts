@@ -1,6 +1,6 @@
-import {randomUUID} from 'node:crypto'
 import {applyEdits, type JSONPath, modify} from 'jsonc-parser'
 import {CcError} from '../../core/errors.js'
+import {newId} from '../../core/ids.js'
 import type {JsonObject} from '../../core/json.js'
 import {clip} from '../../core/text.js'
 import type {ToolContext} from '../../core/tool.js'
@@ -41,7 +41,7 @@ function cellWith(old: JsonObject, {new_source, cell_type}: NotebookInput): Json
 function plan(notebook: Notebook, input: NotebookInput): {path: JSONPath; cell?: JsonObject; did: string} {
   if (input.edit_mode === 'insert') {
     const index = input.cell_id ? indexOf(notebook, input.cell_id) + 1 : 0
-    const cell = cellWith(Number(notebook.nbformat_minor) >= 5 ? {id: randomUUID().slice(0, 8)} : {}, input)
+    const cell = cellWith(Number(notebook.nbformat_minor) >= 5 ? {id: newId().slice(0, 8)} : {}, input)
     return {path: ['cells', index], cell, did: `Inserted cell ${idOf(cell, index)}`}
   }
   const index = indexOf(notebook, input.cell_id)

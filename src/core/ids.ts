@@ -1,0 +1,6 @@
+/** A version 4 UUID for naming things, never for secrets. Loading node:crypto would slow every start. */
+export function newId(): string {
+  return 'xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx'.replace(/[xy]/g, (place) =>
+    (place === 'y' ? 8 + Math.floor(Math.random() * 4) : Math.floor(Math.random() * 16)).toString(16),
+  )
+}
