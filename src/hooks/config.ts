@@ -4,6 +4,7 @@ import type {Project} from '../config/project.js'
 import {type Settings, settingError} from '../config/settings.js'
 import {messageOf} from '../core/errors.js'
 import {isJsonObject, type JsonObject} from '../core/json.js'
+import {parseRule, type Rule} from '../permissions/rules/rule.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
 
@@ -17,7 +18,7 @@ export interface Hook {
   /** With these, `command` is a program and no shell is used. */
   args: string[] | undefined
   /** A permission rule that the call must match. */
-  condition: string | undefined
+  condition: Rule | undefined
   timeoutSeconds: number
   /** Undefined leaves it to the event: a PreToolUse hook that cannot start or finish blocks. */
   onFailure: 'block' | 'continue' | undefined
@@ -38,7 +39,18 @@ function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject)
   if (timeout !== undefined && !(Number(timeout) > 0)) return '"timeout" must be a number of seconds above 0.'
   if (onFailure !== undefined && !/^(block|continue)$/i.test(String(onFailure)))
     return '"onFailure" must be "block" or "continue".'
-  return condition === undefined || typeof condition === 'string' ? undefined : '"if" must be one permission rule.'
+  try {
+    conditionOf(condition, {source: '', folder: ''})
+    return undefined
+  } catch {
+    return '"if" must be one permission rule, such as "Bash(git push *)".'
+  }
+}
+
+/** A condition is matched as a deny rule is. */
+function conditionOf(written: unknown, origin: {source: string; folder: string}): Rule | undefined {
+  if (written === undefined) return undefined
+  return parseRule(typeof written === 'string' ? written : '', {...origin, decision: 'deny'})
 }
 
 /** A single item stands for a list of one. */
@@ -47,7 +59,13 @@ function itemsOf(value: unknown, path: JsonPath): [unknown, JsonPath][] {
   return value === null ? [] : [[value, path]]
 }
 
-function readEvent(event: EventName, groups: [unknown, JsonPath][], layer: Layer, config: HookConfig): void {
+function readEvent(
+  event: EventName,
+  groups: [unknown, JsonPath][],
+  layer: Layer,
+  folder: string,
+  config: HookConfig,
+): void {
   // A guard that is misspelt must not be skipped.
   const refuse = (path: JsonPath, fault: string): void => {
     const error = settingError(layer, path, fault)
@@ -86,7 +104,7 @@ function readEvent(event: EventName, groups: [unknown, JsonPath][], layer: Layer
           matcher,
           command: entry.command as string,
           args: entry.args as Hook['args'],
-          condition: entry.if as Hook['condition'],
+          condition: conditionOf(entry.if, {source: layer.file, folder}),
           timeoutSeconds: Math.min(Number(entry.timeout ?? EVENTS[event].timeoutSeconds), MAX_TIMEOUT_SECONDS),
           onFailure: (entry.onFailure as string | undefined)?.toLowerCase() as Hook['onFailure'],
           background: entry.async === true,
@@ -121,7 +139,7 @@ export function loadHooks(project: Project): HookConfig {
     for (const [written, groups] of Object.entries(value)) {
       const path = ['hooks', written]
       const event = findEvent(written)
-      if (event) readEvent(event, itemsOf(groups, path), layer, config)
+      if (event) readEvent(event, itemsOf(groups, path), layer, project.workspace.projectRoot, config)
       else {
         const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
         config.problems.push(settingError(layer, path, problem).message)

@@ -8,7 +8,7 @@ import type {HookRun} from './reply.js'
 
 /** A hook as --json shows it, under the keys of the settings file. */
 export function hookData({event, matcherText, condition, timeoutSeconds, background, matcher: _, ...rest}: Hook) {
-  return {event, matcher: matcherText, if: condition, timeout: timeoutSeconds, async: background, ...rest}
+  return {event, matcher: matcherText, if: condition?.text, timeout: timeoutSeconds, async: background, ...rest}
 }
 
 /** The hooks in force, and a warning for each reason why others are not. */
@@ -27,7 +27,7 @@ const commandLine = ({command, args = []}: Hook): string => oneLine([command, ..
 export function describeHooks(hooks: Hook[], cwd: string): string {
   const rows = hooks.map((hook) => [
     hook.event,
-    `${hook.matcherText || '*'}${hook.condition ? ` if ${hook.condition}` : ''}`,
+    `${hook.matcherText || '*'}${hook.condition ? ` if ${hook.condition.text}` : ''}`,
     displayPath(hook.file, cwd),
     commandLine(hook),
   ])

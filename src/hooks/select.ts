@@ -4,8 +4,11 @@ import type {Hook} from './config.js'
 import {eventNameOf} from './events.js'
 import {matches} from './matcher.js'
 
-async function meetsCondition({condition}: Hook, event: HookEvent, _project: Project): Promise<boolean> {
-  return condition === undefined || 'call' in event
+async function meetsCondition({condition}: Hook, event: HookEvent, project: Project): Promise<boolean> {
+  if (condition === undefined) return true
+  if (!('call' in event)) return false
+  const {hitsRule} = await import('../permissions/hits-rule.js')
+  return hitsRule(condition, {tool: event.call.name, input: event.call.input, effects: event.effects}, project)
 }
 
 /** The hooks that an event sets off. The same command in two places runs once. */

@@ -50,7 +50,10 @@ test('"if" narrows a hook to the calls that a rule hits, in any part of a line',
   for (const [call, expected] of [
     [['Bash', 'ls && git push origin'], ['a']],
     [['Bash', 'git status'], []],
+    [['Bash', 'git $VERB'], ['a']],
+    [['Bash', 'cat .env src/a.ts'], []],
     [['Write', 'src/a.ts'], ['b']],
+    [['Write', 'src/a.js'], []],
   ])
     expect((await tryHooks(world, 'PreToolUse', ...call)).hooks.map(({command}) => command)).toEqual(expected)
 })
