@@ -118,6 +118,7 @@ export class Server {
     const previous = this.link
     this.link = undefined
     this.status = 'pending'
+    this.problem = 'it is still starting'
     const timeout = millisecondsOr(START_TIMEOUT_MS, this.project.env.MCP_TIMEOUT)
     const [{Link}] = await Promise.all([import('./client/link.js'), previous?.close()])
     if (this.closed) return

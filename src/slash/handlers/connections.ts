@@ -1,6 +1,9 @@
+import type {Project} from '../../config/project.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {chooseBridge} from '../../mcp/bridges/discovery.js'
 import {BRIDGES} from '../../mcp/bridges/kinds.js'
+import {findDefinitions} from '../../mcp/config/sources.js'
+import type {Pool} from '../../mcp/pool.js'
 import {describeServer, NO_SERVERS, overviewText, serverText} from '../../mcp/report.js'
 import type {Server} from '../../mcp/server.js'
 import type {SlashHandler} from '../types.js'
@@ -12,19 +15,29 @@ async function connect(server: Server, signal: AbortSignal): Promise<void> {
   if (server.status !== 'connected') throw new CcError(`Could not connect to ${server.name}: ${server.problem}.`)
 }
 
+/** The servers of a `.mcp.json` that this run has not read. */
+function unreadServers(project: Project, pool: Pool): string[] {
+  const listed = findDefinitions(project, {mcp: false, survey: true}, () => {})
+  return listed.flatMap(({name}) => (pool.find(name) ? [] : name))
+}
+
 export const mcp: SlashHandler = async ({words, runtime, channel: {signal}}) => {
   const pool = await runtime.connections.openPool()
   const connecting = /^(re)?connect$/i.test(words[0] ?? '') && (words.length > 1 || !pool.find(words[0] ?? ''))
   const [name, ...extra] = words.slice(Number(connecting))
   if (extra.length > 0 || (connecting && name === undefined))
     throw new UsageError('Usage: /mcp [server | connect <server>]')
+  const unread = unreadServers(runtime.project, pool)
+  const offNote = `Off, in .mcp.json: ${unread.join(', ')}. Start "cc agent" with --project-mcp to use its servers.`
+  if (name !== undefined && unread.includes(name)) throw new CcError(offNote)
   const server = name === undefined ? undefined : pool.named(name)
   if (server && connecting) await connect(server, signal)
   const tools = await pool.tools(signal)
   if (server) return {text: serverText(describeServer(server, tools))}
-  if (pool.servers.length === 0) return {text: NO_SERVERS}
+  if (pool.servers.length === 0) return {text: unread.length > 0 ? offNote : NO_SERVERS}
   const overview = overviewText(pool.servers.map((one) => describeServer(one, tools)))
-  return {text: `${overview}\n\n/mcp SERVER lists its tools; /mcp connect SERVER starts or restarts it.`}
+  const usage = '/mcp SERVER lists its tools; /mcp connect SERVER starts or restarts it.'
+  return {text: [overview, '', ...(unread.length > 0 ? [offNote] : []), usage].join('\n')}
 }
 
 export const ide: SlashHandler = async ({args, runtime, channel: {signal}}) => {
