@@ -10,6 +10,7 @@ export type RunHook = (event: HookEvent, channel: Channel) => Promise<HookOutcom
 /** A call that was not allowed to run. Its message is for the model. */
 export class Refusal extends Error {
   readonly denial: Denial
+  quotesUser = false
 
   constructor(call: ToolCall, reason: string, advice: string, suggestions: string[] = []) {
     super(`Permission denied: ${reason.replace(/\.?$/, '.')} ${advice}`)
@@ -42,5 +43,7 @@ export async function seekApproval(
   signal.throwIfAborted()
   if (approval.answer !== 'no') return approval
   const advice = approval.reason ? `They said: ${approval.reason}` : 'Ask what they want instead.'
-  throw new Refusal(request.call, 'the user said no', advice, request.verdict.suggestions)
+  const refusal = new Refusal(request.call, 'the user said no', advice, request.verdict.suggestions)
+  refusal.quotesUser = Boolean(approval.reason)
+  throw refusal
 }

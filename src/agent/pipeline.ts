@@ -203,7 +203,7 @@ export class Pipeline {
 
   private failure(error: unknown, signal: AbortSignal): CallResult {
     if (signal.aborted) return {output: {text: 'Interrupted before this call finished.', isError: true}}
-    const output = {text: messageOf(error), isError: true}
+    const output = {text: messageOf(error), isError: true, quotesUser: error instanceof Refusal && error.quotesUser}
     if (error instanceof Refusal) this.parts.recordDenial(error.denial)
     return {
       output,

@@ -7,8 +7,9 @@ import type {CallResult, Pipeline} from './pipeline.js'
 const MAX_SAME_REFUSALS = 3
 const MAX_CONCURRENT_CALLS = 10
 
-function resultOf(callId: string, {text, images = [], isError = false}: ToolOutput): ToolResult {
-  return {type: 'tool_result', callId, content: [textBlock(text.trim() ? text : '(no output)'), ...images], isError}
+function resultOf(callId: string, {text, images = [], isError = false, quotesUser}: ToolOutput): ToolResult {
+  const content = [textBlock(text.trim() ? text : '(no output)'), ...images]
+  return {type: 'tool_result', callId, content, isError, ...(quotesUser && {quotesUser})}
 }
 
 /** Runs the calls of each reply and logs every result, so that no call is left unanswered. */

@@ -11,8 +11,6 @@ const DIGEST_HEADING = 'Your earlier work, in brief:'
 export const SUMMARY = 'summary'
 /** The reminders that a collapse keeps; the user's own words have none. */
 const LASTING = [undefined, 'task', SUMMARY]
-/** What a tool of this name returns was said by the user. */
-const ASKS_USER = 'ask_user_question'
 
 export function isInstruction(block: Block): boolean {
   return block.type === 'text' && block.reminder === undefined
@@ -49,7 +47,7 @@ export function collapse(messages: readonly Message[], current: Message | undefi
       else if (block.type === 'tool_result') {
         const {name = '', input = {}} = calls.get(block.callId) ?? {}
         const [asked, result] = [JSON.stringify(input), textOf(block.content)]
-        if (name === ASKS_USER) keep({type: 'text', text: `Asked ${oneLine(asked, 500)}, I answered: ${result}`})
+        if (block.quotesUser) keep({type: 'text', text: `Your call ${name} ${oneLine(asked, 500)} gave: ${result}`})
         else
           lines.push(
             `- ${name} ${oneLine(asked, 120)} ${block.isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`,

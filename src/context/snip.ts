@@ -44,7 +44,7 @@ function snipContent(block: Content, length: number, matters?: Matcher): Content
 export function snipTools(messages: readonly Message[], length: number, matters?: Matcher): Message[] {
   return mapBlocks(messages, (block) => {
     if (block.type === 'tool_call') return {...block, input: snipValue(block.input, length) as JsonObject}
-    if (block.type !== 'tool_result') return block
+    if (block.type !== 'tool_result' || block.quotesUser) return block
     return {...block, content: block.content.map((part) => snipContent(part, length, matters))}
   })
 }

@@ -36,6 +36,8 @@ export interface ToolResult {
   callId: string
   content: Content[]
   isError: boolean
+  /** It holds an answer that the user gave, which a compaction must keep. */
+  quotesUser?: boolean
 }
 
 export type Content = TextBlock | ImageBlock

@@ -39,6 +39,8 @@ export interface FileChange {
 
 export interface ToolOutput {
   text: string
+  /** The text holds an answer that the user gave. */
+  quotesUser?: boolean
   isError?: boolean
   images?: ImageBlock[]
   /** For front ends to draw; the model does not get it. */

@@ -34,7 +34,11 @@ export class Branch {
   }
 
   get contextTokens(): number {
-    return this.prefixTokens + this.history.estimatedTokens + this.undercount
+    return this.estimatedTokens + this.undercount
+  }
+
+  private get estimatedTokens(): number {
+    return this.prefixTokens + this.history.estimatedTokens
   }
 
   add(entry: Entry): void {
@@ -52,14 +56,17 @@ export class Branch {
         this.prefixTokens = estimateText(entry.prefix.system + JSON.stringify(entry.prefix.tools))
         this.history = this.history.withoutThinking()
         break
-      case 'compaction':
+      case 'compaction': {
+        // What is left is taken to be underestimated by the same share, or the gain would be overstated.
+        const share = this.undercount / Math.max(1, this.estimatedTokens)
         this.history = new History(entry.messages)
         this.prefix = undefined
-        this.undercount = 0
+        this.undercount = Math.round(share * this.estimatedTokens)
         break
+      }
       case 'usage':
         if (entry.subAgent === undefined)
-          this.undercount = Math.max(0, promptTokens(entry.usage) - this.prefixTokens - this.history.estimatedTokens)
+          this.undercount = Math.max(0, promptTokens(entry.usage) - this.estimatedTokens)
         break
       case 'state':
         this.state.set(entry.key, entry.value)

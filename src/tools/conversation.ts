@@ -30,6 +30,7 @@ export const askUserQuestion = defineTool<{question: string; options?: string[];
     if (!approver) throw new CcError('There is nobody to ask. Make a sensible choice, and say which you made.')
     const choices = options?.length ? options.map((label) => ({label})) : undefined
     const answers = await approver.ask({text: question, choices, multiple, allowOther: true}, signal)
-    return {text: answers.length > 0 ? `The user answered: ${answers.join('; ')}` : 'The user declined to answer.'}
+    if (answers.length === 0) return {text: 'The user declined to answer.'}
+    return {text: `The user answered: ${answers.join('; ')}`, quotesUser: true}
   },
 })

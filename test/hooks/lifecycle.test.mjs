@@ -136,7 +136,7 @@ test("--safe-mode runs none of the user's hooks, but the machine's policy holds"
 test('compaction asks PreCompact, and is followed by SessionStart', async ({world, model}) => {
   const PreCompact = `${RECORD}; test -f allowed || exit 2`
   setHooks(world, {PreCompact, SessionStart: [group('compact', 'echo remember-this')]})
-  model.otherwise = {text: 'A long answer. '.repeat(200)}
+  model.otherwise = {text: 'A long answer. '.repeat(1000)}
   await world.agent('one')
   await world.agent('two', ['--continue'])
   await world.agent('/compact', ['--continue'])
