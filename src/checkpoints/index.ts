@@ -109,10 +109,32 @@ class RunCheckpointer implements Checkpointer {
   }
 }
 
+/** Each project has its own store and its own default, so `/cd` to another one starts afresh. */
+function following(project: Project, open: () => Checkpointer): Checkpointer {
+  const byPlace = new Map<string, Checkpointer>()
+  const here = (): Checkpointer => {
+    const {gitRoot, cwd} = project.workspace
+    const checkpointer = byPlace.get(gitRoot ?? cwd) ?? open()
+    byPlace.set(gitRoot ?? cwd, checkpointer)
+    return checkpointer
+  }
+  return {
+    get enabled() {
+      return here().enabled
+    },
+    startTurn: (turn) => here().startTurn(turn),
+    guard: (call, run) => here().guard(call, run),
+    afterHooks: () => here().afterHooks(),
+    canRestore: (file) => here().canRestore(file),
+    summary: () => here().summary(),
+    undoRun: () => here().undoRun(),
+  }
+}
+
 export function createCheckpointer(project: Project, options: CheckpointOptions): Checkpointer {
   const isRequired = options.checkpointRequired === true
   if (isRequired && options.checkpoint === false)
     throw new UsageError('Rolling back needs checkpoints. Leave out --no-checkpoint.')
-  const isOn = options.checkpoint ?? (isRequired || project.workspace.gitRoot !== undefined)
-  return isOn ? new RunCheckpointer(project, isRequired) : OFF
+  const isOn = (): boolean => options.checkpoint ?? (isRequired || project.workspace.gitRoot !== undefined)
+  return following(project, () => (isOn() ? new RunCheckpointer(project, isRequired) : OFF))
 }

@@ -22,8 +22,8 @@ export interface Checkpoint {
   turn?: string
   /** The files that a file tool named. */
   files?: string[]
-  /** The calls that were reverted right after this safety checkpoint. */
-  undoes?: string[]
+  /** For a call that has been undone, the number of the newest checkpoint at that time. */
+  undone?: number
 }
 
 const numberOf = (id: string): number => Number(/^(?:cp)?(\d+)$/i.exec(id.trim())?.[1])
@@ -32,7 +32,7 @@ function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
   const isTextList = (value: unknown = []): boolean =>
     Array.isArray(value) && value.every((item) => typeof item === 'string')
   const texts = [line.id, line.time, line.kind, line.label, line.snapshot, line.after ?? '']
-  return [texts, line.files, line.undoes].every(isTextList) && numberOf(line.id as string) > 0
+  return [texts, line.files].every(isTextList) && numberOf(line.id as string) > 0
 }
 
 export function storeFolder(places: Places, {gitRoot, cwd}: Workspace): string {
@@ -73,7 +73,7 @@ export class Journal {
       } else if (typeof line.after === 'string') {
         Object.assign(byId.get(line.id) ?? {}, {after: line.after})
         if (byId.has(line.id)) this.latest = line.after
-      }
+      } else if (typeof line.undone === 'number') Object.assign(byId.get(line.id) ?? {}, {undone: line.undone})
     }
     this.checkpoints = [...byId.values()]
     this.isWhole = text === '' || text.endsWith('\n')
@@ -106,12 +106,32 @@ export class Journal {
     this.latest = after
   }
 
+  noteUndone(calls: readonly Checkpoint[]): void {
+    this.mark(calls, this.next - 1)
+  }
+
+  /** With every file back at `target`, the calls from then on are undone, and those undone since stand again. */
+  noteRestored(target: Checkpoint): void {
+    const then = numberOf(target.id)
+    const calls = this.checkpoints.filter(({kind}) => kind === 'call')
+    const revived = calls.filter(({id, undone = 0}) => numberOf(id) < then && undone >= then)
+    this.mark(revived, 0)
+    this.noteUndone(calls.filter(({id, undone}) => numberOf(id) >= then && !undone))
+  }
+
   /** The header remembers the next number, so that an id is never used twice. */
   keepOnly(kept: readonly Checkpoint[]): void {
     this.prunedAt = Date.now()
     writeAtomically(this.file, [this.header(), ...kept].map((line) => `${JSON.stringify(line)}\n`).join(''))
     this.stamp = undefined
     this.load()
+  }
+
+  private mark(calls: readonly Checkpoint[], undone: number): void {
+    for (const call of calls) {
+      this.append({id: call.id, undone})
+      call.undone = undone
+    }
   }
 
   private header(): JsonObject {

@@ -4,7 +4,7 @@ import {applyChanges, checkCopies, type Failure} from './apply.js'
 import type {Checkpoint} from './journal.js'
 import {type Change, isComparable, isLeaf} from './nodes.js'
 import type {Snapshot, Uncovered} from './snapshot.js'
-import type {CheckpointFields, Store} from './store.js'
+import type {Store} from './store.js'
 
 export interface Plan {
   current: Snapshot
@@ -50,28 +50,31 @@ export async function planRestore(store: Store, checkpoint: Checkpoint, paths: r
 export function applySafely(
   store: Store,
   {current, changes}: Pick<Plan, 'current' | 'changes'>,
-  fields: Omit<CheckpointFields, 'kind'>,
+  label: string,
 ): Applied {
   if (changes.length === 0) return {safety: undefined, changes, failures: []}
   checkCopies(changes, store.objects)
-  const safety = store.record(current, {...fields, kind: 'safety'}).id
+  const safety = store.record(current, {kind: 'safety', label}).id
   const failures = applyChanges(changes, store.objects)
   const failed = new Set(failures.map(({path}) => path))
   return {safety, changes: changes.filter(({path}) => !failed.has(path)), failures}
 }
 
-/** Whatever throws in a restore does so before the first file is touched, and the message should say so. */
+/** For an error from before the first file was touched. A later one, in the journal's notes, undoes nothing and is let go. */
 export function nothingChanged(error: unknown): never {
   if (error instanceof UsageError) throw error
   throw new CcError(`No file was changed, because no safe restore is possible: ${messageOf(error)}`)
 }
 
 export function restore(store: Store, id: string, paths: readonly string[] = []): Promise<Plan & Applied> {
+  let done: (Plan & Applied) | undefined
   return store
     .locked(async () => {
       const checkpoint = store.journal.find(id)
       const plan = await planRestore(store, checkpoint, paths)
-      return {...plan, ...applySafely(store, plan, {label: `before restoring ${checkpoint.id}`})}
+      done = {...plan, ...applySafely(store, plan, `before restoring ${checkpoint.id}`)}
+      if (paths.length === 0 && done.safety) store.journal.noteRestored(checkpoint)
+      return done
     })
-    .catch(nothingChanged)
+    .catch((error: unknown) => done ?? nothingChanged(error))
 }

@@ -8,7 +8,7 @@ import {Objects} from './objects.js'
 import {Scanner} from './scanner.js'
 import {Snapshot} from './snapshot.js'
 
-export type CheckpointFields = Omit<Checkpoint, 'id' | 'time' | 'snapshot'>
+type CheckpointFields = Omit<Checkpoint, 'id' | 'time' | 'snapshot'>
 
 /** The checkpoints of one project. Everything here is used inside `locked`. */
 export class Store {

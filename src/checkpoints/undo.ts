@@ -12,9 +12,7 @@ export interface Undone extends Applied {
 
 /** The calls that `wanted` picks and that no undo has reverted yet, oldest first. */
 export function standingCalls(store: Store, wanted: (call: Checkpoint) => boolean): Checkpoint[] {
-  const {checkpoints} = store.journal
-  const undone = new Set(checkpoints.flatMap(({undoes = []}) => undoes))
-  return checkpoints.filter((call) => call.kind === 'call' && !undone.has(call.id) && wanted(call))
+  return store.journal.checkpoints.filter((call) => call.kind === 'call' && !call.undone && wanted(call))
 }
 
 /** Each path that these calls changed, as the first of them found it and as the last left it. */
@@ -51,10 +49,18 @@ async function revert(store: Store, calls: readonly Checkpoint[], label: string)
       changes.push({path: change.path, before: now, after: change.before})
     else if (touchesFile(change)) skipped.push(change.path)
   }
-  return {...applySafely(store, {current, changes}, {label, undoes: calls.map(({id}) => id)}), skipped, cutOff}
+  return {...applySafely(store, {current, changes}, label), skipped, cutOff}
 }
 
-/** Reverts what some calls changed, wherever nobody has changed it again. */
-export function undoCalls(store: Store, wanted: (call: Checkpoint) => boolean, label: string): Promise<Undone> {
-  return store.locked(() => revert(store, standingCalls(store, wanted), label)).catch(nothingChanged)
+/** Reverts what some calls changed, wherever nobody has changed it again. After a failure they stand, to be tried again. */
+export async function undoCalls(store: Store, wanted: (call: Checkpoint) => boolean, label: string): Promise<Undone> {
+  let undone: Undone | undefined
+  return store
+    .locked(async () => {
+      const calls = standingCalls(store, wanted)
+      undone = await revert(store, calls, label)
+      if (undone.failures.length === 0) store.journal.noteUndone(calls)
+      return undone
+    })
+    .catch((error: unknown) => undone ?? nothingChanged(error))
 }

@@ -2,7 +2,7 @@ import {SUB_AGENT_PROMPT} from '../agent/system-prompt.js'
 import type {Approver} from '../core/approver.js'
 import {CcError} from '../core/errors.js'
 import type {Channel, Ending, Outcome} from '../core/events.js'
-import {textBlock} from '../core/messages.js'
+import {type Message, reminderBlock, textBlock} from '../core/messages.js'
 import {type AgentType, findAgentType, narrowedTo} from './agent-types.js'
 import {assembleAgent, type Role} from './assembly.js'
 import type {Runtime} from './runtime.js'
@@ -73,6 +73,24 @@ export class SubAgents {
       record.endedAt = Date.now()
       role.session.close()
     }
+  }
+
+  /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
+  async runAsTurn(task: {type: string; prompt: string}, channel: Channel): Promise<Outcome> {
+    const {session, checkpoints, project} = this.runtime
+    const type = findAgentType(project, task.type, (text) => channel.emit({type: 'warning', text}))
+    const prompt = `/agents run ${task.type} ${task.prompt}`
+    const told = (text: string): Message => ({role: 'user', content: [reminderBlock('sub-agent', text)]})
+    const message = told(`The user gave the sub-agent "${type.name}" this job, so it is not yours: ${task.prompt}`)
+    checkpoints.startTurn({
+      sessionId: session.id,
+      entryId: session.append({type: 'message', message, prompt}).id,
+      prompt,
+    })
+    this.runtime.startCountingTurns()
+    const outcome = await this.run({...task, type}, channel)
+    session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
+    return outcome
   }
 
   private childRole(type: AgentType, parent: Role): Role {

@@ -36,8 +36,7 @@ export default class AgentsRun extends CcCommand {
     const [type, ...words] = this.argv
     if (!type || words.length === 0)
       throw new UsageError('Name a sub-agent and a task, as in: /agents run explorer find the parser')
-    runtime.startCountingTurns()
-    const {text, failure} = await runtime.subAgents.run({type, prompt: words.join(' ')}, channel)
+    const {text, failure} = await runtime.subAgents.runAsTurn({type, prompt: words.join(' ')}, channel)
     if (failure !== undefined) throw new CcError(failure)
     this.log(text)
   }

@@ -5,7 +5,7 @@ import {oneLine, plural} from '../../core/text.js'
 import type {Runtime} from '../../runtime/runtime.js'
 import type {PromptEntry} from '../../sessions/session.js'
 import type {Completion, SlashCall, SlashOutcome} from '../types.js'
-import {allPrompts, revertTurns, tellReverted} from './undo.js'
+import {allPrompts, CHECKPOINTS_OFF, revertTurns} from './undo.js'
 
 const PARTS = {both: 'Conversation and files', conversation: 'Conversation only', files: 'Files only'} as const
 type Part = keyof typeof PARTS
@@ -76,11 +76,12 @@ export async function rewind({runtime, channel, words}: SlashCall): Promise<Slas
   if (part === undefined) return CANCELLED
 
   const kept = changed.length > 0 ? ['The files are left as they are; /undo reverts them, turn by turn.'] : []
-  const {lines, reverted} = part === 'conversation' ? {lines: kept, reverted: []} : await revertTurns(runtime, turns)
-  if (part === 'files') {
-    tellReverted(session, reverted)
-    return {text: lines.join('\n')}
+  if (!runtime.checkpoints.enabled) {
+    if (part !== 'conversation' && changed.length === 0) throw new CcError(`No file can go back. ${CHECKPOINTS_OFF}`)
+    if (kept.length === 0) kept.push(`The files are left as they are. ${CHECKPOINTS_OFF}`)
   }
+  const lines = part === 'conversation' ? kept : await revertTurns(runtime, turns)
+  if (part === 'files') return {text: lines.join('\n')}
   session.rewindTo(target.id)
   const text = [`Back to just before prompt ${prompts.indexOf(target) + 1}.`, ...lines].join('\n')
   return {text, editorText: target.prompt, conversationChanged: true}

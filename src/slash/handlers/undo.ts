@@ -8,18 +8,15 @@ import type {Runtime} from '../../runtime/runtime.js'
 import type {PromptEntry, Session} from '../../sessions/session.js'
 import type {SlashCall, SlashOutcome} from '../types.js'
 
-const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
+export const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
 
 /** Every prompt of the log, since a turn that a rewind left behind may still have its changes on disk. */
 export function allPrompts({entries}: Session): PromptEntry[] {
   return entries.filter((entry): entry is PromptEntry => entry.type === 'message' && entry.prompt !== undefined)
 }
 
-/** Reverts the files of some turns, and says how that went. `reverted` is for the model, which must not rely on them. */
-export async function revertTurns(
-  {project}: Runtime,
-  turns: readonly PromptEntry[],
-): Promise<{lines: string[]; reverted: string[]}> {
+/** Reverts the files of some turns, and says how that went. The model is told too, since it must not rely on them. */
+export async function revertTurns({project, session}: Runtime, turns: readonly PromptEntry[]): Promise<string[]> {
   const {workspace} = project
   const ids = new Set<string | undefined>(turns.map(({id}) => id))
   const label = `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`
@@ -41,11 +38,16 @@ export async function revertTurns(
     ),
     ...wording.undoHint(safety),
   ]
-  if (failures.length > 0) throw new CcError(lines.join('\n'))
-  return {lines, reverted: files.map(({path}) => path)}
+  tellReverted(
+    session,
+    files.map(({path}) => path),
+  )
+  if (failures.length > 0)
+    throw new CcError([...lines, 'Deal with the cause named beside each, then try again.'].join('\n'))
+  return lines
 }
 
-export function tellReverted(session: Session, reverted: readonly string[]): void {
+function tellReverted(session: Session, reverted: readonly string[]): void {
   const text = wording.section(
     'The user undid your changes to these. Read them again before you rely on them:',
     reverted,
@@ -70,7 +72,6 @@ export async function undo({runtime, args}: SlashCall): Promise<SlashOutcome> {
   const turn = await lastTurnWithChanges(runtime)
   if (!turn && !runtime.checkpoints.enabled) throw new CcError(`Nothing can be undone. ${CHECKPOINTS_OFF}`)
   if (!turn) return {text: 'Nothing to undo: no turn of this conversation has changes left on disk.'}
-  const {lines, reverted} = await revertTurns(runtime, [turn])
-  tellReverted(runtime.session, reverted)
+  const lines = await revertTurns(runtime, [turn])
   return {text: [`Undoing "${oneLine(turn.prompt, 60)}"`, ...lines].join('\n')}
 }
