@@ -2,11 +2,13 @@ import fs from 'node:fs'
 import {
   applyEdits,
   findNodeAtLocation,
+  type JSONVisitor,
   modify,
   type ParseError,
   parse,
   parseTree,
   printParseErrorCode,
+  visit,
 } from 'jsonc-parser'
 import {UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject} from '../core/json.js'
@@ -60,6 +62,20 @@ export function readJsonObject(file: string): JsonObject {
 export function lineOf(text: string, path: JsonPath): number {
   const tree = parseTree(text, [], LENIENT)
   return lineAt(text, (tree && findNodeAtLocation(tree, path))?.offset ?? 0)
+}
+
+/** Throws if a key whose dotted path matches is written twice, since the second would replace the first unseen. */
+export function refuseRepeatedKeys(text: string, name: string, paths: RegExp): void {
+  const seen = new Set<string>()
+  const onObjectProperty: JSONVisitor['onObjectProperty'] = (key, offset, _length, _line, _column, parent) => {
+    const path = [...parent(), key].join('.')
+    if (seen.has(path) && paths.test(path))
+      throw new UsageError(
+        `${name}:${lineAt(text, offset)}: "${key}" is set twice, so the first would be lost. Merge the two.`,
+      )
+    seen.add(path)
+  }
+  visit(text, {onObjectProperty}, LENIENT)
 }
 
 /** An undefined value removes; an index of -1 appends. */

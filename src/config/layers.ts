@@ -5,9 +5,11 @@ import {type JsonObject, valueAt} from '../core/json.js'
 import {listFolder, readUserFile, statOf} from '../platform/files.js'
 import {inMainWorkTree} from '../platform/git.js'
 import {resolveTyped} from '../platform/paths.js'
-import {parseJsonObject} from './json-file.js'
+import {parseJsonObject, refuseRepeatedKeys} from './json-file.js'
 
 export const CONFIG_FORMAT = 1
+
+const RESTRICTIONS = /^(permissions(\.(deny|ask))?|hooks(\.PreToolUse)?|sandbox)$/
 
 /** From highest to lowest. */
 export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'config'
@@ -49,6 +51,7 @@ function managedFiles({env}: Host): string[] {
 function layerOf(scope: Scope, file: string, text = readUserFile(file)): Layer[] {
   if (text === undefined) return []
   const values = parseJsonObject(text, file)
+  refuseRepeatedKeys(text, file, RESTRICTIONS)
   return [{scope, file, text, values, trusted: true}]
 }
 

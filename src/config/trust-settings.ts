@@ -6,7 +6,8 @@ type Harmless = true | ((value: unknown) => boolean) | {readonly [key: string]: 
 const STRICT_MODES = ['plan', 'default', 'manual', 'strict', 'dontask']
 
 /** The keys under which someone may have meant to write restrictions. */
-export const MAY_HIDE_RULES = /^permissions?(\.(deny|denied|denies|denylist|disallow(ed)?|ask))?$/i
+export const MAY_HIDE_RULES =
+  /^(deny|disallowedTools|permissions?(\.(deny|denied|denies|denylist|disallow(ed)?(Tools)?|ask))?)$/i
 
 const isOff = (value: unknown): boolean => value === false
 const anyValueOf = (keys: string): Record<string, true> =>

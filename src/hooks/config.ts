@@ -131,6 +131,13 @@ export function loadHooks(project: Project): HookConfig {
   const config: HookConfig = {hooks: [], problems: []}
   if (isManagedOn(project.settings, 'disableAllHooks')) return config
   const managedOnly = restrictionOf(project) !== undefined
+  for (const layer of project.settings.layers)
+    for (const key of Object.keys(layer.values).filter(
+      (key) => key !== 'hooks' && (/^hooks?$/i.test(key) || findEvent(key)),
+    )) {
+      const problem = `"${key}" is not a setting, so its hooks are skipped. Write them as {"hooks": {"PreToolUse": [...]}}.`
+      config.problems.push(settingError(layer, [key], problem).message)
+    }
   for (const {value, layer} of project.settings.all('hooks')) {
     if (managedOnly && layer.scope !== 'managed') continue
     if (Array.isArray(value) && value.length === 0) continue

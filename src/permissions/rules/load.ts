@@ -26,7 +26,8 @@ function folderOf({scope, file}: Layer, {workspace}: Project): string {
 function shapeErrorOf(layer: Layer): UsageError | undefined {
   const {permissions} = layer.values
   const other = Object.keys(layer.values).find((key) => key !== 'permissions' && MAY_HIDE_RULES.test(key))
-  if (other) return settingError(layer, [other], `"${other}" is not a setting. Name it "permissions".`)
+  if (other)
+    return settingError(layer, [other], `"${other}" is not a setting. Write rules as {"permissions": {"deny": [...]}}.`)
   if (permissions === undefined || permissions === null) return undefined
   if (!isJsonObject(permissions))
     return settingError(layer, ['permissions'], '"permissions" must be an object, such as {"deny": ["Bash(rm:*)"]}.')
