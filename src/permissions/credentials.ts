@@ -12,7 +12,16 @@ const IN_HOME = [
   ...['.terraformrc', '.terraform.d/credentials.tfrc.json', '.cache/huggingface/token', '.boto', '.claude.json'],
   ...['.codex/auth.json', '.local/share/keyrings', 'Library/Keychains'],
 ]
-const IN_CC_HOME = ['config.json', 'credentials', 'credentials.json', 'tokens', 'tokens.json', 'mcp-auth']
+/** Checkpoints hold copies of a project's files, its `.env` among them. */
+const IN_CC_HOME = [
+  'checkpoints',
+  'config.json',
+  'credentials',
+  'credentials.json',
+  'tokens',
+  'tokens.json',
+  'mcp-auth',
+]
 /** Lock files of editors and devices hold the tokens of their bridges. */
 const BRIDGE_FOLDERS = ['ide', 'pdh-bridge']
 const NAMED_BY_VARIABLE = [

@@ -16,8 +16,16 @@ export interface Disk {
   /** Follows symlinks; undefined when nothing is there. */
   kindOf(file: string): 'file' | 'folder' | undefined
   list(folder: string): DiskEntry[]
-  /** The files under a folder that git tracks, or those of them that have changed. Undefined when git cannot say. */
+  /** The files under a folder that git tracks, or those with uncommitted changes. Undefined when git cannot say. */
   gitFiles(folder: string, which: 'tracked' | 'changed'): string[] | undefined
+}
+
+function filesFromGit(folder: string, command: string): string[] | undefined {
+  const args = ['-c', 'core.fsmonitor=false', ...command.split(' ')]
+  const {status, stdout} = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', args, {cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000})
+  return status === 0 ? stdout.split('\0').map((name) => path.join(folder, name)) : undefined
 }
 
 export const realDisk: Disk = {
@@ -41,11 +49,9 @@ export const realDisk: Disk = {
     }
   },
   gitFiles(folder, which) {
-    const args = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', which === 'changed' ? '--modified' : '--cached']
-    const {status, stdout} = process
-      .getBuiltinModule('node:child_process')
-      .spawnSync('git', args, {cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000})
-    return status === 0 ? stdout.split('\0').map((name) => path.join(folder, name)) : undefined
+    if (which === 'tracked') return filesFromGit(folder, 'ls-files -z --cached')
+    const modified = filesFromGit(folder, 'ls-files -z --modified')
+    return modified?.concat(filesFromGit(folder, 'diff -z --cached --name-only --relative --no-renames') ?? [])
   },
 }
 

@@ -13,16 +13,13 @@ import {
 } from './finding.js'
 import {judgeAccess} from './judge-tree.js'
 import type {Situation} from './policy.js'
-import {type CommandPattern, firstWord} from './rules/command-pattern.js'
+import type {CommandPattern} from './rules/command-pattern.js'
 import {analyseLine} from './shell/line.js'
 import type {Step} from './shell/step.js'
 
 const quoted = ({text}: Step): string => `\`${oneLine(text, 80)}\``
 
-function programsOf({forms: {spelled, phrases, grantable, words}}: Step): Set<string> {
-  const texts = [...spelled, ...phrases, ...grantable.map(({text}) => text), ...words.map(([program = '']) => program)]
-  return new Set(texts.map(firstWord))
-}
+const wordsIn = (texts: readonly string[]): Set<string> => new Set(texts.join(' ').split(' '))
 
 function matchesAnyForm(pattern: CommandPattern, {forms}: Step): boolean {
   if (pattern.isCompound && forms.phrases.some((phrase) => pattern.matches(phrase))) return true
@@ -43,6 +40,15 @@ function judgeUnknown(step: Step, situation: Situation): Finding | undefined {
   return {...byRule(rule, '', situation), decision: 'ask', reason}
 }
 
+/** Likewise, the files that `xargs` or `$(...)` hands to a command may be ones that a rule closes to edits. */
+function judgeUnknownFiles(step: Step, situation: Situation): Finding | undefined {
+  if (!step.changesUnknown || situation.sandboxed) return undefined
+  const rule = situation.policy.rules.deny.forText('edit', () => true)
+  if (!rule) return undefined
+  const reason = `${quoted(step)} changes files that are only known when it runs, so they may be what the rule ${rule.text} restricts. Name the files`
+  return {...byRule(rule, '', situation), decision: 'ask', reason}
+}
+
 function judgeTier(step: Step, situation: Situation): Finding {
   const {mode, policy, tool} = situation
   const {tier, forms} = step
@@ -55,6 +61,7 @@ function judgeTier(step: Step, situation: Situation): Finding {
   if (mode === 'bypassPermissions') return BYPASSED
   if (tier === 'guarded')
     return ask(`${what}, which always needs approval: no allow rule lifts that. ${step.instead ?? 'Do without it'}`)
+  const grantable = forms.grantable()
   const granted = grant(
     situation,
     subject,
@@ -62,15 +69,16 @@ function judgeTier(step: Step, situation: Situation): Finding {
       rules.forTool(tool) ??
       rules.forCommand(
         tool,
-        (pattern) => forms.grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
-        programsOf(step),
+        (pattern) => grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+        wordsIn(grantable.map(({text}) => text)),
       ),
   )
   if (granted) return granted
   if (situation.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
   if (mode === 'acceptEdits' && tier !== 'high') return allow('the acceptEdits mode allows the medium tier')
   const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
-  const suggestions = tool === 'run_code' ? [tool] : forms.suggestion ? [`Bash(${forms.suggestion})`] : []
+  const pattern = forms.suggestion?.()
+  const suggestions = tool === 'run_code' ? [tool] : pattern ? [`Bash(${pattern})`] : []
   return ask(`${cause} needs approval or an allow rule`, ...suggestions)
 }
 
@@ -85,11 +93,12 @@ function judgeStep(step: Step, situation: Situation): Part {
   const forPaths = step.isRedirection ? situation : {...situation, editsAsk: false}
   const paths = step.tier === 'catastrophic' ? [] : step.accesses.flatMap((access) => judgeAccess(access, forPaths))
   const byTier = judgeTier(step, situation)
+  const words = wordsIn([...step.forms.spelled, ...step.forms.words.map(([program = '']) => program)])
   const findings = [
     restriction(situation, quoted(step), (rules) =>
-      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step), programsOf(step)),
+      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step), words),
     ),
-    judgeUnknown(step, situation),
+    judgeUnknown(step, situation) ?? judgeUnknownFiles(step, situation),
     exposure,
     ...(step.isRedirection ? [...paths, byTier] : [byTier, ...paths]),
   ]

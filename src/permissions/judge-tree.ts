@@ -65,7 +65,11 @@ function judgeContents(access: Access, top: Spellings, situation: Situation): Fi
 
   const name = displayPath(top[0], policy.workspace.cwd)
   if (!complete) objections.push(ask(`it holds over ${MAX_TREE_ENTRIES} entries, too many to check`))
-  const advice = changes(access) ? 'Name narrower paths' : reach.only ? 'Name narrower paths after --' : ADVICE
+  const advice = changes(access)
+    ? 'Name narrower paths'
+    : reach.only
+      ? "Name narrower paths after --, or leave one out with ':!PATH'"
+      : ADVICE
   return objections.map((finding) => ({
     ...finding,
     reason: `it goes through all of "${name}", and ${finding.reason.replace(/\. [A-Z][^.]*$/, '')}. ${advice}`,

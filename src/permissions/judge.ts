@@ -26,7 +26,10 @@ function partsOf(effect: Effect, situation: Situation, judgeLine: LineJudge | un
   return judgeLine(effect.command, situation)
 }
 
-const withoutSuggestions = ({suggestions: _, ...finding}: Finding): Omit<Finding, 'suggestions'> => finding
+function rulingOn(findings: readonly Finding[]): Omit<Finding, 'suggestions'> {
+  const {decision, reason, rule, source} = strictest(findings)
+  return {decision, reason, rule, source}
+}
 
 /** The one verdict on a call: the strictest of those on its parts. It changes nothing. */
 export function judgeCall(call: GateCall, situation: Situation, judgeLine?: LineJudge): Verdict {
@@ -39,11 +42,15 @@ export function judgeCall(call: GateCall, situation: Situation, judgeLine?: Line
     .flatMap((effect) => partsOf(effect, situation, judgeLine))
     .map((part) => (whole ? {...part, findings: [whole, ...part.findings]} : part))
   const findings = [...(whole ? [whole] : []), ...parts.flatMap((part) => part.findings)]
+  const {decision, reason, rule, source} = strictest(findings)
   const open = findings.filter(({decision}) => decision !== 'allow')
   const isLiftable = open.every(({suggestions}) => suggestions?.length)
   return {
-    ...withoutSuggestions(strictest(findings)),
-    segments: parts.map(({findings, ...part}) => ({...part, ...withoutSuggestions(strictest(findings))})),
+    decision,
+    reason,
+    rule,
+    source,
+    segments: parts.map(({text, tier, findings}) => ({text, tier, ...rulingOn(findings)})),
     suggestions: isLiftable ? [...new Set(open.flatMap(({suggestions = []}) => suggestions))] : [],
   }
 }

@@ -125,3 +125,53 @@ test('a suggestion lets its call through, and little else', async ({world}) => {
   }
   for (const line of ['make && rm x', 'cat .env', 'ls "']) expect((await judgeIn(world)(line)).suggestions).toEqual([])
 })
+
+test('the usual ways to ask for a version, filter text or look at git need no question', async ({world}) => {
+  furnish(world)
+  await expectVerdicts(judgeIn(world), {
+    allow: [
+      ...['npm -v', 'python3 -V', 'go version', 'java -version', 'date -Iseconds', 'fd -e js', 'zgrep x a.gz'],
+      ...['grep -rn x . --exclude=.env', 'git symbolic-ref --short HEAD', "git branch -l 'f*'", 'git submodule'],
+      ...["sed 's/[^/]*$//' src/a.js", `awk '{print $1 " | " $2 " -> "}' src/a.js`, "awk '/system/' src/a.js"],
+    ],
+    ask: [
+      ...['python -v', 'make version', 'date -s now', 'fd -x make', 'fd . /etc', 'git symbolic-ref HEAD refs/heads/x'],
+      ...[`awk '{print "a" | "sh"}'`, `awk '/"/ {print > 1} /"/'`, `awk '{system ("x")}'`, 'git branch -l -D x'],
+    ],
+  })
+})
+
+test('a deny rule holds through launchers, formatters and exports', async ({world}) => {
+  furnish(world)
+  world.initGit()
+  const deny = ['Bash(pip install:*)', 'Bash(npm publish --tag *)', 'Read(./secrets/**)', 'Edit(src/**)']
+  const judge = judgeIn(world, {permissions: {deny}, mode: 'autopilot'})
+  const diffs = ['git diff HEAD', 'git diff --cached']
+  await expectVerdicts(judge, {
+    deny: [
+      ...['pip3 install x', 'python3 -m pip install x', 'direnv exec . pip install x', 'mise x -- pip install x'],
+      ...['npx cross-env A=1 npm publish --tag a', 'corepack npm --tag a publish', 'npx prettier -w src/a.js'],
+      ...['git archive HEAD', 'git stash show -p', 'git format-patch -1', 'echo secrets/*', 'tree -L 2', 'fd x'],
+    ],
+    ask: ['git ls-files | xargs sed -i s/a/b/', 'rm $(git ls-files)', 'cat ~/.cc/checkpoints/a'],
+    allow: [...diffs, 'git archive HEAD src', "git show HEAD -- ':!secrets'", 'tree -L 1', 'echo *', 'pip3 list'],
+  })
+  world.write('secrets/k.txt', 'changed')
+  world.git('add', '-A')
+  await expectVerdicts(judge, {deny: diffs})
+  await expectVerdicts(judgeIn(world, {permissions: {allow: ['Bash(python -m pytest:*)']}}), {
+    allow: ['python -m pytest -x'],
+  })
+  await expectVerdicts(judgeIn(world, {mode: 'trusted'}), {ask: ['python -m twine upload x', './gradlew publish']})
+})
+
+test.for([
+  ['{"permissions": {"deny": ["Bash(make)"],\n"deny": []}}', 2, ':2: "deny" is set twice'],
+  ['{"permissions": {"deny": ["Bash(make)"]},\n"permissions": {}}', 2, ':2: "permissions" is set twice'],
+  ['{\n"deny": ["Bash(make)"]}', 2, ':2: "deny" is not a setting'],
+  ['{\n"PreToolUse": [{"command": "guard"}]}', 0, ':2: "PreToolUse" is not a setting'],
+])('a restriction is never lost without a word: %s', async ([text, code, message], {world}) => {
+  world.write('~/.claude/settings.json', text)
+  const run = await world.cc(['agent', '-p', 'Go.', ...world.fake([{text: 'Done.'}])])
+  expect(run).toMatchObject({code, stderr: expect.stringContaining(message)})
+})

@@ -3,7 +3,6 @@ import {matchesPieces, piecesOf} from './wildcard.js'
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/gs
 const SAME_FLAG: Readonly<Record<string, string>> = {'--force': '-f', '--recursive': '-r', '-R': '-r'}
 
-export const firstWord = (text: string): string => (text.includes(' ') ? text.slice(0, text.indexOf(' ')) : text)
 const isFlag = (word: string): boolean => /^--?[^-]/.test(word)
 
 function flagsOf(words: readonly string[]): string[] {
@@ -19,8 +18,8 @@ function flagsOf(words: readonly string[]): string[] {
 export class CommandPattern {
   /** The text before its first star. */
   readonly head: string
-  /** The first word of all that it matches, unless a star is in that word. */
-  readonly program: string | undefined
+  /** A word that stands in every command that it matches: its last, since that is the rarest. */
+  readonly keyword: string | undefined
   /** Whether it holds a shell operator, so that it describes more than one command. */
   readonly isCompound: boolean
   /** The words of a pattern that is a plain prefix, such as `git push:*`. */
@@ -35,8 +34,9 @@ export class CommandPattern {
     this.pieces = piecesOf(text)
     this.alone = text.endsWith(' *') ? piecesOf(text.slice(0, -2)) : undefined
     this.head = this.pieces[0] ?? ''
-    this.program = this.head.includes(' ') || this.pieces.length === 1 ? firstWord(this.head) : undefined
     this.isCompound = /(?<!\\)[|&;<>]/.test(text.replace(QUOTED, ''))
+    const wholeWords = this.head.split(' ').slice(0, this.pieces.length > 1 ? -1 : undefined)
+    this.keyword = this.isCompound ? undefined : wholeWords.findLast((word) => !word.startsWith('-'))
     this.prefix = this.alone?.length === 1 ? this.head.trimEnd().split(' ') : undefined
   }
 

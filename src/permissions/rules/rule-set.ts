@@ -62,17 +62,17 @@ export class RuleList {
     return this.families.get(family)?.find(({pattern = ''}) => test(pattern))
   }
 
-  /** With `programs`, only the patterns that could match a command beginning with one of those words are tested. */
-  forCommand(tool: string, test: (pattern: CommandPattern) => boolean, programs?: Iterable<string>): Rule | undefined {
+  /** With `words`, only the patterns that could match a command made of those are tested. */
+  forCommand(tool: string, test: (pattern: CommandPattern) => boolean, words?: Iterable<string>): Rule | undefined {
     if (!this.commands) {
       this.commands = new Map()
       for (const compiled of this.compile('command', (rule) => new CommandPattern(rule.pattern ?? '')))
-        if (!this.commands.get(compiled.pattern.program)?.push(compiled))
-          this.commands.set(compiled.pattern.program, [compiled])
+        if (!this.commands.get(compiled.pattern.keyword)?.push(compiled))
+          this.commands.set(compiled.pattern.keyword, [compiled])
     }
-    for (const program of programs ? [...programs, undefined] : this.commands.keys()) {
+    for (const keyword of words ? [...words, undefined] : this.commands.keys()) {
       const found = this.commands
-        .get(program)
+        .get(keyword)
         ?.find(({rule, pattern}) => test(pattern) && (rule.wide || namesTool(rule.tool, tool)))
       if (found) return found.rule
     }

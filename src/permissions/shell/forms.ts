@@ -1,7 +1,8 @@
 import path from 'node:path'
 import {shellQuote} from '../../core/text.js'
 import type {Profile} from './profile.js'
-import type {Forms, Tier} from './step.js'
+import {familyOf} from './programs/index.js'
+import type {Forms, Grantable, Tier} from './step.js'
 import {type Arg, isKnown} from './words.js'
 
 /** Longer than this, an exact rule is of no use to a person. */
@@ -21,10 +22,13 @@ export interface Setting {
 export const isStandard = (name: string): boolean => !name.includes('/') || SYSTEM_PROGRAM.test(name)
 
 export function asWritten(args: readonly Arg[]): string {
-  return args
-    .filter(({word}, index) => word.text !== '' && word !== args[index - 1]?.word)
-    .map(({word}) => word.text)
-    .join(' ')
+  let text = ''
+  let last: Arg['word'] | undefined
+  for (const {word} of args) {
+    if (word.text !== '' && word !== last) text += text === '' ? word.text : ` ${word.text}`
+    last = word
+  }
+  return text
 }
 
 const wordsOf = (args: readonly Arg[]): string[] =>
@@ -47,34 +51,45 @@ function suggestionFor(args: readonly Arg[], assignments: readonly string[], tie
   return isOpen ? `${text}:*` : text
 }
 
-export function formsOf(
+function grantableOf(
   args: readonly Arg[],
-  profile: Profile,
-  tier: Tier,
-  {wrappers, assignments, phrases}: Setting,
-): Forms {
-  const plain = profile.plain && [...args.slice(0, 1), ...profile.plain]
-  const all = [args, ...(plain ? [plain] : []), ...wrappers]
-  const written = asWritten(args)
-  const own = [args, ...(plain && profile.isPlainEnough ? [plain] : [])].flatMap((words) => {
-    const named = isStandard(words[0]?.text ?? '') ? wordsOf(words) : words.map(({text}) => text)
-    return [asWritten(words), ...(words.every(isKnown) ? [named.map(shellQuote).join(' ')] : [])]
-  })
-  const around = wrappers.map(asWritten).filter((text) => text.includes(written))
+  plain: readonly Arg[] | undefined,
+  {wrappers, assignments}: Setting,
+): Grantable[] {
   const before = assignments.map((text) => `${text} `).join('')
+  const forms: Grantable[] = []
+  for (const words of plain ? [args, plain] : [args]) {
+    forms.push({text: before + asWritten(words), from: before.length})
+    if (!words.every(isKnown)) continue
+    const named = isStandard(words[0]?.text ?? '') ? wordsOf(words) : words.map(({text}) => text)
+    forms.push({text: before + named.map(shellQuote).join(' '), from: before.length})
+  }
+  const written = asWritten(args)
+  for (const text of wrappers.map(asWritten))
+    if (text.includes(written) && assignments.every((assignment) => text.includes(assignment)))
+      forms.push({text, from: text.lastIndexOf(written) + 1})
+  return forms
+}
+
+export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, setting: Setting): Forms {
+  const {wrappers, assignments, phrases} = setting
+  const plain = profile.plain && [...args.slice(0, 1), ...profile.plain]
+  const spelled = assignments.length > 0 ? [[...assignments, asWritten(args)].join(' ')] : []
+  for (const words of [args, ...(plain ? [plain] : []), ...wrappers])
+    spelled.push(asWritten(words), wordsOf(words).join(' '))
+  const words = [plain ?? args, ...wrappers].map(wordsOf)
+  const [program = '', ...rest] = words[0] ?? []
+  // A rule against `pip install` is meant for `pip3 install` too.
+  const family = familyOf(program)
+  if (family !== program) words.push([family, ...rest])
   return {
-    spelled: [before + written, ...all.flatMap((words) => [asWritten(words), wordsOf(words).join(' ')])],
-    words: [plain ?? args, ...wrappers].map(wordsOf),
+    spelled,
+    words,
     phrases,
-    grantable: [
-      ...own.map((text) => ({text: before + text, from: before.length})),
-      ...around
-        .filter((text) => assignments.every((assignment) => text.includes(assignment)))
-        .map((text) => ({text, from: text.lastIndexOf(written) + 1})),
-    ],
+    grantable: () => grantableOf(args, profile.isPlainEnough ? plain : undefined, setting),
     beginning: profile.disguised
       ? `${wordsOf(args)[0]} `
       : beginningOf(plain && !profile.folders?.some((arg) => !isKnown(arg)) ? plain : args),
-    suggestion: suggestionFor(args, assignments, tier),
+    suggestion: () => suggestionFor(args, assignments, tier),
   }
 }

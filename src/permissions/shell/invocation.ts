@@ -1,4 +1,5 @@
 import path from 'node:path'
+import {changes} from '../access.js'
 import {accessesOf, riskOfPaths} from './accesses.js'
 import {asWritten, formsOf, isStandard, type Setting} from './forms.js'
 import {type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
@@ -13,15 +14,15 @@ import {type Arg, isKnown, unknownArg} from './words.js'
 /** The most wrappers, shells and substitutions that a command may stand in. */
 export const MAX_NESTING = 32
 
-/** What a command inherits from whatever runs it. */
+/** What a command inherits from whatever runs it. No key is optional: a copy that gains a key is many times slower. */
 export interface Context extends Setting {
   scope: Scope
   depth: number
   /** From the variables that are set for it. */
-  risk?: Risk
+  risk: Risk | undefined
   /** The text of its here-document or here-string. */
-  input?: Arg
-  covered?: boolean
+  input: Arg | undefined
+  covered: boolean | undefined
 }
 
 /** Where the steps of a line go, and how shell text inside a command is read. */
@@ -40,6 +41,7 @@ export function tooDeep(text: string): Step {
 
 /** The context of a command for which variables are set, as in `NAME=value command`. */
 export function withAssignments(context: Context, assignments: readonly {text: string; value?: string}[]): Context {
+  if (assignments.length === 0) return context
   const texts = [...context.assignments]
   let {risk} = context
   for (const {text, value} of assignments) {
@@ -117,14 +119,18 @@ export function invoke(args: readonly Arg[], context: Context, collector: Collec
     const covered = context.covered && !isAbove(risk.tier, 'medium')
     collector.add({
       text,
-      ...risk,
+      tier: risk.tier,
+      why: risk.why,
+      instead: risk.instead,
       forms: mayShift ? {...forms, beginning: ''} : forms,
       accesses,
+      changesUnknown: uses.some((use) => changes(use) && use.arg.certainty === 'unknown' && use.arg.head === ''),
       exposes: profile.exposes,
       covered,
     })
   }
   applyBuiltin(program.text, rest, context.scope)
+  if (runs.length === 0) return
 
   const settings = assignments.map((arg) => ({
     text: arg.text,

@@ -161,8 +161,8 @@ class Walker implements Collector {
       spelled: [text],
       words: [],
       phrases: [],
-      grantable: [{text, from: 0}],
-      suggestion: /^[\w=./:-]+\w$/.test(text) ? text : undefined,
+      grantable: () => [{text, from: 0}],
+      suggestion: () => (/^[\w=./:-]+\w$/.test(text) ? text : undefined),
     }
     this.add(plainStep(text, risk ?? READ_ONLY, {forms}))
     scope.assign(name, values)
@@ -178,7 +178,8 @@ class Walker implements Collector {
     })
     const assignments = node.prefix.filter((part) => part.type === 'Assignment')
     const words = node.name ? [node.name, ...node.args] : []
-    const args = words.flatMap((word) => (word.type === 'Word' ? expandWord(word, scope) : [argOf(word, scope)]))
+    const args: Arg[] = []
+    for (const word of words) args.push(...(word.type === 'Word' ? expandWord(word, scope) : [argOf(word, scope)]))
     const before = scope.subshell()
     if (node.name) {
       const settings = assignments.map((assignment) => ({
@@ -189,7 +190,7 @@ class Walker implements Collector {
         ? inputOf(node.redirects, scope)
         : context.input
       for (const arg of args.slice(1)) this.named.push({use: {kind: 'mention', arg}, scope: before})
-      invoke(args, withAssignments({...context, input}, settings), this)
+      invoke(args, withAssignments(input === context.input ? context : {...context, input}, settings), this)
     } else
       for (const assignment of assignments)
         this.setVariable(
@@ -226,7 +227,16 @@ function argOf(assignment: Assignment, scope: Scope): Arg {
 
 function walk(line: string, surroundings: Surroundings): Step[] {
   const walker = new Walker()
-  walker.script(line, {scope: new Scope(surroundings), depth: 0, wrappers: [], assignments: [], phrases: []})
+  walker.script(line, {
+    scope: new Scope(surroundings),
+    depth: 0,
+    wrappers: [],
+    assignments: [],
+    phrases: [],
+    risk: undefined,
+    input: undefined,
+    covered: false,
+  })
   const {steps, named} = walker
   if (steps.length > MAX_STEPS)
     steps.push(unreadable(line, `has over ${MAX_STEPS} parts`, 'Split it into shorter lines'))

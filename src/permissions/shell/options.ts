@@ -6,12 +6,7 @@ export interface Option {
   value?: Arg
 }
 
-/** Whether an option is one of a list. Like getopt, it takes the beginning of a long name for the whole. */
-function isAmong(name: string, list: string): boolean {
-  return list
-    .split(' ')
-    .some((known) => known === name || (name.length > 2 && name.startsWith('--') && known.startsWith(name)))
-}
+const isListed = (name: string, list: string): boolean => ` ${list} `.includes(` ${name} `)
 
 /** A command's arguments, split as getopt would split them. Lists of options are written `'-o --output'`. */
 export class Options {
@@ -21,9 +16,13 @@ export class Options {
   readonly afterDashes: number | undefined
 
   /** `valued` lists the options that take a value. A wrapper's own options end at its first operand. */
-  constructor(args: readonly Arg[], valued = '', {endAtOperand = false} = {}) {
+  constructor(
+    args: readonly Arg[],
+    private readonly valued = '',
+    {endAtOperand = false} = {},
+  ) {
     // An option whose whole name is known to take no value must not be read as the beginning of one that does.
-    const takesValue = (name: string): boolean => valued.split(' ').includes(name)
+    const takesValue = (name: string): boolean => isListed(name, valued)
     let hasEnded = false
     for (let index = 0; index < args.length; index++) {
       const arg = args[index] as Arg
@@ -36,7 +35,7 @@ export class Options {
         this.afterDashes = this.operands.length
       } else if (text.startsWith('--')) {
         const [name = text] = text.split('=', 1)
-        const isValued = endAtOperand ? isAmong(name, valued) : takesValue(name)
+        const isValued = endAtOperand ? this.isAmong(name, valued) : takesValue(name)
         this.all.push({
           name,
           value: name === text ? (isValued ? args[++index] : undefined) : tailOf(arg, name.length + 1),
@@ -55,16 +54,22 @@ export class Options {
   }
 
   has(list: string): boolean {
-    return this.all.some(({name}) => isAmong(name, list))
+    return this.all.some(({name}) => this.isAmong(name, list))
   }
 
   /** For an option that makes a command safer, where a shortened name must not count. */
   hasExactly(list: string): boolean {
-    return this.all.some(({name}) => list.split(' ').includes(name))
+    return this.all.some(({name}) => isListed(name, list))
   }
 
   values(list: string): Arg[] {
-    return this.all.flatMap(({name, value}) => (value && isAmong(name, list) ? [value] : []))
+    return this.all.flatMap(({name, value}) => (value && this.isAmong(name, list) ? [value] : []))
+  }
+
+  /** Like getopt, it takes the beginning of a long name for the whole, unless that is a name of its own. */
+  private isAmong(name: string, list: string): boolean {
+    if (isListed(name, list)) return true
+    return name.length > 2 && name.startsWith('--') && ` ${list}`.includes(` ${name}`) && !isListed(name, this.valued)
   }
 
   /** The operands, or the working directory when there are none. */

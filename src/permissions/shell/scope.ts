@@ -30,7 +30,12 @@ export class Scope {
   }
 
   subshell(): Scope {
-    return Object.assign(new Scope(this.surroundings), this, {variables: new Map(this.variables), stranded: []})
+    const copy = new Scope(this.surroundings)
+    copy.folders = this.folders
+    copy.lost = this.lost
+    copy.dotGlob = this.dotGlob
+    copy.variables = new Map(this.variables)
+    return copy
   }
 
   /** The absolute paths that a name may stand for. A `..` is kept, for the disk to resolve. */

@@ -11,6 +11,12 @@ export interface Risk {
   instead?: string
 }
 
+/** For allow rules, whose literal beginning must be at least `from` long, so that it gets past any wrapper. */
+export interface Grantable {
+  text: string
+  from: number
+}
+
 /** The ways of writing one command that rules are matched against. */
 export interface Forms {
   /** For deny and ask rules: as written, without quotes, and with each wrapper around it. */
@@ -18,12 +24,12 @@ export interface Forms {
   words: string[][]
   /** The pipelines and lists that it stands in, for rules such as `curl * | sh`. */
   phrases: readonly string[]
-  /** For allow rules, whose literal beginning must be at least `from` long, so that it gets past any wrapper. */
-  grantable: {text: string; from: number}[]
+  /** Worked out on demand, as is the suggestion: a read-only command needs neither. */
+  grantable(): Grantable[]
   /** As much as is certain, when the rest is computed. */
   beginning?: string
   /** The narrowest pattern that allows it. */
-  suggestion?: string
+  suggestion?(): string | undefined
 }
 
 /** One thing that a shell line does: a command, a redirection or an assignment. */
@@ -31,6 +37,8 @@ export interface Step extends Risk {
   text: string
   forms: Forms
   accesses: Access[]
+  /** Whether it changes a path of which nothing is known. */
+  changesUnknown?: boolean
   /** How it would show a secret. */
   exposes?: string
   /** Its tier needs no approval of its own: its path decides, or the command that runs it. */
@@ -53,5 +61,5 @@ export function worst(first: Risk, ...others: (Risk | false | undefined)[]): Ris
 
 /** A step that is not a command, and that only a rule for all of Bash can allow. */
 export function plainStep(text: string, risk: Risk, rest: Partial<Step> = {}): Step {
-  return {text, ...risk, forms: {spelled: [], words: [], phrases: [], grantable: []}, accesses: [], ...rest}
+  return {text, ...risk, forms: {spelled: [], words: [], phrases: [], grantable: () => []}, accesses: [], ...rest}
 }

@@ -4,8 +4,9 @@ import {worst} from '../step.js'
 import type {Arg} from '../words.js'
 import {codeIn} from './interpreters.js'
 
-// Brackets may not hold the delimiter or a backslash, since versions of sed disagree on where such a pattern ends.
-const upTo = (end: string): string => String.raw`(?:\\.|\[\^?(?:\[:\w+:\]|[^\][\\${end}\n])+\]|[^\\[${end}\n])*`
+// `[^/]` aside, brackets may not hold the delimiter or a backslash, since versions of sed disagree on where such a pattern ends.
+const upTo = (end: string): string =>
+  String.raw`(?:\\.|\[\^[${end}]\]|\[\^?(?:\[:\w+:\]|[^\][\\${end}\n])+\]|[^\\[${end}\n])*`
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\+\d+|\$|/${upTo('/')}/I?)`
 const SUBSTITUTION = [...'/|#,@:']
   .map((end) => String.raw`s[${end}]${upTo(end)}[${end}](?:\\.|[^\\${end}\n])*[${end}][gpiIm\d]*`)
@@ -63,10 +64,13 @@ function awk(args: readonly Arg[]): Profile {
   const program = code.map(({text}) => text).join('\n')
   const files = options.operands.slice(hasProgram ? 0 : 1).filter(({text}) => !/^\w+=/.test(text))
   const edits = options.values('-i').some(({text}) => text.includes('inplace'))
+  // Strings can be told from code only when no regular expression or comment may hold a quote.
+  const stripped = program.replace(/"(?:[^"\\\n]|\\.)*"/g, '""')
+  const bare = /[/#]/.test(stripped) ? program : stripped
   // A `>` or `|` redirects only after print; before it, it compares.
   const isPlain =
-    options.all.every(({name}) => name === '-F' || name === '-v') && !/getline|ARGV|SYMTAB|@|print.*[>|]/s.test(program)
-  const runs = /system|\|&?\s*(getline|")/.test(program)
+    options.all.every(({name}) => name === '-F' || name === '-v') && !/getline|ARGV|SYMTAB|@|print.*[>|]/s.test(bare)
+  const runs = /system\s*[(\\]|\|&?\s*(getline|")/.test(bare)
   const inCode = codeIn(code)
   return {
     ...worst(READ_ONLY, !isPlain && UNLISTED, runs && RUNS_CODE),

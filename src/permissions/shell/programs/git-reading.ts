@@ -21,6 +21,8 @@ const PATCHES =
 const VALUED = '--grep --author --since --until --output --file --contents --exclude-from'
 const EXCLUSION = /^:(?:[!^]|\(exclude\))(.+)/s
 
+export const ALL_TRACKED: Use = {kind: 'read', arg: literalArg('.'), reach: {only: 'tracked', rulesOnly: true}}
+
 /** Whether a subcommand that can also change things was asked only to list them. */
 function onlyLists(name: string, args: readonly Arg[]): boolean {
   const options = new Options(args, '--contains --no-contains --merged --no-merged --points-at --sort --format')
@@ -28,11 +30,15 @@ function onlyLists(name: string, args: readonly Arg[]): boolean {
   if (name === 'branch' || name === 'tag')
     return (
       options.all.every((option) => LISTING_OPTIONS.test(option.name)) &&
-      (options.operands.length === 0 || options.hasExactly('--list') || (name === 'tag' && options.hasExactly('-l')))
+      (options.operands.length === 0 || options.hasExactly('-l --list'))
     )
   if (name === 'remote') return args.every(({text}) => text === '-v' || text === '--verbose') || action === 'get-url'
+  if (name === 'symbolic-ref')
+    return options.operands.length === 1 && options.all.every(({name}) => /^(-q|--quiet|--short)$/.test(name))
   if (name === 'reflog') return !options.operands.some(({text}) => /^(expire|delete|drop|write)$/.test(text))
-  return ['stash list', 'stash show', 'worktree list', 'submodule status'].includes(`${name} ${action}`)
+  return ['stash list', 'stash show', 'worktree list', 'submodule status', 'submodule ', 'notes list'].includes(
+    `${name} ${action ?? ''}`,
+  )
 }
 
 /** The files whose content the subcommand would print. */
@@ -57,8 +63,15 @@ function contentShown(name: string, options: Options): Use[] {
   if (blobs.length > 0 && named.length === 0) return exact
 
   const paths = afterDashes === undefined ? named : named.filter((arg) => operands.indexOf(arg) >= afterDashes)
-  const isWorkTreeOnly = name === 'diff' && (afterDashes ?? operands.length) === 0 && !options.has('--cached --staged')
-  const reach: Reach = {only: isWorkTreeOnly ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
+  const isUncommitted =
+    name === 'diff' &&
+    /^(HEAD)?$/.test(
+      operands
+        .slice(0, afterDashes)
+        .map(({text}) => text)
+        .join(' '),
+    )
+  const reach: Reach = {only: isUncommitted ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
   const globs = paths.filter(({text}) => GLOB_CHARACTER.test(text))
   const matches = matcherOf(globs.map(({text}) => text.replace(/.*\/(?=.)/, '')))
   const byGlob: Reach = {
@@ -90,7 +103,9 @@ export function readingGit(name: string, args: readonly Arg[]): Profile | undefi
   const isBatch = options.all.some((option) => /^--(batch|stdin|help)/.test(option.name))
   const shown = SHOWS_CONTENT.has(name)
     ? contentShown(name, options)
-    : using('list', name.startsWith('ls-') ? options.operands : [])
+    : name === 'stash' && options.hasExactly(PATCHES)
+      ? [ALL_TRACKED]
+      : using('list', name.startsWith('ls-') ? options.operands : [])
   return {
     ...worst(READ_ONLY, options.has('--output') && WRITES, isBatch && UNLISTED, runs && RUNS_CODE),
     uses: [

@@ -2,7 +2,7 @@ import {Options} from '../options.js'
 import {mentions, type Profile, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
 import {type Risk, worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
-import {readingGit} from './git-reading.js'
+import {ALL_TRACKED, readingGit} from './git-reading.js'
 import {joined} from './interpreters.js'
 import {transfer} from './writers.js'
 
@@ -76,6 +76,15 @@ function changingGit(name: string, args: readonly Arg[]): Profile {
     case 'subtree':
     case 'lfs':
       return first?.text === 'push' ? PUBLISHES : {...UNLISTED, uses: mentions(others)}
+    case 'archive':
+    case 'format-patch': {
+      const paths =
+        name === 'archive'
+          ? new Options(args, '-o --output --format --prefix').operands.slice(1)
+          : options.operands.slice(options.afterDashes ?? options.operands.length)
+      const shown = paths.length > 0 ? using('read', paths, ALL_TRACKED.reach) : [ALL_TRACKED]
+      return {...(options.has('--exec') ? RUNS_CODE : UNLISTED), uses: [...mentions(args), ...shown]}
+    }
     case 'credential':
       return {...UNLISTED, exposes: 'prints stored credentials'}
     default: {

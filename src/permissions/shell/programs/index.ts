@@ -16,7 +16,7 @@ const PROFILERS: ReadonlyMap<string, Profiler> = new Map([
 ])
 
 /** `python3.12` is python, `mkfs.ext4` is mkfs, and on macOS `RM` is rm. */
-function familyOf(name: string): string {
+export function familyOf(name: string): string {
   return name.toLowerCase().replace(/^(python|pypy|pip|perl|ruby|php|lua)[\d.]+$|^(mkfs|newfs)[._].+$/, '$1$2')
 }
 

@@ -21,13 +21,16 @@ export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> 
   }
 }
 
-export const asksForVersion = (args: readonly Arg[]): boolean => args.length === 1 && args[0]?.text === '--version'
+const VERSION_QUERY =
+  /^(\S+ --version|(node|nodejs|npm|pnpm|yarn|bun|tsc|gem|docker|make|perl|ruby|php|lua) -v|(python|pip|cargo|rustc|uv|perl) -V|java -version|go version)$/
+
+export const asksForVersion = (args: readonly Arg[], name: string): boolean =>
+  args.length === 1 && VERSION_QUERY.test(`${name} ${args[0]?.text}`)
 
 /** `inline` lists the options whose value is code. With neither that nor a file, the code comes from its input. */
 function interpreter(inline: string, valued = '', needsNoFile = ''): Profiler {
-  return (args) => {
-    if (asksForVersion(args) || (args.length === 1 && /^-[vV]$/.test(args[0]?.text ?? '') && !inline.startsWith('-c')))
-      return READ_ONLY
+  return (args, name) => {
+    if (asksForVersion(args, name)) return READ_ONLY
     const options = new Options(args, `${inline} ${valued}`, {endAtOperand: true})
     const code = options.values(inline)
     const [file] = options.operands
@@ -44,7 +47,7 @@ function interpreter(inline: string, valued = '', needsNoFile = ''): Profiler {
 const node = interpreter('-e --eval -p --print', '-r --require --import --input-type --loader', '--test --run')
 
 function shell(args: readonly Arg[], name: string): Profile {
-  if (asksForVersion(args)) return READ_ONLY
+  if (asksForVersion(args, name)) return READ_ONLY
   const signed = args.map((arg) => (/^\+[a-z]+$/i.test(arg.text) ? {...arg, text: `-${arg.text.slice(1)}`} : arg))
   // A shell takes the value of -o from the next word, even in the middle of `-oc`.
   const spread = signed.map((arg) =>
@@ -106,9 +109,10 @@ export const INTERPRETERS = programs({
     const module = args.findIndex(
       ({text}) => /^-[a-zA-Z]*m/.test(text) || !text.startsWith('-') || /^-[a-zA-Z]*c/.test(text),
     )
-    return /^-[^c]*m/.test(args[module]?.text ?? '')
-      ? {...UNLISTED, uses: mentions(args)}
-      : interpreter('-c', '-W -X')(args, name)
+    if (!/^-[^c]*m/.test(args[module]?.text ?? '')) return interpreter('-c', '-W -X')(args, name)
+    // `python -m pip` is pip.
+    const runs = args[module]?.text.endsWith('m') ? [{args: args.slice(module + 1)}] : []
+    return {...UNLISTED, uses: mentions(args), covers: true, runs}
   },
   'perl ruby': interpreter('-e -E', '-I -M -r'),
   php: interpreter('-r -R -B -E', '-d', '-S'),

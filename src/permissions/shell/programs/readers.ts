@@ -1,3 +1,4 @@
+import path from 'node:path'
 import {Options} from '../options.js'
 import {
   mentions,
@@ -11,7 +12,7 @@ import {
   WRITES,
 } from '../profile.js'
 import {worst} from '../step.js'
-import {type Arg, isKnown, unknownArg} from '../words.js'
+import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** How a read-only program reads its arguments. Every field but `kind` and `outputAt` lists options. */
 interface Reader {
@@ -29,6 +30,8 @@ interface Reader {
   /** Options that make it enter folders; `always` when it needs none. */
   recursive?: string
   follows?: string
+  /** Options that say how many levels it shows. */
+  depth?: string
   /** The operand that is written to. */
   outputAt?: number
 }
@@ -49,7 +52,9 @@ function reader(spec: Reader = {}): Profiler {
     const inputs = options.operands.slice(0, spec.outputAt)
     const outputs = [...options.operands.slice(inputs.length), ...options.values(writes)]
     const isRecursive = spec.recursive === 'always' || options.has(spec.recursive ?? '')
-    const reach = isRecursive ? {followsLinks: options.has(follows)} : undefined
+    const depth = Number(options.values(spec.depth ?? '').at(-1)?.text)
+    const skips = depth > 0 ? (entry: string): boolean => entry.split('/').length >= depth : undefined
+    const reach = isRecursive ? {followsLinks: options.has(follows), skips} : undefined
     const risk = worst(
       READ_ONLY,
       (outputs.length > 0 || options.has(writes)) && WRITES,
@@ -66,11 +71,15 @@ function reader(spec: Reader = {}): Profiler {
       ...using('write', outputs),
       ...mentions(otherValues),
     ]
-    return {...risk, uses}
+    return {uses, ...risk}
   }
 }
 
-const text: Profiler = () => ({...READ_ONLY, takesAnyText: true})
+/** `echo dir/*` lists the folder. */
+const text: Profiler = (args) => {
+  const folders = args.flatMap(({glob, text}) => (glob === undefined ? [] : [path.dirname(text)]))
+  return {takesAnyText: true, uses: using('mention', [...new Set(folders)].map(literalArg)), ...READ_ONLY}
+}
 const lowIf = (isLow: boolean): Profile => (isLow ? READ_ONLY : UNLISTED)
 
 /** `test -v` evaluates an array index, which can hold a command. */
@@ -85,12 +94,15 @@ function test(args: readonly Arg[]): Profile {
 export const READERS = programs({
   'echo true false : pwd whoami id groups uname arch nproc tty uptime sleep seq basename dirname expr tr yes cal': text,
   'which whereis type locale getconf free df pgrep jobs exit return break continue shift': text,
-  printf: ([format]) =>
-    format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? {...READ_ONLY, takesAnyText: true} : UNLISTED,
+  printf: ([format, ...rest], name) =>
+    format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? text(rest, name) : UNLISTED,
   'test [': test,
   hostname: (args) => lowIf(args.every(({text}) => /^-[sfdiI]$/.test(text))),
   date(args) {
-    const options = new Options(args, '-d --date -f --file -r --reference -v')
+    const options = new Options(
+      args.filter(({text}) => !/^-I[a-z]*$/.test(text)),
+      '-d --date -f --file -r --reference -v',
+    )
     const sets = options.has('-s --set') || options.operands.some(({text}) => !text.startsWith('+'))
     return {...lowIf(!sets), uses: using('read', options.values('-f --file'))}
   },
@@ -135,6 +147,7 @@ export const READERS = programs({
   tree: reader({
     kind: 'list',
     valued: '-L -I -P',
+    depth: '-L',
     writes: '-o',
     unsafe: '-R --fromfile',
     recursive: 'always',

@@ -76,6 +76,18 @@ function ripgrep(args: readonly Arg[]): Profile {
   }
 }
 
+function fd(args: readonly Arg[]): Profile {
+  const options = new Options(args, '-e -t -d -E -S -j -c -o --extension --type --max-depth --exclude --size --color')
+  const runs = options.has('-x -X --exec --exec-batch')
+  const elsewhere = options.has('-C --base-directory --search-path')
+  const folders = elsewhere ? [unknownArg('$FOLDER')] : Options.orHere(options.operands.slice(1))
+  const excludes = matcherOf(textsOf(options.values('-E --exclude')))
+  const reach: Reach = {followsLinks: options.has('-L --follow'), skips: excludes}
+  return runs
+    ? {...RUNS_CODE, runs: [{script: unknownArg('$COMMAND')}]}
+    : {...READ_ONLY, uses: using('list', folders, reach)}
+}
+
 const FIND_RUNS = /^-(exec|ok)(dir)?$/
 
 /** Splits the commands of `-exec` from the rest of find's expression. */
@@ -154,4 +166,4 @@ function find(args: readonly Arg[]): Profile {
   }
 }
 
-export const SEARCHERS = programs({'grep egrep fgrep rgrep': grep, rg: ripgrep, find})
+export const SEARCHERS = programs({'grep egrep fgrep rgrep zgrep': grep, 'fd fdfind': fd, rg: ripgrep, find})

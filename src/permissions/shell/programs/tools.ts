@@ -12,6 +12,7 @@ const AFFECTS_MACHINE: Risk = {tier: 'high', why: 'affects the whole machine'}
 const PUBLISHING = /^(publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|yank|upload|push|deploy)$/
 const PRINTS_SECRET =
   /^(gh auth (token|status .*(-t|--show-token))|gcloud auth .*print-|aws (configure (get|export-)|sts get-session|secretsmanager get-|ecr get-login)|az account get-access|security (find|dump)-|kubectl (config view .*--raw|get secret)|(npm|pnpm|yarn) config get .*(auth|token)|vault (read|kv get))/i
+const FORMATS = /^((prettier|gofmt|goimports|shfmt) -w|(clang-format|autopep8|yapf) -i)$/
 /** Subcommands of `cc` that only report. */
 const REPORTS =
   /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions (test|rules|denials))( |$)|^(plugins|permissions)$/
@@ -19,8 +20,8 @@ const REPORTS =
 const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}) => text).filter((text) => !text.startsWith('-'))
 
 /** Any program that has no profile of its own. */
-export function unlisted(args: readonly Arg[]): Profile {
-  const rewrites = args.some(({text}) => /^--(write|fix|in-place)$/.test(text))
+export function unlisted(args: readonly Arg[], name = ''): Profile {
+  const rewrites = args.some(({text}) => /^--(write|fix|in-place)$/.test(text) || FORMATS.test(`${name} ${text}`))
   const files = rewrites ? args.filter(({text}) => !text.startsWith('-')) : []
   return {...UNLISTED, uses: [...mentions(args), ...using('write', files, {only: 'tracked'})]}
 }
@@ -42,7 +43,7 @@ function runner(args: readonly Arg[], risk: Risk): Profile {
 /** A package manager or build tool. `fetching` and `running` match its subcommands that run another program. */
 function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
   return (args, name) => {
-    if (asksForVersion(args)) return READ_ONLY
+    if (asksForVersion(args, name)) return READ_ONLY
     // Any word that follows an option may be that option's value, so the subcommand is one of several.
     const isOption = (arg?: Arg): boolean => arg?.text.startsWith('-') === true
     const last = args.findIndex((arg, index) => !isOption(arg) && !isOption(args[index - 1]))
@@ -80,7 +81,7 @@ function ownProgram(args: readonly Arg[]): Profile {
 
 function containers(args: readonly Arg[], name: string): Profile {
   const isRisky = wordsOf(args).some((word) => /^(push|login|run|exec|rm|rmi|prune)$/.test(word))
-  return asksForVersion(args) ? READ_ONLY : withRisk(isRisky ? AFFECTS_MACHINE : UNLISTED)(args, name)
+  return asksForVersion(args, name) ? READ_ONLY : withRisk(isRisky ? AFFECTS_MACHINE : UNLISTED)(args, name)
 }
 
 export const TOOLS = programs({
@@ -91,7 +92,7 @@ export const TOOLS = programs({
   pipx: packageManager(/^run$/),
   'uv poetry pipenv pdm hatch conda': packageManager(undefined, /^run$/),
   bundle: packageManager(undefined, /^exec$/),
-  'cargo gem twine deno mvn gradle pip go rustc gcc clang java make cmake tsc': packageManager(),
+  'cargo gem twine deno mvn mvnw gradle gradlew pip go rustc gcc clang java make cmake tsc': packageManager(),
   'docker podman docker-compose': containers,
   gh: (args, name) =>
     withRisk(/^\w+ (view|list|status|diff|checks)( |$)/.test(wordsOf(args).join(' ')) ? UNLISTED : REMOTE)(args, name),

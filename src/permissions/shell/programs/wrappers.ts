@@ -3,6 +3,7 @@ import {type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, u
 import type {Risk} from '../step.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 import {joined} from './interpreters.js'
+import {unlisted} from './tools.js'
 
 const ELEVATES: Risk = {tier: 'guarded', why: 'runs as another user'}
 
@@ -69,6 +70,12 @@ function sudo(args: readonly Arg[]): Profile {
   }
 }
 
+/** A tool that sets up an environment for the command that begins at `start`; with 0, it runs none. */
+function launcher(args: readonly Arg[], start: number): Profile {
+  if (start === 0) return unlisted(args)
+  return {...unlisted(args.slice(0, start)), covers: true, runs: [{args: args.slice(start)}]}
+}
+
 /** A program that hands the value of `-c` to a shell. */
 function withScript(risk: Risk, otherwise?: Profiler): Profiler {
   return (args, name) => {
@@ -88,6 +95,13 @@ export const WRAPPERS = programs({
   nice: wrapper('-n --adjustment'),
   stdbuf: wrapper('-i -o -e --input --output --error'),
   'nohup builtin busybox': wrapper(),
+  'cross-env'(args) {
+    const {assignments, command} = splitAssignments(args)
+    return {...UNLISTED, covers: true, assignments, runs: [{args: command}]}
+  },
+  corepack: (args) => ({...UNLISTED, covers: true, runs: [{args}]}),
+  direnv: (args) => launcher(args, args[0]?.text === 'exec' ? 2 : 0),
+  'dotenv dotenvx mise doppler op aws-vault': (args) => launcher(args, args.findIndex(({text}) => text === '--') + 1),
   exec: (args) => (args[0]?.text.startsWith('-') ? wrapper('-a', 0, RUNS_CODE)(args, 'exec') : passing(args)),
   command(args) {
     const options = ownOptions(args)
