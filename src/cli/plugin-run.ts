@@ -21,7 +21,7 @@ export async function runWithPlugins(argv: string[], config: Config): Promise<vo
       plugin.hooks = Object.fromEntries(Object.entries(plugin.hooks).filter(([event]) => !LIFECYCLE_HOOK.test(event)))
   if (!REPORTS_PROBLEMS.test(id))
     for (const problem of pluginProblems(config)) process.stderr.write(`warning: ${printable(problem)}\n`)
-  if (id !== '' && !id.startsWith('-') && !config.findCommand(id) && !config.findTopic(id))
+  if (id !== '' && !['-h', '--help', '--version'].includes(id) && !config.findCommand(id) && !config.findTopic(id))
     throw (await import('./unknown-command.js')).unknownSubcommand(id, config)
   // oclif's run() would load the whole config again first.
   if (command?.pluginName === config.name) return config.runCommand(id, rest, command)

@@ -47,9 +47,14 @@ const WORDS = new Map([
 const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope === 'local'
 
 function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): GrantingFile[] {
+  // A worktree also reads the main tree's local settings, which are trusted under the name that they have there.
+  const localFile = path.join(projectRoot, '.claude', 'settings.local.json')
   const files: GrantingFile[] = layers
     .filter(isProjectLayer)
-    .map(({file, values}) => ({file, grants: splitSettings(values).grants}))
+    .map(({scope, file, values}) => ({
+      file: scope === 'local' ? localFile : file,
+      grants: splitSettings(values).grants,
+    }))
   // An approval of `.mcp.json` grants whatever that file starts.
   for (const {grants} of files)
     if (grants.some(([key]) => MCP_APPROVALS.includes(key)))
@@ -62,7 +67,7 @@ function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): Granting
 /** What the project's files would grant, as they are on disk now. */
 export function readGrants(host: Host, where: Where): GrantingFile[] {
   if (where.projectRoot === host.places.home) return []
-  return grantingFiles(readLayers(host, {cwd: where.projectRoot, projectRoot: where.projectRoot}), where)
+  return grantingFiles(readLayers(host, {...where, cwd: where.projectRoot}), where)
 }
 
 /** Layout, comments and the order of keys are no part of it. */

@@ -55,6 +55,14 @@ test("the checkout's local deny rules hold in the worktrees", async ({world}) =>
   expect(lines[0]).toMatchObject({changed_files: [], permission_denials: [{tool_name: 'write_file'}]})
 })
 
+test('a local allow rule that was trusted in the checkout is trusted in its worktrees', async ({world}) => {
+  world.initGit()
+  await world.cc(['permissions', 'add', 'allow', 'Bash(touch made)', '--local'])
+  const script = world.fake([call('run_shell', {command: 'touch made'}), {text: 'ok'}])
+  const {lines, stderr} = await batch(world, [{prompt: 'x'}], ...script)
+  expect([lines[0].changed_files, stderr]).toEqual([['made'], expect.not.stringContaining('not trusted')])
+})
+
 test.for([
   ['"fine"\n{"prompt": ', [], 'tasks.jsonl:2: this is not valid JSON'],
   ['{"prompt": "x", "verfy": "true"}', [], '"verfy" is not a field'],

@@ -13,6 +13,7 @@ test.for([
   [['agnet', '-p', 'x'], '"cc agent"'],
   [['chekpoint', 'list'], '"cc checkpoint list"'],
   [['mcp', 'lsit'], '"cc mcp list"'],
+  [['-p', 'fix it'], 'cc agent -p'],
   [['fix the failing test'], 'cc agent -p'],
 ])('%j gets a suggestion', async ([args, suggestion], {world}) => {
   expect(await world.cc(args)).toMatchObject({code: 2, stdout: '', stderr: expect.stringContaining(suggestion)})
