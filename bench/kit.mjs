@@ -15,10 +15,11 @@ export function median(samples) {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2
 }
 
-function peakMib(report) {
-  return IS_MAC
-    ? Number(/(\d+)\s+maximum resident/.exec(report)[1]) / 2 ** 20
-    : Number(report.trim().split('\n').at(-1)) / 1024
+/** Peak memory, and the time on a processor, which leaves out the scripted model's own work. */
+function usageIn(report) {
+  const pattern = IS_MAC ? /([\d.]+) user +([\d.]+) sys\s+(\d+) +maximum resident/ : /([\d.]+) ([\d.]+) (\d+)\s*$/
+  const [user, system, peak] = pattern.exec(report).slice(1).map(Number)
+  return {cpuMs: (user + system) * 1000, mib: peak / (IS_MAC ? 2 ** 20 : 1024)}
 }
 
 export function createKit({rounds: defaultRounds = 10, peers} = {}) {
@@ -61,11 +62,11 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
 
     fileName: (n) => `src/d${Math.floor(n / 100)}/f${n}.js`,
 
-    /** Runs a program to its end: `{ms, mib, stdout, stderr}`. Any exit code but `code` throws. */
+    /** Runs a program to its end: `{ms, cpuMs, mib, stdout, stderr}`. Any exit code but `code` throws. */
     async run(world, argv, {env = {}, code: expected = 0} = {}) {
       const report = path.join(world.base, `time-${++serial}`)
       const started = performance.now()
-      const child = spawn(TIME, [...(IS_MAC ? ['-l'] : ['-f', '%M']), '-o', report, ...argv], {
+      const child = spawn(TIME, [...(IS_MAC ? ['-l'] : ['-f', '%U %S %M']), '-o', report, ...argv], {
         cwd: world.dir,
         env: {...world.env, ...env},
         stdio: ['ignore', 'pipe', 'pipe'],
@@ -76,7 +77,7 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
       })
       const [{code, ms}, stdout, stderr] = await Promise.all([exited, text(child.stdout), text(child.stderr)])
       if (code !== expected) throw new Error(`${argv.join(' ')} exited with ${code}:\n${stderr}${stdout.slice(-2000)}`)
-      return {ms, mib: peakMib(fs.readFileSync(report, 'utf8')), stdout, stderr}
+      return {ms, ...usageIn(fs.readFileSync(report, 'utf8')), stdout, stderr}
     },
 
     cc: (world, args, options) => kit.run(world, [process.execPath, BIN, ...args], options),

@@ -31,7 +31,7 @@ async function growth(kit, work, small, large, target = 10) {
   const runs = await kit.rounds({small, large}, 5)
   const times = (key) => runs.large.map((run) => run[key] / kit.median(runs.small.map((one) => one[key])))
   return [
-    {work: `${work}: time`, value: times('ms'), unit: 'times', target},
+    {work: `${work}: processor time`, value: times('cpuMs'), unit: 'times', target},
     {work: `${work}: memory`, value: times('mib'), unit: 'times', target},
   ]
 }

@@ -105,17 +105,3 @@ export function listField(fields: Fields, key: string): string[] | undefined {
 export function toolListField(fields: Fields, key: string): string[] | undefined {
   return listField(fields, key)?.flatMap(splitToolList)
 }
-
-/** A field with structure, such as `hooks`. Only this reader loads the YAML library. */
-export async function nestedField(fields: Fields, key: string): Promise<unknown> {
-  const text = fields.get(fieldKey(key))
-  if (text === undefined) return undefined
-  const {parse} = await import('yaml')
-  try {
-    return parse(`value: ${text}`, {logLevel: 'error'}).value ?? undefined
-  } catch (error) {
-    throw new UsageError(
-      `"${key}" is not valid YAML (${(error as Error).message.split(' at line')[0]}). Fix that field.`,
-    )
-  }
-}

@@ -53,11 +53,6 @@ export function parseJsonObject(text: string, name: string): JsonObject {
   return value
 }
 
-/** Empty when the file does not exist. */
-export function readJsonObject(file: string): JsonObject {
-  return parseJsonObject(readUserFile(file) ?? '', file)
-}
-
 /** The line of the value at `path`, for messages. */
 export function lineOf(text: string, path: JsonPath): number {
   const tree = parseTree(text, [], LENIENT)

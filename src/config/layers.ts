@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {UsageError} from '../core/errors.js'
+import {refuseNewerFormat, UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
 import {type JsonObject, valueAt} from '../core/json.js'
 import {listFolder, readUserFile, statOf} from '../platform/files.js'
@@ -65,8 +65,7 @@ function flagLayer(flag: string, cwd: string, home: string): Layer[] {
 function configLayer(file: string): Layer[] {
   const layers = layerOf('config', file)
   const version = layers[0]?.values.version
-  if (typeof version === 'number' && version > CONFIG_FORMAT)
-    throw new UsageError(`${file} has format ${version}, and this cc reads up to ${CONFIG_FORMAT}. Upgrade cc.`)
+  refuseNewerFormat(file, version, CONFIG_FORMAT)
   return layers
 }
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {UsageError} from '../core/errors.js'
+import {refuseNewerFormat} from '../core/errors.js'
 import type {Host, Workspace} from '../core/host.js'
 import {isJsonObject, tryParseJson} from '../core/json.js'
 import {readUserFile, writeAtomically} from '../platform/files.js'
@@ -33,10 +33,7 @@ export class TrustStore {
   read(): TrustRecord | undefined {
     const stored = tryParseJson(readUserFile(this.file) ?? 'null')
     if (!isJsonObject(stored)) return undefined
-    if (typeof stored.version === 'number' && stored.version > TRUST_FORMAT)
-      throw new UsageError(
-        `${this.file} has format ${stored.version}, and this cc reads up to ${TRUST_FORMAT}. Upgrade cc.`,
-      )
+    refuseNewerFormat(this.file, stored.version, TRUST_FORMAT)
     if (stored.project !== this.project || !isJsonObject(stored.checkouts)) return undefined
     return {confirmed: stored.confirmed === true, checkouts: stored.checkouts as TrustRecord['checkouts']}
   }

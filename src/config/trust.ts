@@ -49,12 +49,10 @@ const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope
 function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): GrantingFile[] {
   // A worktree also reads the main tree's local settings, which are trusted under the name that they have there.
   const localFile = path.join(projectRoot, '.claude', 'settings.local.json')
-  const files: GrantingFile[] = layers
-    .filter(isProjectLayer)
-    .map(({scope, file, values}) => ({
-      file: scope === 'local' ? localFile : file,
-      grants: splitSettings(values).grants,
-    }))
+  const files: GrantingFile[] = layers.filter(isProjectLayer).map(({scope, file, values}) => ({
+    file: scope === 'local' ? localFile : file,
+    grants: splitSettings(values).grants,
+  }))
   // An approval of `.mcp.json` grants whatever that file starts.
   for (const {grants} of files)
     if (grants.some(([key]) => MCP_APPROVALS.includes(key)))

@@ -8,6 +8,12 @@ export class UsageError extends CcError {
   override readonly exitCode: number = 2
 }
 
+/** What a later release stored is refused by name, and so left as it is. */
+export function refuseNewerFormat(name: string, found: unknown, newest: number): void {
+  if (Number(found) > newest)
+    throw new UsageError(`${name} has format ${found}, and this cc reads up to ${newest}. Upgrade cc.`)
+}
+
 /** The `code` of a system error, such as ENOENT. */
 export function errorCode(error: unknown): string | undefined {
   const code = (error as {code?: unknown} | null | undefined)?.code

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type {Project} from '../config/project.js'
-import {UsageError} from '../core/errors.js'
+import {refuseNewerFormat, UsageError} from '../core/errors.js'
 import {isJsonObject, tryParseJson} from '../core/json.js'
 import {readUserFile, writeAtomically} from '../platform/files.js'
 import {withLock} from '../platform/lock.js'
@@ -28,8 +28,7 @@ export function readNotes(file: string): Note[] {
   if (text === undefined) return []
   const stored = tryParseJson(text)
   const {version, notes} = isJsonObject(stored) ? stored : ({} as Record<string, unknown>)
-  if (typeof version === 'number' && version > NOTES_FORMAT)
-    throw new UsageError(`${file} has format ${version}, and this cc reads up to ${NOTES_FORMAT}. Upgrade cc.`)
+  refuseNewerFormat(file, version, NOTES_FORMAT)
   if (Array.isArray(notes) && notes.every(isNote)) return notes
   throw new UsageError(`${file} is damaged, so no note can be recalled. Repair or delete it.`)
 }

@@ -1,4 +1,4 @@
-import {UsageError} from '../core/errors.js'
+import {refuseNewerFormat, UsageError} from '../core/errors.js'
 import {isJsonObject, tryParseJson} from '../core/json.js'
 import {readUserFile, writeAtomically} from './files.js'
 
@@ -9,8 +9,7 @@ export function readStored<Content>(file: string, version: number): Content | un
   const stored = tryParseJson(text)
   if (!isJsonObject(stored) || typeof stored.version !== 'number')
     throw new UsageError(`${file} is damaged, and was left as it is. Repair it, or move it away.`)
-  if (stored.version > version)
-    throw new UsageError(`${file} has format ${stored.version}, and this cc reads up to ${version}. Upgrade cc.`)
+  refuseNewerFormat(file, stored.version, version)
   return stored as Content
 }
 

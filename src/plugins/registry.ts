@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {CcError} from '../core/errors.js'
+import {CcError, refuseNewerFormat} from '../core/errors.js'
 import type {Places} from '../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../core/json.js'
 import {readUserFile, writeAtomically} from '../platform/files.js'
@@ -36,8 +36,7 @@ export function readRegistry(folder: string): Registry {
   if (text === undefined) return {private: true, oclif: {schema: REGISTRY_FORMAT, plugins: []}}
   const registry = tryParseJson(text)
   const [schema, plugins] = [valueAt(registry, 'oclif.schema'), valueAt(registry, 'oclif.plugins')]
-  if (Number(schema) > REGISTRY_FORMAT)
-    throw new CcError(`${file} has format ${schema}, and this cc reads up to ${REGISTRY_FORMAT}. Upgrade cc.`)
+  refuseNewerFormat(file, schema, REGISTRY_FORMAT)
   if (Array.isArray(plugins) && plugins.every(isEntry)) return registry as Registry
   throw new CcError(
     `${file} is damaged, so none of your plugins is loaded. Repair it, or delete it and install them again.`,

@@ -1,5 +1,5 @@
 import {parseLooseJson} from '../config/json-file.js'
-import {CcError, messageOf, UsageError} from '../core/errors.js'
+import {CcError, messageOf, refuseNewerFormat, UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject} from '../core/json.js'
 import {type AssistantMessage, textOf, toolCallsOf} from '../core/messages.js'
 import type {Provider, StopReason} from '../core/provider.js'
@@ -35,8 +35,7 @@ function readScript(file: string): ScriptedReply[] {
   const text = readUserFile(file, MAX_SCRIPT_BYTES)
   if (text === undefined) throw new UsageError(`--fake: there is no file ${file}. Check the path.`)
   const script = parseLooseJson(text, file)
-  if (isJsonObject(script) && Number(script.version) > SCRIPT_FORMAT)
-    throw new UsageError(`${file} has format ${script.version}, and this cc reads up to ${SCRIPT_FORMAT}. Upgrade cc.`)
+  if (isJsonObject(script)) refuseNewerFormat(file, script.version, SCRIPT_FORMAT)
   if (!Array.isArray(script)) throw new UsageError(`${file} is not a list of replies. Write it as ${SHAPE}.`)
   for (const [at, reply] of script.entries())
     if (faultIn(reply)) throw new UsageError(`${file}: reply ${at + 1} ${faultIn(reply)}. Write it as ${SHAPE}.`)

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import type {OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens} from '@modelcontextprotocol/client'
-import {UsageError} from '../../core/errors.js'
+import {refuseNewerFormat} from '../../core/errors.js'
 import type {Places} from '../../core/host.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
 import {readUserFile, writeAtomically} from '../../platform/files.js'
@@ -44,10 +44,7 @@ export class LoginStore {
   read(): Login | undefined {
     const stored = tryParseJson(readUserFile(this.file) ?? 'null')
     if (!isJsonObject(stored)) return undefined
-    if (typeof stored.version === 'number' && stored.version > LOGIN_FORMAT)
-      throw new UsageError(
-        `${this.file} has format ${stored.version}, and this cc reads up to ${LOGIN_FORMAT}. Upgrade cc.`,
-      )
+    refuseNewerFormat(this.file, stored.version, LOGIN_FORMAT)
     const whole = stored.url === this.url && [stored.client, stored.discovery, stored.tokens].every(isJsonObject)
     return whole ? (stored as unknown as Login) : undefined
   }

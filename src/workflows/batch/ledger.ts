@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {CcError, UsageError} from '../../core/errors.js'
+import {CcError, refuseNewerFormat, UsageError} from '../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
 import {makePrivateFolder, readUserFile} from '../../platform/files.js'
 import {tryLock} from '../../platform/lock.js'
@@ -60,10 +60,7 @@ export class Ledger {
   private take(line: TaskResult): void {
     if (typeof line.version !== 'number')
       throw new UsageError(`${this.file} holds something other than batch results. Give --results another file.`)
-    if (line.version > LEDGER_FORMAT)
-      throw new UsageError(
-        `${this.file} has format ${line.version}, and this cc reads up to ${LEDGER_FORMAT}. Upgrade cc.`,
-      )
+    refuseNewerFormat(this.file, line.version, LEDGER_FORMAT)
     if (line.status === 'done') this.done.set(`${line.digest} ${line.id}`, line)
     else this.done.delete(`${line.digest} ${line.id}`)
   }
