@@ -48,6 +48,9 @@ class Sessions {
   async start(request: acp.NewSessionRequest, client: acp.AgentContext, resume?: string): Promise<EditorSession> {
     const {cwd, additionalDirectories = [], mcpServers} = request
     if (!path.isAbsolute(cwd)) throw new UsageError(`"cwd" must be an absolute path, not "${cwd}".`)
+    // A session with no message is not on disk yet, so closing it would leave nothing to load.
+    const current = resume === undefined ? undefined : this.open.get(resume)
+    if (current?.isEmpty) return current
     if (resume !== undefined) await this.close(resume)
     const {run} = this.options
     const addDirs = [...(run.addDirs ?? []), ...additionalDirectories]

@@ -6,7 +6,9 @@ import type {ImageBlock} from '../core/messages.js'
 import type {Gate} from '../core/permissions.js'
 import type {PromptInput} from '../runtime/prompt-input.js'
 
-const fileOf = (uri: string): string | undefined => (uri.startsWith('file:///') ? fileURLToPath(uri) : undefined)
+/** An editor may put a path behind `file://` without escaping its `%`. */
+const fileOf = (uri: string): string | undefined =>
+  uri.startsWith('file:///') ? fileURLToPath(uri.replace(/%(?![\da-f]{2})/gi, '%25')) : undefined
 
 function mentionOf(uri: string): string {
   const file = fileOf(uri)

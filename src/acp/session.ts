@@ -65,6 +65,10 @@ export class EditorSession {
     this.id = runtime.session.id
   }
 
+  get isEmpty(): boolean {
+    return this.runtime.session.id === this.id && this.runtime.session.messages.length === 0
+  }
+
   get modes(): SessionModeState {
     const {gate, project} = this.runtime
     const available = MODES.filter((mode) => !objectionTo(mode, project.settings))

@@ -44,6 +44,7 @@ async function openEditor(world, flags = []) {
 test('an editor sees the work, answers approvals, and loads the session again', async ({world, model}) => {
   const editor = await openEditor(world)
   await editor.start()
+  await editor.agent.request('session/load', {sessionId: editor.sessionId, cwd: world.dir, mcpServers: []})
   model.script(
     call('todo_write', {todos: [{content: 'Write', status: 'in_progress'}]}),
     call('write_file', {file_path: 'a.txt', content: 'hi\n'}),
