@@ -77,7 +77,8 @@ test('the network is closed but for allowed domains', async ({world, model}) => 
     ],
     [...BYPASS, '--settings', JSON.stringify(settings)],
   )
-  await play({world, model}, [[get('127.0.0.1', ''), failed(/403/)]], [...BYPASS, '--sandbox'])
+  // With no domain to reach, a command does not wait for the proxy to listen.
+  await play({world, model}, [[get('127.0.0.1', ''), failed(/403|connect/i)]], [...BYPASS, '--sandbox'])
   expect(hits).toEqual(['/127.0.0.1'])
 })
 
