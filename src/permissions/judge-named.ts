@@ -40,12 +40,18 @@ function partsOf(pattern: string): {scheme?: string; host: string; port?: string
   return {scheme, host, port, rest}
 }
 
+/** To a server, `%61` is `a`. An escaped `%`, `*`, `/`, `?` or `\` means something else, and stays. */
+const plainPath = (text: string): string =>
+  text.replace(/(?:%(?!2[5af]|3f|5c)[\da-f]{2})+/gi, (escaped) =>
+    Buffer.from(escaped.replaceAll('%', ''), 'hex').toString(),
+  )
+
 export function matchesUrl(pattern: string, url: URL): boolean {
   const {scheme, host, port, rest} = partsOf(pattern)
   if (!matchesHost(host, withoutRootDot(url.hostname))) return false
   if (port && !matchesWildcard(port, url.port || (url.protocol === 'https:' ? '443' : '80'))) return false
   if (scheme && `${scheme.toLowerCase()}:` !== url.protocol) return false
-  return rest.length <= 1 || matchesWildcard(rest, url.pathname + url.search)
+  return rest.length <= 1 || matchesWildcard(plainPath(rest), plainPath(url.pathname + url.search))
 }
 
 /** `name`, `name *` and `name:*` all stand for the skill or agent of that name. */

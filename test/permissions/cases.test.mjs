@@ -175,3 +175,12 @@ test.for([
   const run = await world.cc(['agent', '-p', 'Go.', ...world.fake([{text: 'Done.'}])])
   expect(run).toMatchObject({code, stderr: expect.stringContaining(message)})
 })
+
+test('a rule on a URL holds however its path is escaped', async ({world}) => {
+  const permissions = {deny: ['WebFetch(https://example.test/admin/*)', 'WebFetch(https://example.test/文档/*)']}
+  const fetching = (...paths) => paths.map((path) => [`https://example.test/${path}`, 'web_fetch'])
+  await expectVerdicts(judgeIn(world, {permissions, mode: 'autopilot'}), {
+    deny: fetching('%61dmin/x', '文档/x'),
+    allow: fetching('docs/%ff%'),
+  })
+})

@@ -48,7 +48,7 @@ test('pages come back as Markdown or text, within limits', async ({world, model}
       200,
       HTML,
       `<!doctype html><html><head><title>Guide</title><style>p{}</style><script>secret()</script></head><body>
-      <h1>Set_up</h1><p>See <a href="b?x=1&amp;y">more</a> <img alt="logo" src="data:image/png;base64,AAAA"></p><pre>a\n  b</pre>
+      <h1>Set_up</h1><p>See <a href="b?x=1&amp;y">more</a> <img alt="logo" src="data:image/png;base64,AAAA"></p><pre><b>a</b><br>  b\n</pre>
       <table><thead><tr><th>K</th><th>V</th></tr></thead><tbody><tr><td>1</td><td>a|b</td></tr></tbody></table></body></html>`,
     ],
     '/gbk': [200, {'content-type': 'text/plain; charset=GBK'}, Buffer.from([0xd6, 0xd0])],

@@ -12,12 +12,19 @@ interface Element {
   querySelector(selector: string): Element | null | undefined
   parentNode: Element
   children: {length: number}
+  childNodes: ArrayLike<Element>
 }
 
 const UNREAD = ['script', 'style', 'noscript', 'template', 'svg', 'iframe', 'canvas', 'select']
 
 function closestTable(node: Element): Element {
   return node.nodeName === 'TABLE' || !node.parentNode ? node : closestTable(node.parentNode)
+}
+
+/** Highlighters end a line of code with `<br>` as often as with a newline. */
+function codeOf(node: Element): string {
+  if (node.nodeName === '#text') return node.textContent ?? ''
+  return node.nodeName === 'BR' ? '\n' : Array.from(node.childNodes, codeOf).join('')
 }
 
 export function markdownOf(html: string, base: URL): string {
@@ -37,8 +44,8 @@ export function markdownOf(html: string, base: URL): string {
   rule(['title'], (content) => `Title: ${content}\n\n`)
   rule(['a'], (content, node) => linked(content.trim(), node.getAttribute('href')))
   rule(['img'], (_, node) => node.getAttribute('alt') ?? '')
-  rule(['pre'], (_, {textContent}) => {
-    const code = (textContent ?? '').trimEnd()
+  rule(['pre'], (_, node) => {
+    const code = codeOf(node).trimEnd()
     const fence = code.includes('```') ? '~~~~' : '```'
     return `\n\n${fence}\n${code}\n${fence}\n\n`
   })
