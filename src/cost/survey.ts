@@ -27,11 +27,11 @@ export interface Survey {
 
 function ledgersFor({host, workspace}: Project, {session, claudeCode}: SurveyOptions): Ledger[] {
   const store = new SessionStore(host.places, workspace)
-  const one = typeof session === 'string' ? !claudeCode && store.find(session) : session
+  const one = typeof session === 'string' ? !claudeCode && store.find(session, {orReceipt: true}) : session
   if (one) return [readLedger([one.file], OWN_LOGS)]
   const cache = path.join(host.places.ccHome, 'cache')
   const own = readLedger(
-    store.all().map(({file}) => file),
+    [...store.all(), ...store.receipts()].map(({file}) => file),
     OWN_LOGS,
     cache,
   )

@@ -1,8 +1,9 @@
 import fs from 'node:fs'
-import {messageOf} from '../core/errors.js'
+import {messageOf, UsageError} from '../core/errors.js'
+import {writeAtomically} from '../platform/files.js'
 import {readEntries} from './log-reader.js'
 import {LogWriter} from './log-writer.js'
-import {type StoredSession, subAgentFolder} from './store.js'
+import {receiptFile, type StoredSession, subAgentFolder} from './store.js'
 
 export interface SessionSummary {
   id: string
@@ -25,11 +26,24 @@ export function summarizeSession({id, file}: StoredSession, warn: (text: string)
   }
 }
 
+/** Money that was spent stays spent, so the header and the usage outlive the conversation. */
+function keepReceipt(file: string): void {
+  try {
+    const kept = readEntries(file, () => {}).filter(({type}) => type === 'session' || type === 'usage')
+    if (kept.some(({type}) => type === 'usage'))
+      writeAtomically(receiptFile(file), kept.map((entry) => `${JSON.stringify(entry)}\n`).join(''))
+  } catch (error) {
+    // A log in a newer format can still be deleted.
+    if (!(error instanceof UsageError)) throw error
+  }
+}
+
 /** Removes a log and those of its sub-agents. A session that a process holds is refused. */
 export function deleteSession({file}: StoredSession): void {
   const writer = new LogWriter(file)
   writer.lock()
   try {
+    keepReceipt(file)
     for (const each of [subAgentFolder(file), file]) fs.rmSync(each, {recursive: true, force: true})
   } finally {
     writer.close()

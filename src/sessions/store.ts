@@ -8,6 +8,7 @@ import {folderKey} from '../platform/paths.js'
 const EXTENSION = '.jsonl'
 /** Holds the id of a project's last session, so that --continue lists no folder. */
 const LATEST = 'latest'
+const DELETED = 'deleted'
 
 export interface StoredSession {
   id: string
@@ -21,6 +22,11 @@ export function markLatest({id, file}: StoredSession): void {
 /** Where a session keeps the logs of its sub-agents. */
 export function subAgentFolder(file: string): string {
   return file.slice(0, -EXTENSION.length)
+}
+
+/** Where a session's usage is kept once the session is deleted. */
+export function receiptFile(file: string): string {
+  return path.join(path.dirname(file), DELETED, path.basename(file))
 }
 
 function sessionsIn(folder: string): StoredSession[] {
@@ -58,6 +64,11 @@ export class SessionStore {
     return listFolder(this.root).flatMap(({name}) => sessionsIn(path.join(this.root, name)))
   }
 
+  /** What is left of every project's deleted sessions: logs that hold only usage. */
+  receipts(): StoredSession[] {
+    return listFolder(this.root).flatMap(({name}) => sessionsIn(path.join(this.root, name, DELETED)))
+  }
+
   /** The last session of this project. */
   latest(): StoredSession | undefined {
     const marked = this.at(readUserFile(path.join(this.projectFolder, LATEST)) ?? '')
@@ -65,12 +76,14 @@ export class SessionStore {
   }
 
   /** The session of any project whose id begins with `prefix`. */
-  find(prefix: string): StoredSession {
+  find(prefix: string, {orReceipt = false} = {}): StoredSession {
     const wanted = prefix.trim().toLowerCase()
     const missing = new UsageError(`No session has the id "${prefix}". Run "cc session list" to see them.`)
     if (!/^[\w-]+$/.test(wanted)) throw missing
     if (fs.existsSync(this.at(wanted).file)) return this.at(wanted)
-    const [first, ...others] = this.all().filter(({id}) => id.startsWith(wanted))
+    const [first, ...others] = [...this.all(), ...(orReceipt ? this.receipts() : [])].filter(({id}) =>
+      id.startsWith(wanted),
+    )
     if (!first) throw missing
     if (others.length === 0) return first
     const some = [first, ...others]

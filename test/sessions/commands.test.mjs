@@ -1,3 +1,4 @@
+import {spawnSync} from 'node:child_process'
 import fs from 'node:fs'
 import {expect} from 'vitest'
 import {call, test} from '../support/fixtures.mjs'
@@ -30,7 +31,12 @@ test('lists, shows, exports, resumes and deletes by the start of an id', async (
   expect(await session(world, 'delete', short)).toMatchObject({code: 2, stderr: expect.stringContaining('in use')})
   busy.child.kill('SIGTERM')
   await busy.done
+  const costs = () => Promise.all([[], [short]].map(async (id) => (await world.cc(['cost', '--json', ...id])).json))
+  const before = await costs()
+  expect(before[1].total_cost_usd).toBeGreaterThan(0)
   expect((await session(world, 'delete', short, '--json')).json).toEqual({deleted: [first]})
+  expect(await costs()).toEqual(before)
+  expect(spawnSync('grep', ['-rlE', 'colour|Plum', world.ccHome]).status).toBe(1)
   expect((await session(world, 'show', short)).code).toBe(2)
 })
 

@@ -7,7 +7,7 @@ import {oneLine} from '../../core/text.js'
 import {deleteSession, summarizeSession} from '../../sessions/catalog.js'
 
 export default class SessionDelete extends SessionCommand {
-  static override description = 'Delete a session for good, with its share of "cc cost"'
+  static override description = 'Delete a session for good; what it spent stays in "cc cost"'
   static override examples = ['cc session delete 5e2b', 'cc session delete 5e2b --force']
   static override args = sessionIdArg
   static override flags = {force: Flags.boolean({char: 'f', description: 'Do not ask first'}), ...jsonFlag}
