@@ -4,10 +4,13 @@ import path from 'node:path'
 import type {Readable} from 'node:stream'
 import {StringDecoder} from 'node:string_decoder'
 import type {Env} from '../core/host.js'
+import {Reaper} from './reaper.js'
 
 const DEFAULT_MAX_BYTES = 16 * 1024 * 1024
 /** After a process ends, a child that it left behind may keep its pipes open for good. */
 const DRAIN_MS = 200
+/** Most programs have ended by then, and so cost no second process. */
+const REAP_AFTER_MS = 100
 
 export interface ProcessOptions {
   cwd: string
@@ -15,6 +18,8 @@ export interface ProcessOptions {
   input?: string | Uint8Array
   timeoutMs?: number
   signal?: AbortSignal
+  /** How long it runs before a reaper stands by, to end it even if this process is killed. */
+  reapAfterMs?: number
   /** For each of stdout and stderr; the rest is dropped. */
   maxBytes?: number
   /** Gets all the output as it comes, whatever `maxBytes` is. */
@@ -62,9 +67,42 @@ function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncate
   return {bytes: () => Buffer.concat(chunks), truncated: () => size > maxBytes}
 }
 
-/** Runs a program with no terminal. A time-out or an abort kills its process group. Rejects if it cannot start. */
+/** `end` ends a child's tree; `release` lets be whatever it left behind when it ended by itself. */
+function watchOver(group: number | undefined, afterMs: number): {end(): void; release(): void; ended(): Promise<void>} {
+  let reaper: Reaper | undefined
+  let ending: Promise<void> | undefined
+  const standBy = (): void => {
+    if (group === undefined) return
+    reaper = new Reaper()
+    reaper.watch(group)
+  }
+  const timer = afterMs > 0 ? setTimeout(standBy, afterMs) : void standBy()
+  return {
+    end() {
+      ending ??= Promise.resolve(reaper?.close()).then(() => killGroup(group))
+    },
+    release() {
+      clearTimeout(timer)
+      if (ending || group === undefined) return
+      reaper?.forget(group)
+      void reaper?.close()
+    },
+    ended: async () => ending,
+  }
+}
+
+/** Runs a program with no terminal. A time-out or an abort ends its process tree. Rejects if it cannot start. */
 export function runProcess(file: string, args: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
-  const {cwd, env, input, timeoutMs, signal, onOutput, maxBytes = DEFAULT_MAX_BYTES} = options
+  const {
+    cwd,
+    env,
+    input,
+    timeoutMs,
+    signal,
+    onOutput,
+    maxBytes = DEFAULT_MAX_BYTES,
+    reapAfterMs = REAP_AFTER_MS,
+  } = options
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const child = spawn(file, args, {cwd, env, detached: true})
@@ -76,7 +114,8 @@ export function runProcess(file: string, args: readonly string[], options: Proce
         child[name].on('data', (chunk: Buffer) => onOutput(decoder.write(chunk), name))
       }
     let timedOut = false
-    const kill = (): void => killGroup(child.pid)
+    const watch = watchOver(child.pid, reapAfterMs)
+    const kill = (): void => watch.end()
     const expire = (): void => {
       timedOut = true
       kill()
@@ -84,6 +123,7 @@ export function runProcess(file: string, args: readonly string[], options: Proce
     const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs)
     const stopWatching = (): void => {
       clearTimeout(timer)
+      watch.release()
       signal?.removeEventListener('abort', kill)
     }
     signal?.addEventListener('abort', kill)
@@ -103,7 +143,7 @@ export function runProcess(file: string, args: readonly string[], options: Proce
     })
     child.on('close', (code) => {
       const truncated = stdout.truncated() || stderr.truncated()
-      resolve({code, stdout: stdout.bytes(), stderr: stderr.bytes(), timedOut, truncated})
+      resolve(watch.ended().then(() => ({code, stdout: stdout.bytes(), stderr: stderr.bytes(), timedOut, truncated})))
     })
   })
 }

@@ -96,3 +96,16 @@ test('/loop repeats in the conversation, and with nobody at a terminal its comma
   expect(await world.agent('/loop -n 1 -- touch made')).toMatchObject({code: 2})
   expect(world.exists('made')).toBe(false)
 })
+
+test.for(['SIGKILL', 'SIGINT'])(
+  '%s ends the command and its children, after a chance to clear up',
+  async (signal, {world}) => {
+    const script = 'trap "touch cleared; exit" TERM; sleep 600 & sleep 0.2; echo $$ $! > ids; mv ids pids; wait'
+    const {child, done} = world.start(['loop', '--', 'sh', '-c', `exec 2>&-; ${script}`])
+    await until(() => world.exists('pids'))
+    child.kill(signal)
+    await done
+    await until(() => !world.read('pids').trim().split(' ').some(isRunning))
+    expect(world.exists('cleared')).toBe(true)
+  },
+)

@@ -34,10 +34,12 @@ export async function commandRound(
     matched ||= until?.test(output) === true
     output = output.slice(-KEPT_OUTPUT_LENGTH)
   }
-  const {code} = await runProcess(program, args, {...options, maxBytes: 0, onOutput}).catch((error: unknown) => {
-    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'EACCES') throw error
-    throw new UsageError(`"${program}" cannot be run. Check its name; for a shell line, write: -- sh -c '…'`)
-  })
+  const {code} = await runProcess(program, args, {...options, maxBytes: 0, reapAfterMs: 0, onOutput}).catch(
+    (error: unknown) => {
+      if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'EACCES') throw error
+      throw new UsageError(`"${program}" cannot be run. Check its name; for a shell line, write: -- sh -c '…'`)
+    },
+  )
   return {exitCode: code ?? 1, output: output.toWellFormed(), matched: matched || until?.test(output) === true}
 }
 
