@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import {CcError, messageOf} from '../core/errors.js'
 import {printable} from '../core/text.js'
 
@@ -9,8 +10,23 @@ export function reportFailure(error: unknown): number {
   return error instanceof CcError ? error.exitCode : (oclif?.exit ?? 1)
 }
 
+/** Node takes a short write to a file for a whole one, so a full disk would cut the output without a word. */
+export function writeFilesWhole(): void {
+  if (!fs.fstatSync(1).isFile()) return
+  process.stdout._write = (chunk: Buffer, _encoding, done) => {
+    try {
+      fs.writeFileSync(1, chunk)
+    } catch (error) {
+      return done(error as Error)
+    }
+    done()
+  }
+}
+
 /** Waits until a slow reader has taken all the output, or has closed its pipe. */
 export async function flushOutput(): Promise<void> {
   for (const stream of [process.stdout, process.stderr])
     if (stream.writableLength > 0) await new Promise((done) => stream.on('error', done).write('', done))
+  // A write that failed is reported a moment later, and must not end in success.
+  await new Promise((done) => setImmediate(done))
 }

@@ -23,6 +23,7 @@ export function errorCode(error: unknown): string | undefined {
 const SYSTEM_ADVICE: Record<string, string> = {
   ENOSPC: 'Free some disk space and try again.',
   EDQUOT: 'Free some disk space and try again.',
+  EFBIG: 'Raise the limit on file size (ulimit -f).',
   EROFS: 'That disk is read-only; use a writable folder.',
   EACCES: 'Check the permissions of that path.',
   EPERM: 'Check the permissions of that path.',
@@ -30,6 +31,8 @@ const SYSTEM_ADVICE: Record<string, string> = {
 }
 
 export function messageOf(error: unknown): string {
+  if ((error as {syscall?: unknown} | null | undefined)?.syscall === 'uv_cwd')
+    return 'The current folder no longer exists, or cannot be read. Change to another one.'
   const message = error instanceof Error ? error.message : String(error)
   const advice = SYSTEM_ADVICE[errorCode(error) ?? '']
   return advice ? `${message}. ${advice}` : message

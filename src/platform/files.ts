@@ -55,6 +55,8 @@ export function makePrivateFolder(folder: string): void {
  * An existing file keeps its mode and any symlink to it; a new one is private unless `shared`.
  */
 export function writeAtomically(file: string, data: string | Uint8Array | Uint8Array[], {shared = false} = {}): void {
+  const existing = statOf(file)
+  if (existing && !existing.isFile()) throw new UsageError(`${file} is not a regular file. Name a file instead.`)
   const target = resolveLinks(file)
   fs.mkdirSync(path.dirname(target), {recursive: true, mode: shared ? 0o777 : 0o700})
   const draft = `${target}.${process.pid}.tmp`
@@ -65,7 +67,6 @@ export function writeAtomically(file: string, data: string | Uint8Array | Uint8A
     } finally {
       fs.closeSync(descriptor)
     }
-    const existing = statOf(target)
     if (existing) fs.chmodSync(draft, existing.mode)
     fs.renameSync(draft, target)
   } catch (error) {

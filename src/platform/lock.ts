@@ -27,6 +27,8 @@ function create(file: string): boolean {
     return true
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false
+    // A full disk has room for the name, but not for the signature.
+    if (['ENOSPC', 'EDQUOT', 'EFBIG'].includes(errorCode(error) ?? '')) fs.rmSync(file, {force: true})
     throw error
   }
 }

@@ -26,6 +26,11 @@ export class LogWriter {
     this.unlock = attempt.release
   }
 
+  /** Whether someone has removed the file that is being written. */
+  get isRemoved(): boolean {
+    return this.descriptor !== undefined && fs.fstatSync(this.descriptor).nlink === 0 && !fs.existsSync(this.file)
+  }
+
   write(entries: readonly Entry[]): void {
     this.lock()
     this.saving(() => {

@@ -132,6 +132,10 @@ export class Session {
   }
 
   private save(entry: Entry): Entry {
+    if (this.writer.isRemoved) {
+      this.writer.close()
+      this.unsaved = [...this.all]
+    }
     this.writer.write([...this.unsaved, entry])
     this.unsaved = []
     this.all.push(entry)
