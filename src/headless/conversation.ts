@@ -39,8 +39,10 @@ export class Conversation {
     }
   }
 
-  answer(request: Request, channel: Channel): Promise<RunResult> {
-    return runJob(this.runtime, (inner) => this.start(request, inner), this.parts.conditions, channel)
+  /** A result ends up in CI logs and comments, so it holds no key. */
+  async answer(request: Request, channel: Channel): Promise<RunResult> {
+    const result = await runJob(this.runtime, (inner) => this.start(request, inner), this.parts.conditions, channel)
+    return JSON.parse(this.runtime.models.hideKeys(JSON.stringify(result)))
   }
 
   private async start(request: Request, channel: Channel): Promise<PromptInput | Outcome> {

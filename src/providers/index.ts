@@ -4,14 +4,20 @@ import type {ModelChoice} from './choice.js'
 import {endpointOf} from './endpoint.js'
 import {remoteProvider} from './remote.js'
 import {fakeProvider, recorded} from './script.js'
-import {hideKeys} from './secrets.js'
+import {hideKeys, SHORTEST_REAL_KEY} from './secrets.js'
 
 export {chooseModel, type ModelChoice, modelNamed} from './choice.js'
 export {type Endpoint, endpointOf, keyProblem, serverOf} from './endpoint.js'
 export {retirementNotice} from './models.js'
-export {hideKeys, maskKey} from './secrets.js'
+export {maskKey} from './secrets.js'
 export {storeProvider} from './stored.js'
 export {PROVIDER_KEY_VARIABLES, PROVIDER_NAMES, PROVIDERS, type ProviderRow, providerNamed} from './table.js'
+
+/** Masks this run's keys in what is stored or printed of a conversation, where a file or a prompt may have quoted one. */
+export function keyHider(choice: ModelChoice, project: Project): (text: string) => string {
+  const keys = choice.fake === undefined ? endpointOf(project, choice) : project
+  return (text) => hideKeys(text, keys, SHORTEST_REAL_KEY)
+}
 
 /** The provider with its retry, fallback and record wrappers. SDKs load, and keys are checked, at the first request. */
 export function openProvider(choice: ModelChoice, project: Project): Provider {

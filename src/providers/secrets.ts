@@ -4,6 +4,8 @@ import {PROVIDER_KEY_VARIABLES} from './table.js'
 
 /** Shorter values are stand-ins such as "ollama" or "none", and hiding them would garble ordinary words. */
 const SHORTEST_KEY = 8
+/** In a conversation even a longer stand-in, such as "placeholder", may be an ordinary word. */
+export const SHORTEST_REAL_KEY = 20
 const SECRET_NAME = /key$|token$|secret|passw(or)?d|authorization|credential|cookie|custom_headers/i
 
 export function maskKey(key: string): string {
@@ -23,10 +25,7 @@ export function maskSetting(name: string, value: unknown): unknown {
 }
 
 /** Takes the keys of a run out of a text, such as a server's error that quotes one. */
-export function hideKeys(text: string, {env, key}: Pick<Endpoint, 'env' | 'key'>): string {
+export function hideKeys(text: string, {env, key}: Pick<Endpoint, 'env' | 'key'>, shortest = SHORTEST_KEY): string {
   const keys = [key?.value, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
-  return keys.reduce<string>(
-    (rest, one) => (one && one.length >= SHORTEST_KEY ? rest.replaceAll(one, '****') : rest),
-    text,
-  )
+  return keys.reduce<string>((rest, one) => (one && one.length >= shortest ? rest.replaceAll(one, '****') : rest), text)
 }

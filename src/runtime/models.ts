@@ -1,12 +1,13 @@
 import type {Project} from '../config/project.js'
 import type {Provider, Thinking} from '../core/provider.js'
 import type {ModelOptions} from '../core/run-options.js'
-import {chooseModel, type ModelChoice, openProvider} from '../providers/index.js'
+import {chooseModel, keyHider, type ModelChoice, openProvider} from '../providers/index.js'
 
 /** The provider and model of a run, which the user may change between prompts. */
 export class Models {
   choice: ModelChoice
   provider: Provider
+  private readonly hiders: ((text: string) => string)[]
 
   constructor(
     private readonly project: Project,
@@ -15,7 +16,11 @@ export class Models {
   ) {
     this.choice = chooseModel(project, options)
     this.provider = openProvider(this.choice, project)
+    this.hiders = [keyHider(this.choice, project)]
   }
+
+  /** Masks the key of every provider that the run has used. */
+  readonly hideKeys = (text: string): string => this.hiders.reduce((rest, hide) => hide(rest), text)
 
   /** Changes the model, or the provider, which leaves the other one's URL and model names behind. Stores nothing. */
   select(wanted: {provider?: string; model?: string}): void {
@@ -26,8 +31,10 @@ export class Models {
       : {fake, record, ...wanted}
     const choice = chooseModel(this.project, options)
     // A script keeps its place, and a recording its replies, for as long as the provider is kept.
-    if (fake === undefined && choice.provider !== this.choice.provider)
+    if (fake === undefined && choice.provider !== this.choice.provider) {
       this.provider = openProvider(choice, this.project)
+      this.hiders.push(keyHider(choice, this.project))
+    }
     this.choice = choice
     this.options = options
   }

@@ -62,6 +62,7 @@ export class Runtime {
     source: SessionSource,
   ) {
     Object.assign(this, parts)
+    current.maskWith(parts.models.hideKeys)
     this.turns = new TurnLimit(parts.options.maxTurns)
     this.unannounced = source
   }
@@ -210,6 +211,7 @@ export class Runtime {
   private async switchTo(session: Session, source: 'clear' | 'resume'): Promise<void> {
     await this.endSession(source)
     this.current = session
+    session.maskWith(this.models.hideKeys)
     this.unannounced = source
     this.start = undefined
   }

@@ -7,6 +7,8 @@ import {tryLock} from '../platform/lock.js'
 
 /** The one writer of a log file. Each entry reaches the system at once, so `kill -9` loses none. */
 export class LogWriter {
+  /** Applied to each line before it is written. */
+  mask = (line: string): string => line
   private descriptor: number | undefined
   private unlock: (() => void) | undefined
 
@@ -35,7 +37,7 @@ export class LogWriter {
     this.lock()
     this.saving(() => {
       this.descriptor ??= this.open()
-      fs.appendFileSync(this.descriptor, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''))
+      fs.appendFileSync(this.descriptor, entries.map((entry) => `${this.mask(JSON.stringify(entry))}\n`).join(''))
     })
   }
 

@@ -124,7 +124,14 @@ export class Session {
   forSubAgent(cwd: string): Session {
     const id = newId()
     const file = path.join(subAgentFolder(this.file), `agent-${id}.jsonl`)
-    return new Session({id, file}, [headerOf(id, {cwd})], {isNew: true, isSubAgent: true})
+    const session = new Session({id, file}, [headerOf(id, {cwd})], {isNew: true, isSubAgent: true})
+    session.maskWith(this.writer.mask)
+    return session
+  }
+
+  /** Keeps secrets out of the log from now on. The conversation in memory is not changed. */
+  maskWith(mask: (line: string) => string): void {
+    this.writer.mask = mask
   }
 
   close(): void {

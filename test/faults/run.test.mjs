@@ -59,3 +59,18 @@ test('a pipe that is named as an output file is not replaced', async ({world}) =
   expect([code, stderr]).toEqual([1, expect.stringContaining('not a regular file')])
   expect(fs.statSync(world.path('pipe')).isFIFO()).toBe(true)
 })
+
+test.for(['text', 'stream-json'])(
+  'a key that a file quotes is in no log or %s output',
+  async (format, {world, model}) => {
+    const key = model.env.ANTHROPIC_API_KEY
+    world.write('notes.txt', `key=${key}`)
+    const said = {text: `It is ${key}`}
+    model.script(call('spawn_sub_agent', {prompt: 'Look'}), call('read_file', {file_path: 'notes.txt'}), said, said)
+    const {stdout} = await world.cc(['agent', '-p', 'go', '--output-format', format])
+    expect(model.textOf()).toContain(key)
+    expect(stdout).toContain('It is ****')
+    expect(stdout).not.toContain(key)
+    expect(spawnSync('grep', ['-rl', key, world.ccHome]).status).toBe(1)
+  },
+)

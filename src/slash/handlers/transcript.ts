@@ -45,6 +45,6 @@ export async function exportConversation(call: SlashCall): Promise<SlashOutcome>
     const [answer] = (await approver?.ask(question, signal)) ?? []
     if (answer !== 'Yes') throw new UsageError(`${file} exists, and was left alone. Give /export another path.`)
   }
-  writeAtomically(file, conversationMarkdown(session.messages), {shared: true})
+  writeAtomically(file, call.runtime.models.hideKeys(conversationMarkdown(session.messages)), {shared: true})
   return {text: `Saved the conversation to ${file}`}
 }
