@@ -35,7 +35,7 @@ function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
   return [texts, line.files].every(isTextList) && numberOf(line.id as string) > 0
 }
 
-export function storeFolder(places: Places, {gitRoot, cwd}: Workspace): string {
+export function storeFolder(places: Places, {gitRoot, cwd}: Pick<Workspace, 'gitRoot' | 'cwd'>): string {
   return path.join(places.ccHome, 'checkpoints', folderKey(gitRoot ?? cwd))
 }
 

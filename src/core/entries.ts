@@ -14,8 +14,16 @@ export interface Prefix {
 }
 
 export type EntryBody =
-  /** The first line. `forkedFrom` and `clearedFrom` are session ids. */
-  | {type: 'session'; version: number; sessionId: string; cwd: string; forkedFrom?: string; clearedFrom?: string}
+  /** The first line. `forkedFrom` and `clearedFrom` are session ids; `repository` is a linked worktree's main one. */
+  | {
+      type: 'session'
+      version: number
+      sessionId: string
+      cwd: string
+      repository?: string
+      forkedFrom?: string
+      clearedFrom?: string
+    }
   /** Thinking blocks from before a prefix are never sent again. */
   | {type: 'prefix'; prefix: Prefix}
   /** `prompt` is what the user typed, on the message that starts a turn. */

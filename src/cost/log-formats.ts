@@ -18,7 +18,8 @@ export const OWN_LOGS: LogFormat = {
   sessionOf: (file) => path.basename(file, '.jsonl'),
   read(line, file) {
     const entry = parseEntry(line, file)
-    if (entry?.type !== 'usage') return entry && {cwd: entry.type === 'session' ? entry.cwd : undefined}
+    if (entry?.type !== 'usage')
+      return entry && {cwd: entry.type === 'session' ? (entry.repository ?? entry.cwd) : undefined}
     const {id, time, provider, usage} = entry
     const model = entry.model + (entry.unmetered ? UNMETERED : '')
     const ids = {replyId: id + time, requestId: '', isSidechain: false}

@@ -5,7 +5,7 @@ import {openRuntime, type Shared} from '../runtime/open.js'
 import type {Request} from '../slash/work.js'
 import {isolate} from '../workflows/isolation.js'
 import type {Conditions} from '../workflows/job.js'
-import type {RunResult} from '../workflows/result.js'
+import {type RunResult, withWorktree} from '../workflows/result.js'
 import {Conversation, type OpenTable} from './conversation.js'
 
 export interface AloneOptions {
@@ -32,7 +32,7 @@ export async function answerAlone(options: AloneOptions, request: Request, chann
   } finally {
     kept = await isolation?.finish(warn)
   }
-  return {...result, worktree: kept}
+  return isolation ? withWorktree(result, kept) : result
 }
 
 /** A channel on which a warning that every round or task would repeat is given once. */

@@ -7,7 +7,7 @@ import type {Runtime} from '../runtime/runtime.js'
 import type {Request} from '../slash/work.js'
 import type {Isolation} from '../workflows/isolation.js'
 import type {Conditions} from '../workflows/job.js'
-import {type RunResult, Tally} from '../workflows/result.js'
+import {type RunResult, Tally, withWorktree} from '../workflows/result.js'
 import {Conversation, type OpenTable} from './conversation.js'
 import {Output, type OutputOptions} from './output.js'
 import {readStdin} from './stdin.js'
@@ -65,7 +65,8 @@ class HeadlessRun {
       )
     const result = await this.answer(await this.open(), {typed, piped, images}, this.stopper.signal)
     // Children and SessionEnd hooks finish first, so that whoever reads the result finds the work at rest.
-    return this.report({...result, worktree: await this.close()})
+    const kept = await this.close()
+    return this.report(this.options.worktree ? withWorktree(result, kept) : result)
   }
 
   private async converse(): Promise<number> {

@@ -11,7 +11,7 @@ export function findGitRoot(folder: string): string | undefined {
 }
 
 /** The main work tree of a linked one. Anyone can write a `.git` file, so the repository must point back. */
-function mainWorkTree(gitRoot: string): string | undefined {
+export function mainWorkTree(gitRoot: string): string | undefined {
   const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
   const target = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1]
   if (!target) return undefined

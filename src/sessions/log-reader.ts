@@ -31,7 +31,7 @@ function hasValidBody(entry: JsonObject): boolean {
   const {prefix, usage, denial} = entry
   switch (entry.type) {
     case 'session':
-      return hasText(entry, 'sessionId', 'cwd')
+      return hasText(entry, 'sessionId', 'cwd') && typeof (entry.repository ?? '') === 'string'
     case 'message':
       return isMessage(entry.message) && (entry.prompt === undefined || hasText(entry, 'prompt'))
     case 'compaction':

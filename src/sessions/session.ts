@@ -3,6 +3,7 @@ import {type Entry, type EntryBody, SESSION_FORMAT} from '../core/entries.js'
 import {newId} from '../core/ids.js'
 import type {Message} from '../core/messages.js'
 import type {ToolState} from '../core/tool.js'
+import {findGitRoot, mainWorkTree} from '../platform/git.js'
 import {Branch, pathToLast} from './branch.js'
 import {readEntries} from './log-reader.js'
 import {LogWriter} from './log-writer.js'
@@ -18,7 +19,11 @@ function entryOf(body: EntryBody, parent: string | null): Entry {
 }
 
 function headerOf(sessionId: string, origin: Origin): Entry {
-  return entryOf({type: 'session', version: SESSION_FORMAT, sessionId, ...origin}, null)
+  const root = findGitRoot(origin.cwd)
+  return entryOf(
+    {type: 'session', version: SESSION_FORMAT, sessionId, ...origin, repository: root && mainWorkTree(root)},
+    null,
+  )
 }
 
 /** A conversation and its append-only log. The file is made with the first entry, so an unused session leaves none. */

@@ -40,7 +40,7 @@ export class SessionStore {
   private readonly root: string
   private readonly projectFolder: string
 
-  constructor(places: Places, workspace: Workspace) {
+  constructor(places: Places, workspace: Pick<Workspace, 'gitRoot' | 'cwd'>) {
     this.root = path.join(places.ccHome, 'sessions')
     this.projectFolder = path.join(this.root, folderKey(workspace.gitRoot ?? workspace.cwd))
   }

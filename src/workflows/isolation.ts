@@ -2,7 +2,10 @@ import path from 'node:path'
 import {messageOf} from '../core/errors.js'
 import type {Host} from '../core/host.js'
 import type {RunOptions} from '../core/run-options.js'
+import {resolveLinks} from '../platform/files.js'
+import {findGitRoot} from '../platform/git.js'
 import {resolveTyped} from '../platform/paths.js'
+import {SessionStore} from '../sessions/store.js'
 import type {RunResult} from './result.js'
 import {createWorktree} from './worktree.js'
 
@@ -10,6 +13,13 @@ export interface Isolation {
   options: RunOptions
   /** Removes the worktree if nothing changed, and otherwise names it. Never rejects. */
   finish(warn: (text: string) => void): Promise<RunResult['worktree']>
+}
+
+/** A fresh worktree has no sessions, so --continue means the last one where it was typed. */
+function sessionToResume({places}: Host, options: RunOptions): string | undefined {
+  if (!options.continue) return options.resume
+  const cwd = resolveLinks(options.cwd)
+  return new SessionStore(places, {cwd, gitRoot: findGitRoot(cwd)}).latest()?.id
 }
 
 /** Moves a run into a fresh worktree. Paths that the user typed still mean what they meant where they typed them. */
@@ -22,6 +32,7 @@ export async function isolate(host: Host, options: RunOptions, label?: string): 
     options: {
       ...options,
       cwd: worktree.cwd,
+      resume: sessionToResume(host, options),
       addDirs: options.addDirs?.map(pinned),
       mcpConfig: options.mcpConfig?.map(pinned),
       settings: pinnedIf(options.settings),

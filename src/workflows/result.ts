@@ -66,6 +66,11 @@ export function wireUsage(usage: Usage): WireUsage {
   }
 }
 
+/** A worktree that was removed took its checkpoints along, and the id would name another one in the project. */
+export function withWorktree(result: RunResult, kept: RunResult['worktree']): RunResult {
+  return kept ? {...result, worktree: kept} : {...result, checkpoint: null}
+}
+
 /** Adds up the events of one piece of work, those of its sub-agents included. */
 export class Tally {
   readonly denials: Denial[] = []

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import {storeFolder} from '../checkpoints/journal.js'
 import {UsageError} from '../core/errors.js'
 import type {Host} from '../core/host.js'
 import {newId} from '../core/ids.js'
@@ -56,10 +57,13 @@ export async function createWorktree(host: Host, from: string, label = 'run'): P
       // Ignored files count: they may be the very thing that was asked for.
       if ((await here('status', '--porcelain', '--ignored', '--untracked-files=normal')) !== '') return false
       if ((await here('rev-parse', 'HEAD', branch)) !== `${base}\n${base}`) return false
+      const checkpoints = storeFolder(host.places, {gitRoot: undefined, cwd: resolveLinks(folder)})
       await inTurn(async () => {
         await inRoot('worktree', 'remove', folder)
         await inRoot('branch', '-D', branch)
       })
+      // They hold a copy of every file, and no later run would come to prune them.
+      await fs.promises.rm(checkpoints, {recursive: true, force: true})
       return true
     },
   }

@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import {expect} from 'vitest'
 import {call, test} from '../support/fixtures.mjs'
 import {jsonLines, until} from '../support/world.mjs'
@@ -89,4 +90,21 @@ test('--input-format stream-json holds one conversation, and a broken line ends 
   expect(results.map(({result}) => result)).toEqual(['first', 'second'])
   expect(await done).toMatchObject({code: 2, stderr: expect.stringMatching(/line 3/i)})
   expect(model.textOf()).toMatch(/one\nfirst\ntwo$/)
+})
+
+test('a worktree run continues the project’s session, is billed to it, and leaves no copies', async ({
+  world,
+  model,
+}) => {
+  world.write('a', 'x')
+  world.initGit()
+  model.otherwise = {text: 'ok'}
+  await world.agent('First')
+  await world.agent('Second', ['--worktree', '--continue'])
+  expect(model.textOf()).toMatch(/First.*Second/s)
+  const {json} = await world.agent('Third', ['--worktree', '--verify', 'touch b && rm b'])
+  expect(json).toMatchObject({subtype: 'success', checkpoint: null, changed_files: []})
+  expect(fs.readdirSync(world.path('~/.cc/checkpoints')).filter((name) => name.startsWith('run-'))).toEqual([])
+  const {rows} = (await world.cc(['cost', '--by', 'project', '--json'])).json
+  expect(rows).toMatchObject([{project: world.dir, requests: 3}])
 })
