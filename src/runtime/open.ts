@@ -46,6 +46,14 @@ async function checkPrices(budget: Budget, {choice}: Models): Promise<void> {
   }
 }
 
+/** A misspelt name would leave a tool on offer that was meant to be withheld. */
+async function checkToolNames({allowedTools = [], disallowedTools = []}: RunOptions, warn: Warn): Promise<void> {
+  for (const entry of [...allowedTools, ...disallowedTools]) {
+    const fault = (await import('../permissions/lint/spelling.js')).unknownTool({tool: entry.replace(/\(.*/s, '')})
+    if (fault) warn(fault.message)
+  }
+}
+
 function openSession(project: Project, options: SessionOptions, warn: Warn): [Session, SessionSource] {
   const store = new SessionStore(project.host.places, project.workspace)
   const {cwd} = project.workspace
@@ -88,6 +96,7 @@ export async function openRuntime(
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
   const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
   await checkPrices(budget, models)
+  await checkToolNames(options, warn)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
   const goal = options.goal && new Goals(project).findActive(options.goal === true ? undefined : options.goal)
   const hooks = createHooks(project, warn)

@@ -123,7 +123,7 @@ class Job {
         }
   }
 
-  private accept(outcome: Outcome, read: {value: unknown} | undefined): Outcome {
+  private accept(outcome: Outcome, read: {value: unknown; json: string} | undefined): Outcome {
     const {denials} = this.tally
     if (this.conditions.failOnDenial && denials.length > 0) {
       const failure = `${plural(denials.length, 'tool call')} denied, and --fail-on-denial is set. Allow what is needed; "cc permissions suggest" lists the rules.`
@@ -131,7 +131,7 @@ class Job {
     }
     if (!read) return outcome
     this.extras.structured_output = read.value
-    return {...outcome, text: JSON.stringify(read.value)}
+    return {...outcome, text: read.json}
   }
 
   /** The work stands whether or not it can be rated. */

@@ -6,14 +6,14 @@ import {parseJsonObject} from '../config/json-file.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import type {JsonObject} from '../core/json.js'
 import {readUserFile} from '../platform/files.js'
-import {jsonIn} from './json-reply.js'
+import {compactJson, jsonTextIn} from './json-reply.js'
 
 const MAX_ERRORS_SHOWN = 20
 
 export interface OutputSchema {
   /** Tells the model what its last reply must be. */
   instruction: string
-  read(reply: string): {value: unknown} | {problem: string}
+  read(reply: string): {value: unknown; json: string} | {problem: string}
 }
 
 function compile({$schema, $async, ...schema}: JsonObject): ReturnType<Ajv['compile']> {
@@ -43,6 +43,7 @@ export function loadOutputSchema(source: string): OutputSchema {
   const name = inline ? '--json-schema' : source
   const text = inline ? source : readUserFile(source)
   if (text === undefined) throw new UsageError(`--json-schema: there is no file ${source}. Check the path.`)
+  if (text.trim() === '') throw new UsageError(`${name} is empty, so it would check nothing. Write the schema in it.`)
   const schema = parseJsonObject(text, name)
   let validate: ReturnType<typeof compile>
   try {
@@ -53,10 +54,11 @@ export function loadOutputSchema(source: string): OutputSchema {
   return {
     instruction: `Your last reply must be one JSON value and nothing else, valid under this JSON Schema:\n${JSON.stringify(schema)}`,
     read(reply) {
-      const value = jsonIn(reply)
-      if (value === undefined) return {problem: '- the reply is not JSON'}
+      const json = jsonTextIn(reply)
+      if (json === undefined) return {problem: '- the reply is not JSON'}
+      const value: unknown = JSON.parse(json)
       return validate(value)
-        ? {value}
+        ? {value, json: compactJson(json)}
         : {problem: (validate.errors ?? []).slice(0, MAX_ERRORS_SHOWN).map(describe).join('\n')}
     },
   }

@@ -108,3 +108,10 @@ test('a worktree run continues the project’s session, is billed to it, and lea
   const {rows} = (await world.cc(['cost', '--by', 'project', '--json'])).json
   expect(rows).toMatchObject([{project: world.dir, requests: 3}])
 })
+
+test('--json-schema keeps long numbers exact, and refuses an empty file', async ({world}) => {
+  const fake = world.fake([{text: '{\n  "id": 12345678901234567891,\n  "s": "a \\" b"\n}'}])
+  const run = (schema) => world.cc(['agent', '-p', 'go', '--json-schema', world.write('s.json', schema), ...fake])
+  expect((await run({type: 'object'})).stdout).toBe('{"id":12345678901234567891,"s":"a \\" b"}\n')
+  expect(await run('\n')).toMatchObject({code: 2, stderr: expect.stringContaining('is empty')})
+})

@@ -120,3 +120,8 @@ test('stdin past its limit is refused', async ({world, model}) => {
   const run = await world.cc(['agent', '-p'], {input: 'x'.repeat(10 * 2 ** 20 + 1)})
   expect([run.code, run.stderr, model.requests]).toEqual([2, expect.stringContaining('10 MiB'), []])
 })
+
+test('a misspelt tool in a flag is pointed out', async ({world}) => {
+  const flags = ['--disallowed-tools', 'Bsh(rm *),Write,mcp__x', ...world.fake([{text: 'ok'}])]
+  expect((await world.agent('go', flags)).stderr).toMatch(/^warning: There is no tool "Bsh".*Did you mean Bash\?\n$/)
+})

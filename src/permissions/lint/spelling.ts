@@ -5,7 +5,7 @@ import {realDisk} from '../disk.js'
 import {grantsTooWidely, type Rule} from '../rules/rule.js'
 import {type Fault, neverMatches} from './fault.js'
 
-function unknownTool({tool}: Rule): Fault | undefined {
+export function unknownTool({tool}: Pick<Rule, 'tool'>): Fault | undefined {
   if (/^mcp__./i.test(tool) || BUILT_IN_TOOL_NAMES.some((name) => namesTool(tool, name))) return undefined
   const names = BUILT_IN_TOOL_NAMES.flatMap((name) => [claudeNameOf(name), name])
   const nearest = closest(tool, names)
