@@ -8,9 +8,9 @@ import {splitToolList} from '../core/tool-names.js'
  */
 export type Fields = ReadonlyMap<string, string>
 
-const FENCED = /^\s*---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/
+const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/
 const UNCLOSED = /^\s*---[ \t]*\n[\w-]+:/
-const KEY = /^([ \t]*)["']?([\p{L}_][\p{L}\d_-]*)["']?[ \t]*[:：](.*)$/u
+const KEY = /^([ \t]*)["']?([\p{L}_][\p{L}\d_-]*)["']?[ \t]*[:：](.*)$/su
 const QUOTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?$/s
 const FLOW_ITEM = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)|[^,])+/g
 

@@ -1,3 +1,5 @@
+import {isAscii} from 'node:buffer'
+import fs from 'node:fs'
 import MiniSearch from 'minisearch'
 import {messageOf, UsageError} from '../core/errors.js'
 import {type Message, textOf, toolCallsOf} from '../core/messages.js'
@@ -8,7 +10,11 @@ import type {StoredSession} from './store.js'
 
 export const MAX_QUERY_LENGTH = 1000
 const SHORTEST_PREFIX = 3
+/** Each result is logged on a line of its own, which need not be parsed. */
+const TOOL_OUTPUT = '"message":{"role":"user","content":[{"type":"tool_result"'
+const MAX_GLANCE_BYTES = 4 * 1024 * 1024
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
+const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
 const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu')
 
 export interface SessionHit {
@@ -28,6 +34,7 @@ const folded = (text: string): string => text.normalize('NFKC').toLowerCase()
 
 /** Words, and for scripts without spaces each pair of characters. A text also gives single ones, for a short query. */
 function termsOf(text: string, isQuery = false): string[] {
+  if (!HAS_UNSPACED.test(text)) return text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
   return [...text.matchAll(RUNS)].flatMap(([run, unspaced]) => {
     if (!unspaced) return run
     const characters = [...run]
@@ -43,6 +50,7 @@ function readPassages(file: string): {title: string; passages: Passage[]} {
   // Refuses a newer format.
   parseEntry(firstLineOf(file), file)
   scanLines(file, '"message"', (line) => {
+    if (line.includes(TOOL_OUTPUT)) return true
     const entry = parseEntry(line, file)
     if (entry?.type !== 'message') return true
     const {message, prompt, time} = entry
@@ -53,6 +61,14 @@ function readPassages(file: string): {title: string; passages: Passage[]} {
     return true
   })
   return {title: oneLine(title ?? '(no prompt)'), passages}
+}
+
+/** A glance at a log's bytes rules most logs out, at a fraction of the cost of parsing them. */
+function mayHold(file: string, anyTerm: RegExp): boolean {
+  if (fs.statSync(file).size > MAX_GLANCE_BYTES) return true
+  const bytes = fs.readFileSync(file)
+  parseEntry(bytes.toString('utf8', 0, bytes.indexOf('\n')), file)
+  return anyTerm.test(isAscii(bytes) ? bytes.toString('latin1') : folded(bytes.toString()))
 }
 
 function bestPassage(
@@ -87,6 +103,7 @@ export function searchSessions(sessions: StoredSession[], query: string, options
   const isPrefix = (term: string): boolean => term.length >= SHORTEST_PREFIX
   const isWanted = (word: string): boolean =>
     terms.some((term) => (isPrefix(term) ? word.startsWith(term) : word === term))
+  const anyTerm = new RegExp(terms.join('|'), 'i')
   const index = new MiniSearch<{id: number; text?: string}>({
     fields: ['text'],
     tokenize: (text) => termsOf(text),
@@ -94,13 +111,10 @@ export function searchSessions(sessions: StoredSession[], query: string, options
   })
   for (const [id, {file}] of sessions.entries())
     try {
-      const text = folded(
-        readPassages(file)
-          .passages.map((passage) => passage.text)
-          .join('\n'),
-      )
+      const passages = mayHold(file, anyTerm) ? readPassages(file).passages : []
+      const text = folded(passages.map((passage) => passage.text).join('\n'))
       // One that cannot match is added without its text, since it still bears on how rare a term is.
-      index.add({id, text: terms.some((term) => text.includes(term)) ? text : undefined})
+      index.add({id, text: anyTerm.test(text) ? text : undefined})
     } catch (error) {
       options.warn(messageOf(error))
     }

@@ -17,5 +17,7 @@ export function nameKey(name: string): string {
 
 /** A word as it must be typed to stay one argument. */
 export function quoteArgument(word: string): string {
-  return /\s/.test(word) ? `"${word.replaceAll('"', '\\"')}"` : word
+  if (/^[^\s"']+$/.test(word)) return word
+  // Backslashes before a quote would escape it, so they stand outside the quotation.
+  return `"${word.replace(/(\\*)("|$)/g, (_, run, quote) => (run && `"${run}"`) + (quote && '\\"'))}"`
 }
