@@ -12,7 +12,8 @@ const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/
 const UNCLOSED = /^\s*---[ \t]*\n[\w-]+:/
 const KEY = /^([ \t]*)["']?([\p{L}_][\p{L}\d_-]*)["']?[ \t]*[:：](.*)$/su
 const QUOTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?$/s
-const FLOW_ITEM = /(?:"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)|[^,])+/g
+const QUOTED_OR_COMMENT = /(?<![^\s[,])("(?:[^"\\]|\\.)*"|'[^']*')|(?:^|\s)#(?:\s.*)?$/gs
+const FLOW_ITEM = /(?:(?<!\\)"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)|[^,])+/g
 
 /** `allowed-tools`, `allowedTools` and `Allowed_Tools` are one key. */
 export function fieldKey(key: string): string {
@@ -53,7 +54,7 @@ function unquote(text: string): string {
 
 /** Only a `#` with a space on each side starts a comment, so that "Fix issue #12" stays whole. */
 function withoutComment(line: string): string {
-  return (QUOTED.test(line) ? line : line.replace(/(^|\s)#(\s.*)?$/, '')).trim()
+  return (QUOTED.test(line) ? line : line.replace(QUOTED_OR_COMMENT, '$1')).trim()
 }
 
 function linesOf(fields: Fields, key: string): string[] | undefined {

@@ -1,5 +1,5 @@
 /** An apostrophe inside a word, as in "don't", neither opens nor closes a quotation. */
-const QUOTATION = /"(?:[^"\\]|\\.)*"|(?<![\p{L}\d])'[^']*'(?![\p{L}\d])/gsu
+const QUOTATION = /(?<!\\)"(?:[^"\\]|\\.)*"|(?<![\p{L}\d])'[^']*'(?![\p{L}\d])/gsu
 const WORD = new RegExp(`(?:${QUOTATION.source}|\\S)+`, 'gsu')
 
 /** Digits that go on as `,000`, `.50` or `k` are an amount of money. */

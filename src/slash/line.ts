@@ -18,6 +18,6 @@ export function nameKey(name: string): string {
 /** A word as it must be typed to stay one argument. */
 export function quoteArgument(word: string): string {
   if (/^[^\s"']+$/.test(word)) return word
-  // Backslashes before a quote would escape it, so they stand outside the quotation.
-  return `"${word.replace(/(\\*)("|$)/g, (_, run, quote) => (run && `"${run}"`) + (quote && '\\"'))}"`
+  // Backslashes before a quote would escape it, so they get single quotes of their own.
+  return `"${word.replace(/(\\*)("|$)/g, (_, run, quote) => (run && `"'${run}'"`) + (quote && '\\"'))}"`
 }

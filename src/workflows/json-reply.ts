@@ -1,11 +1,23 @@
 import {tryParseJson} from '../core/json.js'
 
-const FENCED = /^[ \t]*(`{3,}|~{3,})[^\n`]*\n([\s\S]*?)\n?[ \t]*\1[ \t]*$/gm
+/** The text of each closed code fence. One pass, since a model that has lost its way may open thousands. */
+function fencesIn(reply: string): string[] {
+  const fences: string[] = []
+  let open: {mark: string; lines: string[]} | undefined
+  for (const line of reply.split(/\r?\n/))
+    if (!open) {
+      const mark = /^[ \t]*(`{3,}|~{3,})[^`]*$/.exec(line)?.[1]
+      open = mark === undefined ? undefined : {mark, lines: []}
+    } else if (line.trimEnd().endsWith(open.mark)) {
+      fences.push([...open.lines, line.trimEnd().slice(0, -open.mark.length)].join('\n'))
+      open = undefined
+    } else open.lines.push(line)
+  return fences
+}
 
 /** The whole reply, or else its last code fence that holds JSON. */
 export function jsonTextIn(reply: string): string | undefined {
-  const fences = [...reply.replaceAll('\r\n', '\n').matchAll(FENCED)].map((match) => match[2] ?? '')
-  return [reply.trim(), ...fences.reverse()].find((text) => tryParseJson(text) !== undefined)
+  return [reply.trim(), ...fencesIn(reply).reverse()].find((text) => tryParseJson(text) !== undefined)
 }
 
 export function jsonIn(reply: string): unknown {

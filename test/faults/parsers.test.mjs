@@ -7,6 +7,7 @@ import {UsageError} from '../../src/core/errors.ts'
 import {splitToolList} from '../../src/core/tool-names.ts'
 import {parseRule} from '../../src/permissions/rules/rule.ts'
 import {parseSlashLine, quoteArgument} from '../../src/slash/line.ts'
+import {jsonIn} from '../../src/workflows/json-reply.ts'
 
 const RUNS = {seed: 10, numRuns: Number(process.env.RUNS ?? 2000)}
 const SIGNS = [...' \t\n"\'\\/()[]{}:：,#*-|>!$.aé中😀\u2028', '\r\n']
@@ -70,4 +71,11 @@ test('any rule is read or refused, and one that is read means the same when writ
     }
   })
   await fc.assert(property, RUNS)
+})
+
+test('long runs of unclosed quotes and fences are read in one pass', () => {
+  const quotes = '\\"'.repeat(200_000)
+  expect(splitArguments(quotes)).toEqual([quotes])
+  expect(listField(parseFrontmatter(`---\nkey: ${quotes}\n---`).fields, 'key')).toEqual([quotes])
+  expect(jsonIn(`\`\`\`json\r\n{"a": 1}\r\n\`\`\`\r\n${'```x\n'.repeat(100_000)}`)).toEqual({a: 1})
 })
