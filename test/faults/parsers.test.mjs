@@ -12,7 +12,7 @@ import {jsonIn} from '../../src/workflows/json-reply.ts'
 const RUNS = {seed: 10, numRuns: Number(process.env.RUNS ?? 2000)}
 const SIGNS = [...' \t\n"\'\\/()[]{}:：,#*-|>!$.aé中😀\u2028', '\r\n']
 const textOf = (...pieces) => fc.string({unit: fc.constantFrom(...SIGNS, ...pieces), maxLength: 24})
-const {parseFrontmatter, stringField, listField, toolListField, booleanField, numberField, nestedField} = frontmatter
+const {parseFrontmatter, stringField, listField, toolListField, booleanField, numberField} = frontmatter
 
 /** Undefined for a refusal in our own words; any other error fails the test. */
 async function orRefusal(work) {
@@ -45,7 +45,7 @@ test('any frontmatter is read or refused, and alike with a BOM and CRLF', async 
     const parsed = parseFrontmatter(text)
     expect(parsed.body).toMatch(/Body$/)
     expect(parseFrontmatter(`\uFEFF${text.replaceAll('\n', '\r\n')}`)).toEqual(parsed)
-    for (const read of [stringField, listField, toolListField, booleanField, numberField, nestedField])
+    for (const read of [stringField, listField, toolListField, booleanField, numberField])
       await orRefusal(() => read(parsed.fields, 'key'))
   })
   await fc.assert(property, RUNS)
