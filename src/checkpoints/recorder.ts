@@ -1,9 +1,8 @@
-import path from 'node:path'
 import type {Project} from '../config/project.js'
 import type {GuardedCall, TurnMark, UndoReport} from '../core/checkpoints.js'
 import {oneLine} from '../core/text.js'
 import {type Effect, mayWrite} from '../core/tool.js'
-import {resolveLinks} from '../platform/files.js'
+import {ownPlaceOf, resolveLinks} from '../platform/files.js'
 import {touchesFile} from './nodes.js'
 import {pruneIfDue} from './prune.js'
 import {planRestore} from './restore.js'
@@ -29,8 +28,7 @@ export interface OpenCall {
 /** A link and the file that it leads to both count, since either may be what changes. */
 function filesNamedBy(effects: readonly Effect[]): string[] {
   const paths = effects.flatMap((effect) => (effect.kind === 'write' || effect.kind === 'delete' ? [effect.path] : []))
-  const ownPlace = (file: string): string => path.join(resolveLinks(path.dirname(file)), path.basename(file))
-  return [...new Set(paths.flatMap((file) => [ownPlace(file), resolveLinks(file)]))]
+  return [...new Set(paths.flatMap((file) => [ownPlaceOf(file), resolveLinks(file)]))]
 }
 
 /** Takes the snapshots of one run. */

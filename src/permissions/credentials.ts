@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type {Host} from '../core/host.js'
-import {isInside} from '../platform/paths.js'
+import {isInsideAnyCase} from '../platform/paths.js'
 
 const IN_HOME = [
   ...['.ssh', '.gnupg', '.aws', '.azure', '.oci', '.kube/config', '.docker/config.json', '.password-store'],
@@ -59,7 +59,7 @@ export function isCredential(file: string, stores: readonly string[]): boolean {
   const name = path.basename(file)
   if (ENV_FILE.test(name) && !TEMPLATE.test(name)) return true
   if (KEY_FILE.test(name) || LOGIN_FILE.test(name) || ANYWHERE.test(file)) return true
-  return stores.some((store) => file.startsWith(store) && isInside(store, file)) && !PUBLIC_SSH_FILE.test(file)
+  return stores.some((store) => isInsideAnyCase(store, file)) && !PUBLIC_SSH_FILE.test(file)
 }
 
 const SECRET_WORD = /(^|_)(KEY|PASS|PAT|AUTH|DSN|JWT|COOKIE|PW)S?($|_)|(TOKEN|APIKEY)($|_)|SECRET|PASSW|CREDENTIAL/i

@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {displayPath, isInside} from '../platform/paths.js'
+import {displayPath, isInside, isInsideAnyCase} from '../platform/paths.js'
 import {type Access, changes} from './access.js'
 import {isCredential} from './credentials.js'
 import {
@@ -72,7 +72,10 @@ export function restrictionOn(
   const stores = guarded && kind !== 'list' ? policy.stores() : undefined
   if (!stores || !files.some((file) => isCredential(file, stores))) return undefined
   // A virtual environment is often named .env.
-  if (policy.disk.kindOf(files[0]) === 'folder' && !files.some((file) => stores.some((store) => isInside(store, file))))
+  if (
+    policy.disk.kindOf(files[0]) === 'folder' &&
+    !files.some((file) => stores.some((store) => isInsideAnyCase(store, file)))
+  )
     return undefined
   return ask(
     `${shown(files, policy)} may hold credentials, so the credential guard asks first in every mode. Work without its contents`,
@@ -81,13 +84,12 @@ export function restrictionOn(
 
 /** The file or folder that grants power, when the path is one or lies in one. */
 export function powerOver(file: string, policy: Policy): string | undefined {
-  const lower = file.toLowerCase()
   // A worktree under .claude/ is an ordinary place to work in.
   const root =
     policy.workspace.roots.find((folder) => isInside(folder, file) && !POWER_NAMES.includes(path.basename(folder))) ??
     '/'
   const isAboveWork = (place: string): boolean => place !== root && isInside(place, root)
-  const listed = policy.powerPaths().find((place) => isInside(place.toLowerCase(), lower) && !isAboveWork(place))
+  const listed = policy.powerPaths().find((place) => isInsideAnyCase(place, file) && !isAboveWork(place))
   if (listed) return listed
   const names = path.relative(root, file).split(path.sep)
   const index = names.findIndex((name) => POWER_NAMES.includes(name.toLowerCase()))

@@ -92,6 +92,12 @@ export function resolveLinks(file: string, linksLeft = MAX_LINKS): string {
   }
 }
 
+/** Like `resolveLinks`, but a link stands for itself. A disk that ignores letter case gives its own spelling. */
+export function ownPlaceOf(file: string): string {
+  const place = path.join(resolveLinks(path.dirname(file)), path.basename(file))
+  return linkTarget(place) === undefined ? resolveLinks(place) : place
+}
+
 function linkTarget(file: string): string | undefined {
   try {
     return fs.readlinkSync(file)

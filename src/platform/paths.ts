@@ -5,6 +5,12 @@ export function isInside(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep)
 }
 
+/** For guards, since some disks, as on macOS, ignore letter case. */
+export function isInsideAnyCase(folder: string, file: string): boolean {
+  const endsThere = folder.endsWith(path.sep) || file.length === folder.length || file[folder.length] === path.sep
+  return endsThere && file.slice(0, folder.length).toLowerCase() === folder.toLowerCase()
+}
+
 /** A path as a person typed it, with `~` for their home folder. */
 export function resolveTyped(typed: string, cwd: string, home: string): string {
   return path.resolve(cwd, typed === '~' || typed.startsWith('~/') ? home + typed.slice(1) : typed)

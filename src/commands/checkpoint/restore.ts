@@ -1,4 +1,3 @@
-import path from 'node:path'
 import {Args, Flags} from '@oclif/core'
 import {type Applied, nothingChanged, type Plan, planRestore, restore} from '../../checkpoints/restore.js'
 import {Store} from '../../checkpoints/store.js'
@@ -7,7 +6,7 @@ import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {canConfirm, confirm} from '../../cli/confirm.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import type {Workspace} from '../../core/host.js'
-import {resolveLinks} from '../../platform/files.js'
+import {ownPlaceOf} from '../../platform/files.js'
 import {resolveTyped} from '../../platform/paths.js'
 
 export default class CheckpointRestore extends CcCommand {
@@ -35,7 +34,7 @@ export default class CheckpointRestore extends CcCommand {
     const {workspace} = project
     const paths = (argv.slice(1) as string[])
       .map((typed) => resolveTyped(typed, workspace.cwd, project.host.places.home))
-      .map((file) => path.join(resolveLinks(path.dirname(file)), path.basename(file)))
+      .map(ownPlaceOf)
     const store = new Store(project)
     const {id} = store.journal.load().find(args.id)
     if (flags['dry-run'] || !flags.force) {

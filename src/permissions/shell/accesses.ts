@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {isInside} from '../../platform/paths.js'
+import {isInsideAnyCase} from '../../platform/paths.js'
 import {type Access, changes} from '../access.js'
 import type {Use} from './profile.js'
 import type {Scope} from './scope.js'
@@ -9,7 +9,7 @@ import {type Arg, isKnown} from './words.js'
 const STREAM = /^(-|\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+))$/
 const DISK = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop|k?mem$)/
 const SYSTEM_FOLDER =
-  /^\/(bin|boot|dev|etc|home|lib\d*|opt|root|s?bin|sys|usr(\/(s?bin|lib\d*))?|var|Users|System|Library|Applications|private(\/(etc|var))?)$/
+  /^\/(bin|boot|dev|etc|home|lib\d*|opt|root|s?bin|sys|usr(\/(s?bin|lib\d*))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i
 const LONGEST_PATH = 4096
 
 const isPipe = ({word}: Arg): boolean => /^[<>]\(.*\)$/s.test(word.text)
@@ -58,7 +58,7 @@ function wrecks({kind, arg, reach}: Use, scope: Scope): boolean {
   const everythingIn = /^(.*\/)?\.?\*+\/?$/s.exec(arg.glob ?? '')
   return pathsOf(everythingIn ? {...arg, text: everythingIn[1] ?? '.'} : arg, kind, scope)
     .flatMap((file) => [path.resolve(file), ...(/\/\.?$/.test(file) ? [disk.realPath(file)] : [])])
-    .some((file) => file === '/' || SYSTEM_FOLDER.test(file) || (kind === 'delete' && isInside(file, home)))
+    .some((file) => file === '/' || SYSTEM_FOLDER.test(file) || (kind === 'delete' && isInsideAnyCase(file, home)))
 }
 
 /** What the paths of a command add to its risk. */

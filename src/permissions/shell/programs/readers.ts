@@ -92,7 +92,7 @@ function test(args: readonly Arg[]): Profile {
 }
 
 export const READERS = programs({
-  'echo true false : pwd whoami id groups uname arch nproc tty uptime sleep seq basename dirname expr tr yes cal': text,
+  'echo true false : pwd whoami id groups uname nproc tty uptime sleep seq basename dirname expr tr yes cal': text,
   'which whereis type locale getconf free df pgrep jobs exit return break continue shift': text,
   printf: ([format, ...rest], name) =>
     format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? text(rest, name) : UNLISTED,

@@ -115,6 +115,15 @@ export const WRAPPERS = programs({
       : passing(options.operands)
   },
   'setsid caffeinate unbuffer chronic xvfb-run': wrapper('', 0, UNLISTED),
+  // On Linux it only prints a name. On macOS it runs a program, after options such as -x86_64 and -arch arm64.
+  arch(args) {
+    const start = args.findIndex(
+      ({text}, at) => !text.startsWith('-') && !/^-(arch|[de])$/.test(args[at - 1]?.text ?? ''),
+    )
+    if (start >= 0) return {...UNLISTED, runs: [{args: args.slice(start)}]}
+    return args.every(isKnown) ? READ_ONLY : UNLISTED
+  },
+  'sandbox-exec': wrapper('-f -n -p -D', 0, UNLISTED),
   ionice: wrapper('-c -n', 0, UNLISTED),
   'taskset chrt': wrapper('', 1, UNLISTED),
   'strace ltrace unshare nsenter fakeroot': wrapper('-o -e -p -s -t', 0, RUNS_CODE),

@@ -107,6 +107,7 @@ const isRemote = ({text}: Arg): boolean => /^[^/]+:/.test(text)
 
 export const WRITERS = programs({
   'cp mv ln install': transfer,
+  ditto: (args) => transfer([literalArg('-R'), ...args], 'cp'),
   'rm unlink shred rimraf trash': remove,
   rmdir: (args) => ({...WRITES, uses: using('delete', new Options(args).operands)}),
   'tee mkfifo sponge dos2unix unix2dos gzip gunzip bzip2 xz': writer(),
