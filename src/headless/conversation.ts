@@ -39,10 +39,17 @@ export class Conversation {
     }
   }
 
-  /** A result ends up in CI logs and comments, so it holds no key. */
-  async answer(request: Request, channel: Channel): Promise<RunResult> {
-    const result = await runJob(this.runtime, (inner) => this.start(request, inner), this.parts.conditions, channel)
-    return JSON.parse(this.runtime.models.hideKeys(JSON.stringify(result)))
+  /** Events and the result end up in CI logs and comments, so they hold no key. */
+  async answer(request: Request, outer: Channel): Promise<RunResult> {
+    const channel: Channel = {...outer, emit: (event) => outer.emit(this.withoutKeys(event))}
+    const {runtime, parts} = this
+    return this.withoutKeys(await runJob(runtime, (inner) => this.start(request, inner), parts.conditions, channel))
+  }
+
+  private withoutKeys<Value>(value: Value): Value {
+    const json = JSON.stringify(value)
+    const masked = this.runtime.models.hideKeys(json)
+    return masked === json ? value : JSON.parse(masked)
   }
 
   private async start(request: Request, channel: Channel): Promise<PromptInput | Outcome> {

@@ -103,7 +103,6 @@ class HeadlessRun {
     const reportChanges = output.format !== 'text'
     const conversation = new Conversation(this.runtime, {openTable, warn, conditions: {...conditions, reportChanges}})
     output.sessionId = this.runtime.session.id
-    output.hideKeys = this.runtime.models.hideKeys
     if (output.format === 'stream-json') output.line(await conversation.announcement(this.stopper.signal))
     return conversation
   }

@@ -18,7 +18,6 @@ export interface OutputOptions {
 /** Stdout holds the result alone, or the event lines before it; everything else goes to stderr. */
 export class Output {
   sessionId: string | null = null
-  hideKeys = (text: string): string => text
   readonly format: OutputFormat
   private readonly stream: StreamJson | undefined
   private readonly level: TraceLevel
@@ -36,7 +35,7 @@ export class Output {
   }
 
   line(fields: JsonObject | RunResult): void {
-    process.stdout.write(`${this.hideKeys(JSON.stringify({...fields, session_id: this.sessionId, uuid: newId()}))}\n`)
+    process.stdout.write(`${JSON.stringify({...fields, session_id: this.sessionId, uuid: newId()})}\n`)
   }
 
   result(result: RunResult, {quiet = false} = {}): void {

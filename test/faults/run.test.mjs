@@ -67,10 +67,10 @@ test.for(['text', 'stream-json'])(
     world.write('notes.txt', `key=${key}`)
     const said = {text: `It is ${key}`}
     model.script(call('spawn_sub_agent', {prompt: 'Look'}), call('read_file', {file_path: 'notes.txt'}), said, said)
-    const {stdout} = await world.cc(['agent', '-p', 'go', '--output-format', format])
+    const {stdout, stderr} = await world.cc(['agent', '-p', 'go', '--verbose', '--output-format', format])
     expect(model.textOf()).toContain(key)
     expect(stdout).toContain('It is ****')
-    expect(stdout).not.toContain(key)
+    expect(stdout + stderr).not.toContain(key)
     expect(spawnSync('grep', ['-rl', key, world.ccHome]).status).toBe(1)
   },
 )

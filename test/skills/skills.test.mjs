@@ -73,7 +73,7 @@ test('a skill that is added later is announced without a new prefix, and is a sl
   model.otherwise = DONE
   await world.agent('one')
   world.write('.claude/skills/greet/SKILL.md', skill('description: Says hello', 'Greet $ARGUMENTS'))
-  expect((await world.agent('/reload-skills')).json.result).toContain('Loaded 4 skills: greet,')
+  expect((await world.agent('/reload-skills')).json.result).toContain('Loaded 4 skills.')
   await world.agent('/greet the team', ['--continue'])
   expect(model.textOf()).toMatch(/- greet: Says hello[\s\S]*Greet the team/)
   expect([model.requests[1].system, model.requests[1].tools]).toEqual([
