@@ -23,7 +23,7 @@ import {Worker} from './worker.js'
 
 /** After a turn, Notification hooks are told that the user has not come back for this long. */
 const IDLE_MS = 60_000
-/** The macros are read once the prompt is up and before anyone has typed, so that the first `/` need not wait. */
+/** Macros and paths are read once the prompt is up, so that the first `/` or `@` need not wait. */
 const WARM_UP_MS = 30
 
 /** A conversation at a terminal. */
@@ -59,8 +59,8 @@ class Repl {
       images,
       carryOut: (outcome) => this.carryOut(outcome),
     })
-    const suggest = suggestionsFor(runtime, table)
-    setTimeout(() => suggest('/').catch(() => {}), WARM_UP_MS)
+    const {suggest, warmUp} = suggestionsFor(runtime, table)
+    setTimeout(() => warmUp().catch(() => {}), WARM_UP_MS)
     this.editor = new Editor({
       history: new History(host.places.ccHome, workspace.projectRoot, runtime.warn),
       suggest,

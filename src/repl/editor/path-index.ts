@@ -1,19 +1,27 @@
+import {setTimeout as sleep} from 'node:timers/promises'
 import fuzzysort, {type Snapshot} from 'fuzzysort'
 import type {Project} from '../../config/project.js'
 import {listFolder} from '../../platform/files.js'
 import {resolveTyped} from '../../platform/paths.js'
-import {runProcess} from '../../platform/process.js'
+import {type ProcessResult, runProcess} from '../../platform/process.js'
 
 const MAX_MATCHES = 50
 const FRESH_MS = 5000
 const LISTING = {timeoutMs: 2000, maxBytes: 4 * 1024 * 1024}
+/** Nobody has asked for this one, so a large tree is left until somebody does. */
+const EARLY_LISTING = {timeoutMs: 300, maxBytes: 256 * 1024}
+/** Starting a process takes a few milliseconds, which the key that caused it should not wait for. */
+const REFRESH_DELAY_MS = 20
 /** A folder that is spelled out is listed as it is, ignored files included. */
 const BY_FOLDER = /^$|^(~|\.\.?)?\/|\/$/
 
-async function listProject({workspace, env}: Project): Promise<Snapshot> {
+async function listFiles({workspace, env}: Project, limits: typeof LISTING): Promise<ProcessResult> {
   const {rgPath} = await import('@vscode/ripgrep')
   const args = ['--no-config', '--files', '--null', '--hidden', '--no-require-git', '--glob=!.git']
-  const {stdout} = await runProcess(rgPath, args, {cwd: workspace.cwd, env, ...LISTING})
+  return runProcess(rgPath, args, {cwd: workspace.cwd, env, ...limits})
+}
+
+function snapshotOf({stdout}: ProcessResult): Snapshot {
   const paths = new Set(stdout.toString().split('\0').slice(0, -1))
   for (const path of paths) paths.add(path.slice(0, path.lastIndexOf('/', path.length - 2) + 1))
   return fuzzysort.snapshot([...paths].filter(Boolean))
@@ -24,6 +32,16 @@ export class PathIndex {
   private listing?: {cwd: string; time: number; paths: Promise<Snapshot>}
 
   constructor(private readonly project: Project) {}
+
+  /** Lists a small project ahead of the first `@`. */
+  async prepare(): Promise<void> {
+    const {cwd} = this.project.workspace
+    const files = await listFiles(this.project, EARLY_LISTING)
+    if (this.listing || files.code !== 0 || files.truncated) return
+    this.listing = {cwd, time: Date.now(), paths: Promise.resolve(snapshotOf(files))}
+    // The first search prepares the paths for all later ones.
+    await this.matching('e')
+  }
 
   async matching(typed: string): Promise<string[]> {
     // Asked for at a bare @ too, so that the listing is there for the next key.
@@ -42,11 +60,12 @@ export class PathIndex {
 
   private paths(): Promise<Snapshot> {
     const {cwd} = this.project.workspace
-    if (this.listing?.cwd !== cwd) this.listing = {cwd, time: Date.now(), paths: listProject(this.project)}
+    const list = (): Promise<Snapshot> => listFiles(this.project, LISTING).then(snapshotOf)
+    if (this.listing?.cwd !== cwd) this.listing = {cwd, time: Date.now(), paths: list()}
     const {listing} = this
     if (Date.now() - listing.time > FRESH_MS) {
       listing.time = Date.now()
-      const paths = listProject(this.project)
+      const paths = sleep(REFRESH_DELAY_MS).then(list)
       paths.then(() => Object.assign(listing, {paths})).catch(() => {})
     }
     // Without a listing, paths are still completed folder by folder.
