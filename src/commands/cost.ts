@@ -32,7 +32,7 @@ export default class Cost extends CcCommand {
     'cc cost --by project --csv',
     'cc cost --since today --budget 5',
   ]
-  static slash = {aliases: ['usage'], category: 'Context', argumentHint: '[--all] [--by day]'}
+  static slash = {aliases: ['usage'], category: 'Context', argumentHint: '[--all] [--by day]', runsAtOnce: true}
   static override args = {
     session: Args.string({description: 'Only this session; the start of its id is enough', ignoreStdin: true}),
   }
@@ -71,8 +71,11 @@ export default class Cost extends CcCommand {
 
     let text = typeof session === 'object' ? 'This conversation has cost nothing yet.' : 'No usage was found.'
     if (flags.csv) text = (await import('../cost/csv.js')).costCsv(report)
-    else if (!flags.json && report.rows.length > 0)
-      text = (await import('../cost/text.js')).costText(report, process.stdout.isTTY && report.rows.length > 1)
+    else if (!flags.json && report.rows.length > 0) {
+      const {costList, costText} = await import('../cost/text.js')
+      const withBars = process.stdout.isTTY && report.rows.length > 1
+      text = this.live?.runtime.options.interactive ? costList(report) : costText(report, withBars)
+    }
     this.report(flags.json, report, () => text)
     if (budget !== undefined) checkBudget(survey, budget)
   }

@@ -37,7 +37,28 @@ function cachingLine({cache_saved_usd: saved}: Figures): string[] {
   ]
 }
 
-export function costText({by, rows, total, unpriced}: CostReport, withBars: boolean): string {
+function notesOf({total, unpriced}: CostReport): string {
+  const left = unpriced.map(
+    (row) =>
+      `${nameOf(row)} is unpriced, so the total leaves out ${plural(row.requests, 'request')}. Price it under llm.pricing.`,
+  )
+  return [...cachingLine(total), ...left].join('\n')
+}
+
+/** For the REPL, where the table would not fit in 80 columns. */
+export function costList(report: CostReport): string {
+  const entryOf = (name: string, row: Figures): string => {
+    const [, input, output, read, written, cost] = cellsOf(row)
+    const used = `${plural(row.requests, 'request')}: ${input} in, ${output} out, ${read} cache read, ${written} cache written`
+    return `${name}: ${cost}\n  ${used}`
+  }
+  const entries = report.rows.map((row) => entryOf(nameOf(row), row))
+  if (entries.length > 1) entries.push(entryOf('Total', report.total))
+  return [entries.join('\n'), notesOf(report)].join('\n\n').trimEnd()
+}
+
+export function costText(report: CostReport, withBars: boolean): string {
+  const {by, rows, total} = report
   const dearest = rows.reduce((most, row) => Math.max(most, row.cost_usd ?? 0), 0)
   const heading = [
     by.charAt(0).toUpperCase() + by.slice(1),
@@ -49,13 +70,6 @@ export function costText({by, rows, total, unpriced}: CostReport, withBars: bool
     'Cost',
   ]
   const body = rows.map((row) => [nameOf(row), ...cellsOf(row), withBars ? bar((row.cost_usd ?? 0) / dearest) : ''])
-  const notes = [
-    ...cachingLine(total),
-    ...unpriced.map(
-      (row) =>
-        `${nameOf(row)} is unpriced, so the total leaves out ${plural(row.requests, 'request')}. Price it under llm.pricing.`,
-    ),
-  ]
   const table = formatTable([heading, ...body, ['Total', ...cellsOf(total)]], [1, 2, 3, 4, 5, 6])
-  return [table, notes.join('\n')].join('\n\n').trimEnd()
+  return [table, notesOf(report)].join('\n\n').trimEnd()
 }

@@ -43,9 +43,12 @@ export function textRows(text: string, width: number): string[] {
       const lead = [indent + columns, indent].find((start) => widthOf(start) <= width / 2) ?? ''
       const rest = line.slice(lead.length)
       if (!columns || lead !== indent) return hang(lead, wrap(rest, width - widthOf(lead)))
-      // Too narrow for columns: the last one goes under the others.
-      const last = hang(`${indent}  `, wrap(rest.slice(columns.length), width - indent.length - 2))
-      return [...hang(indent, wrap(columns.trimEnd(), width - indent.length)), ...last]
+      // Too narrow for columns: the last one goes under the others, and so do those that have no room.
+      const room = width - indent.length
+      const ends = [...columns.slice(0, room + 2).matchAll(/(?<=\S) {2}/g)].map(({index}) => index)
+      const end = ends.findLast((index) => widthOf(columns.slice(0, index)) <= room) ?? columns.length
+      const under = wrap(rest.slice(end).trimStart().replace(/ {3,}/g, '  '), room - 2)
+      return [...hang(indent, wrap(rest.slice(0, end).trimEnd(), room)), ...hang(`${indent}  `, under)]
     })
 }
 

@@ -5,6 +5,7 @@ import {promptTokens} from '../../core/usage.js'
 import {clean} from './clean.js'
 import {Highlighter} from './highlighter.js'
 import {MarkdownStream} from './markdown-stream.js'
+import {isPatch, patchRows} from './patch.js'
 import {hang, type Look, textRows} from './rows.js'
 import type {Paint} from './theme.js'
 import {finishedToolRows, type ToolEnd, type ToolStart, toolRow} from './tool-rows.js'
@@ -60,7 +61,8 @@ export class Transcript {
 
   /** The output of a command. */
   say(text: string): void {
-    if (text.trim() !== '') this.marked('  ', text.trimEnd(), String)
+    if (isPatch(text)) this.block(hang('  ', patchRows(text.trimEnd(), this.parts.look)), 'said')
+    else if (text.trim() !== '') this.marked('  ', text.trimEnd(), String)
   }
 
   notice(text: string): void {

@@ -8,18 +8,18 @@ import type {Runtime} from '../../runtime/runtime.js'
 import {expectNoArguments} from '../choices.js'
 import type {SlashCall, SlashOutcome} from '../types.js'
 
-const COLUMNS = 20
+const COLUMNS = 10
 const CELLS = 100
 
 /** Letters, so that the picture reads without colour. */
 const PARTS = {
   S: 'System prompt',
   T: 'Tool definitions',
-  N: 'Notes and attachments',
+  N: 'Notes and files',
   U: 'User messages',
   A: 'Assistant messages',
   R: 'Tool results',
-  O: 'Other, as the provider counts',
+  O: 'Other input',
 }
 type Part = keyof typeof PARTS
 

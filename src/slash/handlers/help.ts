@@ -1,27 +1,33 @@
 import {oneLine} from '../../core/text.js'
+import {cellsOf} from '../../core/width.js'
 import {unknownCommand} from '../suggest.js'
 import {CATEGORIES, type SlashCall, type SlashCommand, type SlashOutcome} from '../types.js'
 
-const NAME_COLUMN = 24
-const LINE_WIDTH = 80
+const NAME_COLUMN = {least: 20, most: 32}
+const DESCRIPTION_LENGTH = 56
 
 const namesOf = ({name, aliases = []}: SlashCommand): string => [name, ...aliases].map((each) => `/${each}`).join(', ')
 
-function rowOf(command: SlashCommand): string {
-  const origin = ['project', 'user', 'plugin'].includes(command.source) ? ` (${command.plugin ?? command.source})` : ''
-  const names = `  ${namesOf(command)} `.padEnd(NAME_COLUMN)
-  const room = command.source === 'builtin' ? Number.POSITIVE_INFINITY : LINE_WIDTH - NAME_COLUMN
-  return `${names}${oneLine(command.description, room)}${origin}`
+/** The names' column is as wide as a section needs, but one very long name does not widen it. */
+function sectionOf(title: string, commands: SlashCommand[]): string {
+  const widths = commands.map((command) => cellsOf(namesOf(command)))
+  const column = Math.max(NAME_COLUMN.least, ...widths.filter((width) => width <= NAME_COLUMN.most))
+  const rows = commands.map((command, index) => {
+    const {source, plugin, description} = command
+    const origin = ['project', 'user', 'plugin'].includes(source) ? ` (${plugin ?? source})` : ''
+    const gap = ' '.repeat(Math.max(0, column - (widths[index] ?? 0)))
+    const room = source === 'builtin' ? Number.POSITIVE_INFINITY : DESCRIPTION_LENGTH
+    return `  ${namesOf(command)}${gap}  ${oneLine(description, room)}${origin}`
+  })
+  return [title, ...rows].join('\n')
 }
 
 function listCommands(commands: SlashCommand[]): string {
-  const groups = new Map<string, string[]>(CATEGORIES.map((category) => [category, []]))
-  for (const command of commands.filter(({hidden}) => !hidden)) {
-    const rows = groups.get(command.category) ?? []
-    rows.push(rowOf(command))
-    groups.set(command.category, rows)
-  }
-  const sections = [...groups].filter(([, rows]) => rows.length > 0).map(([title, rows]) => [title, ...rows].join('\n'))
+  const visible = commands.filter(({hidden}) => !hidden)
+  const sections = [...new Set([...CATEGORIES, ...visible.map(({category}) => category)])].flatMap((title) => {
+    const members = visible.filter(({category}) => category === title)
+    return members.length > 0 ? sectionOf(title, members) : []
+  })
   return [...sections, 'Type /help <name> for more about one command.'].join('\n\n')
 }
 

@@ -30,6 +30,6 @@ export async function status({args, runtime}: SlashCall): Promise<SlashOutcome> 
     Tools: `${tools.length}, with ${plural(loadHooks(project).hooks.length, 'hook')}`,
     MCP: servers.join(', ') || 'no servers',
   }
-  const lines = Object.entries(rows).map(([label, value]) => `${`${label}:`.padEnd(10)}${value}`)
+  const lines = Object.entries(rows).map(([label, value]) => `${`${label}:`.padEnd(11)}${value}`)
   return {text: [...lines, upgradeNotice(project.host)].filter(Boolean).join('\n')}
 }
