@@ -10,7 +10,7 @@ export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
 /** The base of our own commands. The same class serves `cc name` and, with `static slash`, `/name`. */
 export abstract class CcCommand extends Command {
   /** The conversation, when this runs as a slash command. */
-  live?: Pick<SlashCall, 'runtime' | 'channel' | 'table'>
+  live?: Pick<SlashCall, 'runtime' | 'channel' | 'table' | 'args'>
 
   /** oclif's version loads the whole config again. */
   static override run<Own extends Command>(

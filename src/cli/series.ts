@@ -14,6 +14,8 @@ import {hostOf} from './oclif.js'
 import {type RunFlags, runFlags, runOptionsOf, UNATTENDED_MAX_TURNS} from './run-flags.js'
 
 export const seriesFlags = {...runFlags, ...jobFlags}
+/** Those that `/loop` and `/batch` both take. The conversation settles the others. */
+export const CONVERSATION_FLAGS = ['verify', 'verify-attempts', 'json-schema', 'fail-on-denial', 'json']
 export type SeriesFlags = RunFlags & JobFlags
 export type Series = AloneOptions & {shared: Awaited<ReturnType<typeof shareBetweenRuns>>}
 
@@ -27,7 +29,6 @@ export async function seriesOf(flags: SeriesFlags, config: Interfaces.Config): P
 
 /** Runs that a conversation starts have its model, mode and budget. */
 export async function seriesIn(runtime: Runtime, flags: SeriesFlags, config: Interfaces.Config): Promise<Series> {
-  refuseInConversation(flags, [...Object.keys(runFlags), 'timeout', 'goal-assess'])
   const {project, options, models, gate, budget} = runtime
   const run = {
     ...options,
@@ -44,8 +45,8 @@ export async function seriesIn(runtime: Runtime, flags: SeriesFlags, config: Int
   return {host: project.host, run: withRollback(run, flags), conditions, shared, openTable: tableOpener(config)}
 }
 
-export function refuseInConversation(flags: object, names: readonly string[]): void {
-  const misplaced = names.find((name) => name in flags)
+export function refuseInConversation(flags: object, allowed: readonly string[]): void {
+  const misplaced = Object.keys(flags).find((name) => !allowed.includes(name))
   if (misplaced) throw new UsageError(`--${misplaced} cannot be changed from inside a conversation. Leave it out.`)
 }
 

@@ -3,7 +3,7 @@ import {plainArgv} from '../cli/argv.js'
 import {batchFlags, runBatchFile} from '../cli/batch-command.js'
 import {CcCommand, jsonFlag} from '../cli/command.js'
 import {RUN_OPTIONAL_VALUES} from '../cli/run-flags.js'
-import {seriesFlags, seriesIn, seriesOf, shellSide} from '../cli/series.js'
+import {CONVERSATION_FLAGS, refuseInConversation, seriesFlags, seriesIn, seriesOf, shellSide} from '../cli/series.js'
 import {printable} from '../core/text.js'
 import {warningOnce} from '../headless/alone.js'
 import {say} from '../headless/trace.js'
@@ -16,7 +16,11 @@ export default class Batch extends CcCommand {
     'cc batch tasks.jsonl --jobs 4 --permission-mode acceptEdits --max-budget-usd 10',
     'cc batch tasks.jsonl --shard 2/4 --results results.jsonl --json',
   ]
-  static slash = {category: 'Automation', argumentHint: 'TASKS.jsonl [--jobs N] [--verify COMMAND]'}
+  static slash = {
+    category: 'Automation',
+    argumentHint: 'TASKS.jsonl [--jobs N] [--verify COMMAND]',
+    flags: [...Object.keys(batchFlags), ...CONVERSATION_FLAGS, 'rollback-on-failure'],
+  }
   static override args = {
     tasks: Args.string({description: 'A {"id", "prompt", "verify"} a line', required: true, ignoreStdin: true}),
   }
@@ -24,11 +28,15 @@ export default class Batch extends CcCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Batch, plainArgv(this.argv, Batch.flags, RUN_OPTIONAL_VALUES))
-    const print = (result: TaskResult): void =>
-      this.log(flags.json ? JSON.stringify(result) : printable(describeResult(result)))
+    const lineOf = (result: TaskResult): string =>
+      flags.json ? JSON.stringify(result) : printable(describeResult(result))
+    const print = (result: TaskResult): void => this.log(lineOf(result))
     if (this.live) {
-      const series = await seriesIn(this.live.runtime, flags, this.config)
-      const side = {channel: warningOnce(this.live.channel), onResult: print}
+      const {runtime, channel} = this.live
+      refuseInConversation(flags, Batch.slash.flags)
+      const series = await seriesIn(runtime, flags, this.config)
+      const show = (result: TaskResult): void => channel.emit({type: 'notice', text: lineOf(result)})
+      const side = {channel: warningOnce(channel), onResult: runtime.options.interactive ? show : print}
       const {isError, summary} = await runBatchFile(args.tasks, flags, series, side)
       this.log(summary)
       process.exitCode = Number(isError)

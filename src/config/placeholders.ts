@@ -13,6 +13,11 @@ export function splitArguments(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => word.replace(QUOTATION, inner))
 }
 
+/** The text after its first `count` arguments, as it was typed. */
+export function afterArguments(text: string, count: number): string {
+  return text.slice([...text.matchAll(WORD)][count]?.index ?? text.length)
+}
+
 export interface PlaceholderValues {
   /** The arguments, as typed. */
   args: string

@@ -21,6 +21,11 @@ export function parseDuration(text: string, name: string): number {
   return Math.round(total)
 }
 
+/** Whether a word is written as a duration, with its units. */
+export function isDuration(word: string): boolean {
+  return word !== '' && word.toLowerCase().replace(PART, '') === ''
+}
+
 export function formatDuration(ms: number): string {
   if (ms < 1000) return `${Math.round(ms)}ms`
   const seconds = Math.round(ms / 1000)

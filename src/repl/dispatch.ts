@@ -5,6 +5,7 @@ import type {PromptInput} from '../runtime/prompt-input.js'
 import type {Runtime} from '../runtime/runtime.js'
 import {parseSlashLine} from '../slash/line.js'
 import type {SlashOutcome, SlashTable} from '../slash/types.js'
+import {upgradeNotice} from '../slash/upgrade.js'
 import type {Transcript} from './view/transcript.js'
 
 /** A pasted document may begin with a Markdown image or heading, which is neither of these. */
@@ -98,7 +99,11 @@ export class Dispatcher {
   }
 
   private showFailure({ending, failure = 'It failed, and gave no reason.'}: Outcome): void {
-    if (ending === 'interrupted') this.parts.transcript.notice(failure)
-    else this.parts.transcript.fail(failure)
+    const {transcript, runtime} = this.parts
+    if (ending === 'interrupted') return void transcript.notice(failure)
+    transcript.fail(failure)
+    // An upgrade removes the code that is loaded late, which can fail in any guise.
+    const upgrade = upgradeNotice(runtime.project.host)
+    if (upgrade && upgrade !== failure) transcript.warn(upgrade)
   }
 }

@@ -65,7 +65,11 @@ class Table implements SlashTable {
     const command = known && !this.isStale(known) ? known : await this.findLate(name)
     if (command.terminalOnly && !runtime.options.interactive)
       throw new UsageError(`/${command.name} needs a terminal. Start "cc agent" without -p, and type it there.`)
-    if (args === '' && command.argumentPrompt) return {text: command.argumentPrompt}
+    if (args === '' && command.argumentPrompt) {
+      // A script must not take the reminder for a result.
+      if (!runtime.options.interactive) throw new UsageError(command.argumentPrompt)
+      return {text: command.argumentPrompt}
+    }
     const handler = await command.load().catch((error: unknown) => {
       const notice = upgradeNotice(this.sources.project.host)
       throw notice ? new CcError(notice) : error

@@ -109,3 +109,20 @@ test.for(['SIGKILL', 'SIGINT'])(
     expect(world.exists('cleared')).toBe(true)
   },
 )
+
+test('/loop sends its prompt as typed, and leaves a slash command its own flags', async ({world, model}) => {
+  world.write('~/.claude/commands/check.md', 'Check with $ARGUMENTS')
+  model.otherwise = {text: 'Fine.'}
+  for (const [line, sent] of [
+    ['1m30s -n 1 is "ok" in\nthe log', 'is "ok" in\nthe log'],
+    ['-n 1 /check --fix -n 5', 'Check with --fix -n 5'],
+    ['look again -n 1', 'look again'],
+    ['-n 1 "drop --force"', 'drop --force'],
+  ]) {
+    expect((await world.agent(`/loop ${line}`)).json.num_turns).toBe(1)
+    expect(model.requests.at(-1).messages[0].content.at(-1).text).toBe(sent)
+  }
+  expect((await world.agent('/loop drop --force')).json.result).toContain('put the whole text in quotes')
+  expect((await world.agent('/loop --model opus hi')).json.result).toContain('--model cannot be changed')
+  expect((await world.agent('/help loop')).json.result).not.toContain('--model')
+})

@@ -41,3 +41,26 @@ test('a name goes by precedence, and what is shadowed stays reachable', async ({
   ])
   expect((await world.agent('/deploy')).json.result).toBe('personal deploy')
 })
+
+test('/help aligns each section, however long a name is', async ({world}) => {
+  const sections = (await world.agent('/help', world.fake([]))).json.result.split('\n\n').slice(0, -1)
+  for (const section of sections) {
+    const starts = section.match(/^ {2}\/.*? {2}(?=\S)/gm).map(({length}) => length)
+    expect(starts).toEqual(Array(section.split('\n').length - 1).fill(starts[0]))
+  }
+})
+
+test('a command that lacks its arguments fails a script, and says what is missing', async ({world}) => {
+  for (const line of ['/cowork', '/batch', '/loop']) {
+    const {code, json} = await world.agent(line, world.fake([]))
+    expect([code, json.result]).toEqual([2, expect.stringContaining(line.slice(1))])
+    expect(json.result).not.toContain('multiple values')
+  }
+})
+
+test('/think off says when the model cannot stop thinking', async ({world, model}) => {
+  const said = async (name) => (await world.agent('/think off', ['--model', name])).json.result
+  expect(await said('claude-sonnet-5-6')).toContain('always thinks')
+  expect(await said('claude-sonnet-4-6')).toBe('Thinking: off')
+  expect(model.requests).toEqual([])
+})

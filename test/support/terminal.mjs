@@ -26,9 +26,9 @@ const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`
 const matches = (text, wanted) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text))
 
 /** The shell outlives the CLI, to note its exit code and the state that it left the terminal in. */
-function writeWrapper(folder, args, {columns, rows}) {
+function writeWrapper(folder, args, {columns, rows, bin}) {
   const note = (name) => quote(path.join(folder, name))
-  const command = [process.execPath, BIN, ...args].map(quote).join(' ')
+  const command = [process.execPath, bin, ...args].map(quote).join(' ')
   const lines = [
     `trap : INT; stty cols ${columns} rows ${rows}; tty > ${note('tty')}; stty -g > ${note('before')}`,
     `sh -c 'echo $$ > "$0"; exec "$@"' ${note('pid')} ${command}`,
@@ -51,11 +51,11 @@ function spawnInTerminal(command, options) {
  *   terminal.submit('hi')
  *   await terminal.waitFor('Hello')
  */
-export function startTerminal(world, args, {columns = 80, rows = 24, env = {}, cwd = world.dir} = {}) {
+export function startTerminal(world, args, {columns = 80, rows = 24, env = {}, cwd = world.dir, bin = BIN} = {}) {
   const folder = fs.mkdtempSync(path.join(world.base, 'terminal-'))
   const noted = (name) => fs.readFileSync(path.join(folder, name), 'utf8').trim()
   const emulator = new xterm.Terminal({cols: columns, rows, scrollback: 10_000, allowProposedApi: true})
-  const child = spawnInTerminal(writeWrapper(folder, args, {columns, rows}), {
+  const child = spawnInTerminal(writeWrapper(folder, args, {columns, rows, bin}), {
     cwd: world.path(cwd),
     env: {...world.env, TERM: 'xterm-256color', SHELL: '/bin/sh', ...env},
   })

@@ -15,5 +15,6 @@ export default class GoalSet extends GoalCommand {
     const goal = await this.goals.create(argv.join(' '), flags.kr ?? [])
     this.live?.runtime.session.state.set(BOUND_GOAL, goal.id)
     this.show(flags.json, goal)
+    if (this.live && !flags.json) this.log('The model sees it from your next prompt on.')
   }
 }

@@ -13,6 +13,7 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     usage: '[name]',
     kind: 'local',
     category: 'Conversation',
+    runsAtOnce: () => true,
     complete: (words, _runtime, table) =>
       firstOf(table.list().flatMap(({name, hidden}) => (hidden ? [] : name)))(words),
     load: async () => (await import('../handlers/help.js')).help,

@@ -14,6 +14,7 @@ export const PLANNING_COMMANDS: BuiltIn[] = [
     kind: 'local-ui',
     category: 'Automation',
     complete: firstOf(PLAN_VERBS),
+    runsAtOnce: (words) => /^(show|risk)$/i.test(words.join(' ')),
     load: async () => (await import('../handlers/plan.js')).plan,
   },
   {

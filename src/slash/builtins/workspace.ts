@@ -9,6 +9,7 @@ const completeFolder: BuiltIn['complete'] = async (words, runtime) =>
 export const WORKSPACE_COMMANDS: BuiltIn[] = [
   {
     name: 'context',
+    runsAtOnce: () => true,
     description: 'Show what fills the context window',
     kind: 'local',
     category: 'Context',
@@ -16,6 +17,7 @@ export const WORKSPACE_COMMANDS: BuiltIn[] = [
   },
   {
     name: 'todos',
+    runsAtOnce: () => true,
     description: "Show the agent's todo list",
     kind: 'local',
     category: 'Context',

@@ -8,6 +8,7 @@ import {
   OUTPUT_STYLE,
   type OutputStyle,
 } from '../../memory/output-styles.js'
+import {claudeTraits} from '../../providers/models.js'
 import type {Runtime} from '../../runtime/runtime.js'
 import {choose, wholeArgument} from '../choices.js'
 import type {Completion, SlashCall, SlashOutcome} from '../types.js'
@@ -17,7 +18,9 @@ export function think({words, runtime: {models}}: SlashCall): SlashOutcome {
   const toggled = (models.thinking.level ?? 'off') === 'off' ? 'on' : 'off'
   const level = words.length === 0 ? toggled : choose('think', words, THINK_LEVELS)
   models.thinking = {level}
-  return {text: `Thinking: ${level}`}
+  const {model} = models.choice
+  const cannotStop = level === 'off' && claudeTraits(model).byDefault === 'always'
+  return {text: `Thinking: ${level}${cannotStop ? `\n${model} always thinks, so it is asked for low effort.` : ''}`}
 }
 
 export function ultrathink(call: SlashCall): SlashOutcome {

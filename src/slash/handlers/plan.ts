@@ -43,6 +43,8 @@ async function interactive(call: SlashCall, task: string): Promise<SlashOutcome>
   if (!wanted?.trim()) return {text: 'Nothing was planned.'}
   const choices = ['Approve and carry out', 'Approve', 'Reject'].map((label) => ({label}))
   for (let prompt: PromptInput = {...study(runtime, wanted), reminders: [INTERVIEW]}; ; ) {
+    // What was typed into a question has left the screen with it.
+    if (prompt.text !== task) channel.emit({type: 'notice', text: `You said: ${prompt.text}`})
     const outcome = await runtime.prompt(prompt, channel)
     if (outcome.ending !== 'success' || currentPlan(runtime)?.stage !== 'proposed') return {outcome}
     const [answer] = await approver.ask({text: 'Go ahead, or type what to change', choices, allowOther: true}, signal)

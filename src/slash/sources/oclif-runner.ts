@@ -33,6 +33,17 @@ interface Instance {
 
 type CommandClass = ParseInput & (new (argv: string[], config: Interfaces.Config) => Instance)
 
+/** oclif words its parser's errors for a shell. */
+function forConversation(message: string, {name, command}: OclifRun): string {
+  const mayBeText =
+    /^Unexpected argument/.test(message) || (command.strict === false && /^Nonexistent flag/.test(message))
+  const hint = mayBeText ? 'If that is part of a text, put the whole text in quotes. ' : ''
+  return message.replace(
+    /(?:\n\nNote: .*\nAlternatively, .*)?\nSee more help with --help/,
+    () => `\n${hint}Type /help ${name} for its arguments.`,
+  )
+}
+
 /** One run of an oclif command, which leaves the terminal and stdin to the front end. */
 class Invocation {
   private output = ''
@@ -50,7 +61,7 @@ class Invocation {
   async outcome(): Promise<SlashOutcome> {
     const {run, call, link} = this
     const sessionBefore = call.runtime.session.id
-    const {result, status} = await this.execute()
+    const {result, status} = await this.execute().finally(() => this.keepTextIfStopped())
     const {text} = this
     if (status !== 0)
       throw new CcError(run.plugin || !text ? `${text}\n${this.label} failed with status ${status}.`.trim() : text)
@@ -66,6 +77,14 @@ class Invocation {
     if (!this.run.plugin) return text
     const cut = text.length > MAX_PLUGIN_OUTPUT ? `\n[Cut at ${formatCount(MAX_PLUGIN_OUTPUT)} characters.]` : ''
     return stripVTControlCharacters(text.slice(0, MAX_PLUGIN_OUTPUT)) + cut
+  }
+
+  /** The front end reports only the interruption, but what was done before it still matters. */
+  private keepTextIfStopped(): void {
+    const {signal, emit} = this.call.channel
+    if (!signal.aborted || this.text === '') return
+    emit({type: 'notice', text: this.text})
+    this.output = ''
   }
 
   private write(text: string): void {
@@ -93,14 +112,14 @@ class Invocation {
 
   private async instantiate(cc: Conversation): Promise<Instance> {
     const {command, argv, config, plugin} = this.run
-    const {runtime, channel, table} = this.call
+    const {runtime, channel, table, args} = this.call
     const Class = (await command.load()) as unknown as CommandClass
     const instance = new Class(argv, config)
     const parse = instance.parse.bind(instance)
     const warn = (text: string): void => this.link.channel.emit({type: 'warning', text})
     return Object.assign(instance, {
       cc,
-      ...(!plugin && {live: {runtime, channel, table}}),
+      ...(!plugin && {live: {runtime, channel, table, args}}),
       log: (message: unknown = '', ...values: unknown[]) =>
         instance.jsonEnabled() || this.write(`${format(message, ...values)}\n`),
       logJson: (json: unknown) => this.write(`${JSON.stringify(json, null, 2)}\n`),
@@ -124,8 +143,8 @@ class Invocation {
   /** What the command logged before it failed is often the explanation, so it is kept. */
   private failureOf(error: unknown): unknown {
     if (error instanceof Halt || this.call.channel.signal.aborted) return error
-    const {name, plugin} = this.run
-    const message = messageOf(error).replace('See more help with --help', `Type /help ${name} for its arguments.`)
+    const {plugin} = this.run
+    const message = forConversation(messageOf(error), this.run)
     const isUsage = error instanceof UsageError || (error instanceof Error && 'parse' in error)
     const lines = [this.text, plugin ? `${this.label}: ${message}` : message]
     return new (isUsage ? UsageError : CcError)(lines.filter(Boolean).join('\n'))

@@ -18,6 +18,12 @@ function subcommandsOf(root: Command.Loadable, plugin: Interfaces.Plugin): Comma
   return plugin.commands.filter(({id, slash}) => id.startsWith(`${root.id}:`) && slash !== false)
 }
 
+/** One of our own commands may list, in `slash.flags`, the only flags that apply in a conversation. */
+function flagsOf({flags = {}, slash}: Command.Loadable): Command.Flag.Cached[] {
+  const only = isJsonObject(slash) && Array.isArray(slash.flags) ? slash.flags : undefined
+  return Object.values(flags).filter(({name, hidden}) => !hidden && (only?.includes(name) ?? true))
+}
+
 /** The deepest command that the leading words name, and the words that are left for it. */
 function resolve(
   root: Command.Loadable,
@@ -36,7 +42,7 @@ function resolve(
 
 function completionsOf(root: Command.Loadable, subcommands: Command.Loadable[], words: string[]): Completion[] {
   const [command, before] = resolve(root, subcommands, words.slice(0, -1))
-  const flags = Object.values(command.flags ?? {}).filter(({hidden}) => !hidden)
+  const flags = flagsOf(command)
   if (words.at(-1)?.startsWith('-'))
     return flags.map(({name, summary, description}) => ({value: `--${name}`, description: summary ?? description}))
   const flag = flags.find(({name}) => before.at(-1) === `--${name}`)
@@ -54,9 +60,7 @@ function detailsOf(root: Command.Loadable, subcommands: Command.Loadable[], name
     const words = [
       `/${name}${command.id.slice(root.id.length).replaceAll(':', ' ')}`,
       ...Object.values(command.args ?? {}).map((arg) => (arg.required ? `<${arg.name}>` : `[${arg.name}]`)),
-      ...Object.values(command.flags ?? {})
-        .filter(({hidden}) => !hidden)
-        .map((flag) => `[--${flag.name}${flag.type === 'option' ? ' <value>' : ''}]`),
+      ...flagsOf(command).map((flag) => `[--${flag.name}${flag.type === 'option' ? ' <value>' : ''}]`),
     ]
     if (command === root) return words.length > 1 ? [words.join(' ')] : []
     return command.hidden ? [] : [words.join(' '), `    ${summaryOf(command)}`]
@@ -89,6 +93,7 @@ function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Int
     usage: textOf(slash.argumentHint),
     details: detailsOf(root, subcommands, name),
     hidden: root.hidden,
+    runsAtOnce: () => own && slash.runsAtOnce === true,
     source: own ? 'builtin' : 'plugin',
     plugin,
     complete: async (words, {project}) => [

@@ -69,6 +69,12 @@ export async function executePlan(runtime: Runtime, approved: Plan, channel: Cha
     if (isDone(step.number) || !step.after.every(isDone)) continue
     channel.emit({type: 'notice', text: `Step ${step.number} of ${plan.steps.length}: ${step.text}`})
     const outcome = await runtime.prompt(promptFor(step, plan), channel)
+    const stopped = (): Outcome => ({
+      ...outcome,
+      text: describePlan(plan),
+      failure: `${outcome.failure} "/plan execute" goes on with the steps that are not done.`,
+    })
+    if (outcome.ending === 'interrupted') return stopped()
     const said = lastDirective(outcome.text, 'step')
     const failure = outcome.failure ?? (said?.verb === 'failed' ? said.argument || 'no reason was given' : undefined)
     const ended: Step = {...step, status: failure === undefined ? 'done' : 'failed', failure}
@@ -78,12 +84,7 @@ export async function executePlan(runtime: Runtime, approved: Plan, channel: Cha
       steps,
       stage: steps.every(({status}) => status === 'done') ? 'done' : plan.stage,
     })
-    if (outcome.ending !== 'success')
-      return {
-        ...outcome,
-        text: describePlan(plan),
-        failure: `${failure} "/plan execute" goes on at step ${step.number}.`,
-      }
+    if (outcome.ending !== 'success') return stopped()
   }
   const left = plan.steps.filter(({status}) => status !== 'done').length
   const text = describePlan(plan)
