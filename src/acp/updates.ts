@@ -2,7 +2,7 @@ import path from 'node:path'
 import type {SessionUpdate, ToolCallContent, ToolCall as ToolCallView, ToolKind} from '@agentclientprotocol/sdk'
 import type {AgentEvent} from '../core/events.js'
 import {type Message, type ToolCall, textOf} from '../core/messages.js'
-import {oneLine} from '../core/text.js'
+import {codeBlock, oneLine} from '../core/text.js'
 import type {FileChange, Todo, ToolOutput} from '../core/tool.js'
 import {claudeNameOf} from '../core/tool-names.js'
 
@@ -29,10 +29,7 @@ export const said = (text: string): SessionUpdate => ({
 export const aside = (text: string): SessionUpdate => said(`\n\n${text.replace(/^/gm, '> ')}\n\n`)
 
 /** Editors draw Markdown, which output and tables are not. */
-export function fenced(text: string): string {
-  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
-  return `${fence}\n${text}\n${fence}\n`
-}
+export const fenced = (text: string): string => `${codeBlock(text)}\n`
 
 export const textContent = (text: string): ToolCallContent => ({
   type: 'content',

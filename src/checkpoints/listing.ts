@@ -1,4 +1,5 @@
 import type {Project} from '../config/project.js'
+import {localTime} from '../core/time.js'
 import {type Checkpoint, Journal, storeFolder} from './journal.js'
 
 /** What commands report about a checkpoint. */
@@ -14,7 +15,5 @@ export function listCheckpoints({host, workspace}: Project): CheckpointInfo[] {
 }
 
 export function lineOf({id, time, kind, label}: CheckpointInfo): string {
-  const date = new Date(time)
-  const local = new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toJSON() ?? ''
-  return `${id}  ${local.slice(0, 19).replace('T', ' ')}  ${kind.padEnd(6)}  ${label}`.trimEnd()
+  return `${id}  ${localTime(time)}  ${kind.padEnd(6)}  ${label}`.trimEnd()
 }

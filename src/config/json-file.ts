@@ -12,6 +12,7 @@ import {
 } from 'jsonc-parser'
 import {UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject} from '../core/json.js'
+import {lineAt} from '../core/text.js'
 import {readUserFile, writeAtomically} from '../platform/files.js'
 import {withLock} from '../platform/lock.js'
 
@@ -19,10 +20,6 @@ export const MAX_JSON_DEPTH = 100
 export type JsonPath = (string | number)[]
 
 const LENIENT = {allowTrailingComma: true, allowEmptyContent: true}
-
-function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split('\n').length
-}
 
 function assertShallow(text: string, name: string): void {
   let depth = 0

@@ -33,3 +33,14 @@ export function formatCount(count: number): string {
 export function shellQuote(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`
 }
+
+/** The number of the line that holds this offset, from 1. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split('\n').length
+}
+
+/** A Markdown code block that no backticks in the text can end. */
+export function codeBlock(text: string, language = ''): string {
+  const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
+  return `${fence}${language}\n${text.trimEnd()}\n${fence}`
+}

@@ -1,10 +1,5 @@
 import {UsageError} from '../core/errors.js'
-
-/** `YYYY-MM-DD` in the local time zone. */
-export function localDay(date: Date): string {
-  const twoDigits = (part: number): string => String(part).padStart(2, '0')
-  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`
-}
+import {localDay} from '../core/time.js'
 
 /** The local midnights around a day given as `2026-03-01`, `20260301`, `today`, `yesterday` or `7d` (ago). */
 export function dayBounds(typed: string, flag: string): {start: number; end: number} {

@@ -1,6 +1,6 @@
+import {localDay} from '../core/time.js'
 import {addUsage, NO_USAGE, promptTokens, type Usage} from '../core/usage.js'
 import {findGitRoot} from '../platform/git.js'
-import {localDay} from './days.js'
 import type {LogUsage} from './log-usage.js'
 import type {PriceList} from './pricer.js'
 import {IS_DUPLICATE, MODEL, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
@@ -89,7 +89,7 @@ function remembering<Key>(compute: (key: Key) => string): (key: Key) => string {
 }
 
 function grouper(by: Grouping): (log: LogUsage, timeMs: number) => string {
-  const dayOf = remembering((slot: number) => localDay(new Date(slot * SLOT_MS)))
+  const dayOf = remembering((slot: number) => localDay(slot * SLOT_MS))
   const projectOf = remembering((cwd?: string) => (cwd ? (findGitRoot(cwd) ?? cwd) : '(unknown)'))
   if (by === 'day') return (_log, timeMs) => dayOf(Math.floor(timeMs / SLOT_MS))
   if (by === 'project') return ({cwd}) => projectOf(cwd)

@@ -3,9 +3,8 @@ import type {Project} from '../config/project.js'
 import {UsageError} from '../core/errors.js'
 import type {Extension} from '../core/extension.js'
 import {inMainWorkTree} from '../platform/git.js'
-import {withLock} from '../platform/lock.js'
 import {folderKey} from '../platform/paths.js'
-import {readStored, writeStored} from '../platform/stored.js'
+import {StoredFile} from '../platform/stored.js'
 
 const GOALS_FORMAT = 1
 const NOTES_SHOWN = 3
@@ -61,16 +60,16 @@ function apply(goal: Goal, change: GoalChange): void {
 
 /** The goals of one project, shared by its worktrees. Every change reads and writes under a lock. */
 export class Goals {
-  private readonly file: string
+  private readonly stored: StoredFile
 
   constructor({host, workspace}: Project) {
     const project = inMainWorkTree(workspace.projectRoot, workspace.gitRoot)
-    this.file = path.join(host.places.ccHome, 'goals', `${folderKey(project)}.json`)
+    this.stored = new StoredFile(path.join(host.places.ccHome, 'goals', `${folderKey(project)}.json`), GOALS_FORMAT)
   }
 
   /** Oldest first. */
   list(): Goal[] {
-    return readStored<{goals: Goal[]}>(this.file, GOALS_FORMAT)?.goals ?? []
+    return this.stored.readOrRefuse<{goals: Goal[]}>(({goals}) => Array.isArray(goals))?.goals ?? []
   }
 
   /** Without an id, the newest active goal. */
@@ -114,10 +113,10 @@ export class Goals {
   }
 
   private edit(change: (goals: Goal[]) => Goal): Promise<Goal> {
-    return withLock(`${this.file}.lock`, () => {
+    return this.stored.locked(() => {
       const goals = this.list()
       const goal = change(goals)
-      writeStored(this.file, GOALS_FORMAT, {goals})
+      this.stored.save({goals})
       return goal
     })
   }

@@ -1,10 +1,9 @@
 import path from 'node:path'
 import type {Project} from '../config/project.js'
-import {refuseNewerFormat, UsageError} from '../core/errors.js'
-import {isJsonObject, tryParseJson} from '../core/json.js'
-import {readUserFile, writeAtomically} from '../platform/files.js'
-import {withLock} from '../platform/lock.js'
+import {UsageError} from '../core/errors.js'
+import {isJsonObject} from '../core/json.js'
 import {folderKey} from '../platform/paths.js'
+import {StoredFile} from '../platform/stored.js'
 
 export const MAX_NOTES = 1000
 export const MAX_NOTE_CHARACTERS = 1000
@@ -24,21 +23,15 @@ const isNote = (value: unknown): value is Note =>
   isJsonObject(value) && typeof value.category === 'string' && typeof value.text === 'string'
 
 export function readNotes(file: string): Note[] {
-  const text = readUserFile(file)
-  if (text === undefined) return []
-  const stored = tryParseJson(text)
-  const {version, notes} = isJsonObject(stored) ? stored : ({} as Record<string, unknown>)
-  refuseNewerFormat(file, version, NOTES_FORMAT)
-  if (Array.isArray(notes) && notes.every(isNote)) return notes
-  throw new UsageError(`${file} is damaged, so no note can be recalled. Repair or delete it.`)
+  const stored = new StoredFile(file, NOTES_FORMAT)
+  return stored.readOrRefuse<{notes: Note[]}>(({notes}) => Array.isArray(notes) && notes.every(isNote))?.notes ?? []
 }
 
 export async function changeNotes(project: Project, change: (notes: Note[]) => Note[]): Promise<void> {
-  const file = notesFile(project)
-  await withLock(`${file}.lock`, () => {
-    const stored = {version: NOTES_FORMAT, project: project.workspace.projectRoot, notes: change(readNotes(file))}
-    writeAtomically(file, `${JSON.stringify(stored, null, 2)}\n`)
-  })
+  const stored = new StoredFile(notesFile(project), NOTES_FORMAT)
+  await stored.locked(() =>
+    stored.save({project: project.workspace.projectRoot, notes: change(readNotes(stored.file))}),
+  )
 }
 
 export function addNote(project: Project, note: Note): Promise<void> {

@@ -1,5 +1,6 @@
 import {domainToASCII} from 'node:url'
 import type {Effect} from '../core/tool.js'
+import {matchesWildcard} from '../core/wildcard.js'
 import {
   allow,
   ask,
@@ -15,7 +16,6 @@ import {
 import type {Situation} from './policy.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
-import {matchesWildcard} from './rules/wildcard.js'
 
 type NamedEffect = Extract<Effect, {kind: 'fetch' | 'web_search' | 'mcp' | 'agent' | 'skill'}>
 type Find = (rules: RuleList) => Rule | undefined

@@ -10,17 +10,22 @@ export function findGitRoot(folder: string): string | undefined {
   return ancestorsOf(folder).find((candidate) => fs.existsSync(path.join(candidate, '.git')))
 }
 
-/** The main work tree of a linked one. Anyone can write a `.git` file, so the repository must point back. */
-export function mainWorkTree(gitRoot: string): string | undefined {
+/** The git folder behind a linked work tree. Anyone can write a `.git` file, so the repository must point back. */
+export function linkedRepository(gitRoot: string): string | undefined {
   const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
   const target = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1]
   if (!target) return undefined
   const own = resolveLinks(path.resolve(gitRoot, target))
   const back = textOf(path.join(own, 'gitdir'))
   if (path.basename(path.dirname(own)) !== 'worktrees' || !back) return undefined
-  if (resolveLinks(path.dirname(path.resolve(own, back))) !== gitRoot) return undefined
-  const common = path.dirname(path.dirname(own))
-  return path.basename(common) === '.git' ? path.dirname(common) : common
+  if (resolveLinks(path.resolve(own, back)) !== path.join(gitRoot, '.git')) return undefined
+  return path.dirname(path.dirname(own))
+}
+
+/** The main work tree of a linked one. */
+export function mainWorkTree(gitRoot: string): string | undefined {
+  const common = linkedRepository(gitRoot)
+  return common && path.basename(common) === '.git' ? path.dirname(common) : common
 }
 
 /** The same folder in the repository's main work tree, under which its worktrees share what is stored. */

@@ -1,18 +1,49 @@
+import fs from 'node:fs'
 import {refuseNewerFormat, UsageError} from '../core/errors.js'
-import {isJsonObject, tryParseJson} from '../core/json.js'
+import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
 import {readUserFile, writeAtomically} from './files.js'
+import {withLock} from './lock.js'
 
-/** One of our own versioned JSON files; undefined when it does not exist. A damaged or newer one is refused. */
-export function readStored<Content>(file: string, version: number): Content | undefined {
-  const text = readUserFile(file)
-  if (text === undefined) return undefined
-  const stored = tryParseJson(text)
-  if (!isJsonObject(stored) || typeof stored.version !== 'number')
-    throw new UsageError(`${file} is damaged, and was left as it is. Repair it, or move it away.`)
-  refuseNewerFormat(file, stored.version, version)
-  return stored as Content
-}
+/** One of our own versioned JSON files. One in a newer format is refused, and so left as it is. */
+export class StoredFile {
+  constructor(
+    readonly file: string,
+    private readonly version: number,
+  ) {}
 
-export function writeStored(file: string, version: number, content: object): void {
-  writeAtomically(file, `${JSON.stringify({version, ...content}, null, 2)}\n`)
+  /** For what can be made again: undefined when the file is missing or damaged. */
+  readIfWhole(): JsonObject | undefined {
+    return this.parse(readUserFile(this.file) ?? '')
+  }
+
+  /** For what cannot: undefined only when the file is missing. */
+  readOrRefuse<Content>(isWhole = (stored: JsonObject): boolean => 'version' in stored): Content | undefined {
+    const text = readUserFile(this.file)
+    if (text === undefined) return undefined
+    const stored = this.parse(text)
+    if (stored && isWhole(stored)) return stored as Content
+    throw new UsageError(`${this.file} is damaged, and was left as it is. Repair it, or move it away.`)
+  }
+
+  save(content: object): void {
+    writeAtomically(this.file, `${JSON.stringify({version: this.version, ...content}, null, 2)}\n`)
+  }
+
+  /** Whether it existed. */
+  remove(): boolean {
+    const existed = fs.existsSync(this.file)
+    fs.rmSync(this.file, {force: true})
+    return existed
+  }
+
+  locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    return withLock(`${this.file}.lock`, work)
+  }
+
+  private parse(text: string): JsonObject | undefined {
+    const stored = tryParseJson(text)
+    if (!isJsonObject(stored)) return undefined
+    refuseNewerFormat(this.file, stored.version, this.version)
+    return stored
+  }
 }

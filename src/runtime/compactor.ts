@@ -8,6 +8,7 @@ import {estimateMessages} from '../context/tokens.js'
 import {CcError} from '../core/errors.js'
 import type {Channel} from '../core/events.js'
 import {type Message, textOf, toolCallsOf} from '../core/messages.js'
+import {formatCount} from '../core/text.js'
 import {TODOS, type Todo} from '../core/tool.js'
 import {claudeNameOf} from '../core/tool-names.js'
 import type {Session} from '../sessions/session.js'
@@ -83,5 +84,5 @@ export async function summarize(runtime: Runtime, focus: string, channel: Channe
 
 export function describeGain(before: number, after: number): string {
   const percent = Math.round((1 - after / before) * 100)
-  return `${before.toLocaleString('en')} → ${after.toLocaleString('en')} tokens (${percent}% less)`
+  return `${formatCount(before)} → ${formatCount(after)} tokens (${percent}% less)`
 }

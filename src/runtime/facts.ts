@@ -1,6 +1,7 @@
 import type {Facts} from '../core/extension.js'
 import type {Workspace} from '../core/host.js'
 import type {Mode} from '../core/permissions.js'
+import {localDay} from '../core/time.js'
 
 const MODE_FACTS: Record<Mode, string> = {
   plan: 'Permission mode: plan. Only reading is allowed; change nothing.',
@@ -16,10 +17,6 @@ export const PLANNING_FACT =
   'When asked for a change, study the repository and end your reply with the plan, a step a line, each with its risk and ' +
   'the steps that it depends on:\n1. [low] What to do, and how to check it (after: none)\n2. [high] … (after: 1)'
 
-function localDate(now: Date): string {
-  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10)
-}
-
 /** What every agent is told about its surroundings. */
 export function surroundings({cwd, roots, gitRoot}: Workspace, mode: Mode, attended: boolean): Facts {
   const others = roots.filter((root) => root !== cwd)
@@ -27,7 +24,7 @@ export function surroundings({cwd, roots, gitRoot}: Workspace, mode: Mode, atten
     environment: [
       `Working directory: ${cwd} (${gitRoot ? 'a git repository' : 'not a git repository'})`,
       ...(others.length > 0 ? [`You may also work in: ${others.join(', ')}`] : []),
-      `Platform: ${process.platform}. Date: ${localDate(new Date())}.`,
+      `Platform: ${process.platform}. Date: ${localDay(new Date())}.`,
       MODE_FACTS[mode],
       ...(attended
         ? []

@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
+import {listFolder, resolveLinks, statOf} from '../platform/files.js'
+import {linkedRepository} from '../platform/git.js'
 import type {Confinement} from './protocol.js'
 
 const MAX_MODULE_DEPTH = 8
@@ -18,16 +19,11 @@ function repositoriesUnder(folder: string, depth: number): string[] {
   return [folder, ...['modules', 'worktrees'].flatMap((name) => repositoriesUnder(path.join(folder, name), depth + 1))]
 }
 
-/** The repository of a work tree. Anyone can write a `.git` file, so a linked one must point back. */
+/** The repository of a work tree. */
 export function repositoryOf(dotGit: string): string | undefined {
   const stats = statOf(dotGit)
   if (!stats?.isFile()) return stats && resolveLinks(dotGit) === dotGit ? dotGit : undefined
-  const target = /^gitdir: (.+)/.exec(readUserFile(dotGit) ?? '')?.[1]
-  const own = resolveLinks(path.resolve(path.dirname(dotGit), target ?? '.'))
-  const back = readUserFile(path.join(own, 'gitdir'))?.trim()
-  const isLinked =
-    back && path.basename(path.dirname(own)) === 'worktrees' && resolveLinks(path.resolve(own, back)) === dotGit
-  return isLinked ? path.dirname(path.dirname(own)) : undefined
+  return linkedRepository(path.dirname(dotGit))
 }
 
 /** The parts of a repository that make git run programs, or read its settings from elsewhere. */

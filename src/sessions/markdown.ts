@@ -1,11 +1,5 @@
 import type {Block, Message} from '../core/messages.js'
-
-/** A fence longer than any run of backticks in the text, so that the text cannot end it. */
-function fenced(text: string, language = ''): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2)
-  const fence = '`'.repeat(longest + 1)
-  return `${fence}${language}\n${text.trimEnd()}\n${fence}`
-}
+import {codeBlock} from '../core/text.js'
 
 function blockMarkdown(block: Block): string[] {
   switch (block.type) {
@@ -14,10 +8,10 @@ function blockMarkdown(block: Block): string[] {
     case 'image':
       return [`*(image, ${block.mediaType})*`]
     case 'tool_call':
-      return [`**Tool call:** ${block.name}`, fenced(JSON.stringify(block.input, null, 2), 'json')]
+      return [`**Tool call:** ${block.name}`, codeBlock(JSON.stringify(block.input, null, 2), 'json')]
     case 'tool_result': {
       const text = block.content.map((part) => (part.type === 'text' ? part.text : '(image)')).join('\n')
-      return [block.isError ? '**Error:**' : '**Result:**', fenced(text)]
+      return [block.isError ? '**Error:**' : '**Result:**', codeBlock(text)]
     }
     case 'thinking':
       return []

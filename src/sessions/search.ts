@@ -4,6 +4,7 @@ import MiniSearch from 'minisearch'
 import {messageOf, UsageError} from '../core/errors.js'
 import {type Message, textOf, toolCallsOf} from '../core/messages.js'
 import {oneLine} from '../core/text.js'
+import {localMinute} from '../core/time.js'
 import {firstLineOf, scanLines} from '../platform/lines.js'
 import {parseEntry} from './log-reader.js'
 import type {StoredSession} from './store.js'
@@ -135,7 +136,7 @@ export function searchSessions(sessions: StoredSession[], query: string, options
 
 export function hitsText(hits: SessionHit[]): string {
   const lines = hits.map(({id, time, title, role, excerpt}) => {
-    const heading = `${id.slice(0, 8)}  ${new Date(time).toLocaleString('sv').slice(0, 16)}  ${oneLine(title, 52)}`
+    const heading = `${id.slice(0, 8)}  ${localMinute(time)}  ${oneLine(title, 52)}`
     return `${heading}\n  ${role}: ${excerpt}`
   })
   return lines.join('\n\n')

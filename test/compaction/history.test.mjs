@@ -100,7 +100,7 @@ test('a focus keeps its lines, repeats go, and a result larger than the window i
   const output = `${'filler\n'.repeat(900)}数据库 listens on 5433\n${'filler\n'.repeat(900)}`
   const messages = [user(text('go')), ...round('a', output), ...round('b', output), ...round('c', 'ok')]
   expect(JSON.stringify(compact(messages))).not.toContain('5433')
-  expect(JSON.stringify(compact(messages, {focus: '保留数据库相关内容'}))).toMatch(/same result.*5433/)
+  expect(JSON.stringify(compact(messages, {focus: '别丢掉数据库的端口'}))).toMatch(/same result.*5433/)
   const huge = compact([user(text('go')), ...round('a', 'x'.repeat(1_000_000))], {limitTokens: 5000})
   expect(estimateMessages(huge)).toBeLessThan(5000)
 })

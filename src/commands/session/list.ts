@@ -3,6 +3,7 @@ import {jsonFlag} from '../../cli/command.js'
 import {allProjectsFlag, SessionCommand} from '../../cli/session-command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
+import {localMinute} from '../../core/time.js'
 import {summarizeSession} from '../../sessions/catalog.js'
 
 const SHOWN = 20
@@ -33,7 +34,7 @@ export default class SessionList extends SessionCommand {
           ? 'There are no sessions yet.'
           : 'This project has no sessions yet. --all lists those of others.'
       const rows = sessions.map(({id, updated, prompts, title, cwd = ''}) => [
-        ...[id.slice(0, 8), updated.toLocaleString('sv').slice(0, 16), plural(prompts, 'prompt'), oneLine(title, 40)],
+        ...[id.slice(0, 8), localMinute(updated), plural(prompts, 'prompt'), oneLine(title, 40)],
         flags.all ? cwd : '',
       ])
       const rest = stored.length - sessions.length

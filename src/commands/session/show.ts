@@ -1,6 +1,7 @@
 import {jsonFlag} from '../../cli/command.js'
 import {SessionCommand, sessionIdArg} from '../../cli/session-command.js'
 import {formatTable} from '../../core/table.js'
+import {localTime} from '../../core/time.js'
 import {conversationMarkdown} from '../../sessions/markdown.js'
 import {readTranscript} from '../../sessions/transcript.js'
 
@@ -15,7 +16,7 @@ export default class SessionShow extends SessionCommand {
     const transcript = readTranscript(this.openStore().find(args.id), (text) => this.warn(text))
     this.report(flags.json, transcript, () => {
       const {id, cwd, created, forked_from, models, file, messages} = transcript
-      const started = created && new Date(created).toLocaleString('sv')
+      const started = created && localTime(created)
       const facts = {
         Session: id,
         Folder: cwd,

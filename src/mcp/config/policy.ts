@@ -1,11 +1,7 @@
 import type {Project} from '../../config/project.js'
 import {isJsonObject} from '../../core/json.js'
+import {matchesWildcard} from '../../core/wildcard.js'
 import {type Definition, expandEndpoint} from './definition.js'
-
-function matchesWildcards(pattern: string, text: string): boolean {
-  const parts = pattern.split('*').map((part) => part.replace(/[^\w\s]/g, '\\$&'))
-  return new RegExp(`^${parts.join('.*')}$`, 'i').test(text)
-}
 
 /** The setting that forbids a server: `deniedMcpServers` names it, or an `allowedMcpServers` list does not. */
 export function objectionTo({name, endpoint: written}: Definition, {settings, env}: Project): string | undefined {
@@ -15,7 +11,7 @@ export function objectionTo({name, endpoint: written}: Definition, {settings, en
     if (rule.serverName === name) return true
     if (endpoint.transport === 'stdio')
       return JSON.stringify(rule.serverCommand) === JSON.stringify([endpoint.command, ...endpoint.args])
-    return typeof rule.serverUrl === 'string' && matchesWildcards(rule.serverUrl, endpoint.url)
+    return typeof rule.serverUrl === 'string' && matchesWildcard(rule.serverUrl, endpoint.url)
   }
   const denial = settings.all('deniedMcpServers').find(({value}) => [value].flat().some(isNamedBy))
   if (denial) return `deniedMcpServers in ${denial.layer.file} names it`

@@ -1,4 +1,4 @@
-import {matchesPieces, piecesOf} from './wildcard.js'
+import {matchesPieces, piecesOf} from '../../core/wildcard.js'
 
 const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/gs
 const SAME_FLAG: Readonly<Record<string, string>> = {'--force': '-f', '--recursive': '-r', '-R': '-r'}

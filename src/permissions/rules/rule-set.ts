@@ -1,9 +1,9 @@
 import type {Decision, GateCall} from '../../core/permissions.js'
 import {namesTool} from '../../core/tool-names.js'
+import {matchesWildcard} from '../../core/wildcard.js'
 import {CommandPattern} from './command-pattern.js'
 import {type Anchors, PathPattern} from './path-pattern.js'
 import {coversTool, type Family, grantsTooWidely, type Rule} from './rule.js'
-import {matchesWildcard} from './wildcard.js'
 
 interface Compiled<Pattern> {
   rule: Rule

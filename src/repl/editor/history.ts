@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {CcError, messageOf} from '../../core/errors.js'
+import {messageOf, refuseNewerFormat} from '../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
 import {makePrivateFolder, readUserFile, statOf, writeAtomically} from '../../platform/files.js'
 import {folderKey} from '../../platform/paths.js'
@@ -43,8 +43,7 @@ export class History {
     return (readUserFile(this.file) ?? '').split('\n').flatMap((line) => {
       const entry = tryParseJson(line)
       if (!isJsonObject(entry)) return []
-      if (Number(entry.version) > HISTORY_FORMAT)
-        throw new CcError(`it has format ${entry.version}, and this cc reads up to ${HISTORY_FORMAT}. Upgrade cc.`)
+      refuseNewerFormat('it', entry.version, HISTORY_FORMAT)
       return typeof entry.text === 'string' ? [entry.text] : []
     })
   }

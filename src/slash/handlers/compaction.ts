@@ -1,6 +1,7 @@
 import {microcompact as snipOldResults} from '../../context/compact.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import type {Message} from '../../core/messages.js'
+import {formatCount} from '../../core/text.js'
 import {roomIn} from '../../runtime/compaction.js'
 import {compacted, describeGain, shrinks, storeCompaction, summarize} from '../../runtime/compactor.js'
 import type {SlashCall, SlashOutcome} from '../types.js'
@@ -29,7 +30,7 @@ export async function compact(call: SlashCall): Promise<SlashOutcome> {
   const tokens = session.branch.contextTokens
   if (tokens < LEAST_TOKENS)
     return {
-      text: `No need to compact: the conversation holds about ${tokens.toLocaleString('en')} tokens, under 5,000.`,
+      text: `No need to compact: the conversation holds about ${formatCount(tokens)} tokens, under 5,000.`,
     }
   await askHooks(call, focus)
   const summary = SUMMARIZE.test(args) ? await summarize(runtime, focus, channel) : undefined

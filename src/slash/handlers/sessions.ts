@@ -1,6 +1,7 @@
 import {UsageError} from '../../core/errors.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
+import {localMinute} from '../../core/time.js'
 import type {Runtime} from '../../runtime/runtime.js'
 import {deleteSession, summarizeSession} from '../../sessions/catalog.js'
 import {expectNoArguments, subcommands} from '../choices.js'
@@ -29,7 +30,7 @@ export function listSessions({args, runtime}: SlashCall): SlashOutcome {
   expectNoArguments('sessions', args)
   const rows = recent(runtime).map((stored, index) => {
     const {id, title, prompts} = summarizeSession(stored)
-    const changed = stored.stats.mtime.toLocaleString('sv').slice(0, 16)
+    const changed = localMinute(stored.stats.mtime)
     const mark = id === runtime.session.id ? '*' : ' '
     return [`${mark}${index + 1}`, short(id), changed, plural(prompts, 'prompt'), oneLine(title, 36)]
   })

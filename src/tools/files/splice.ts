@@ -1,4 +1,5 @@
 import {CcError} from '../../core/errors.js'
+import {lineAt} from '../../core/text.js'
 import {codecOf} from './codec.js'
 import {withLineEndsOf} from './line-ends.js'
 import {findMatches, type Match} from './match.js'
@@ -11,8 +12,6 @@ export interface EditInput {
   new_string: string
   replace_all?: boolean
 }
-
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length
 
 function adviceOnMissing(old: string): string {
   if (old.includes('\uFFFD'))

@@ -5,7 +5,7 @@ import type {JsonObject} from '../../core/json.js'
 import {listFolder, makePrivateFolder} from '../../platform/files.js'
 import {tryLock} from '../../platform/lock.js'
 import {folderKey} from '../../platform/paths.js'
-import {readStored, writeStored} from '../../platform/stored.js'
+import {StoredFile} from '../../platform/stored.js'
 
 const LOOP_FORMAT = 1
 
@@ -20,7 +20,7 @@ export interface LoopRecord {
 /** A named loop of one folder. One process at a time holds it. */
 export class SavedLoop {
   private readonly folder: string
-  private readonly file: string
+  private readonly stored: StoredFile
 
   constructor(
     {places}: Host,
@@ -30,19 +30,19 @@ export class SavedLoop {
     if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,59}$/u.test(name))
       throw new UsageError(`A loop's name has up to 60 letters, digits, dots and dashes, unlike "${name}".`)
     this.folder = path.join(places.ccHome, 'loops', folderKey(cwd))
-    this.file = path.join(this.folder, `${name.toLowerCase()}.json`)
+    this.stored = new StoredFile(path.join(this.folder, `${name.toLowerCase()}.json`), LOOP_FORMAT)
   }
 
   hold(): {release(): void} {
     makePrivateFolder(this.folder)
-    const lock = tryLock(`${this.file}.lock`)
+    const lock = tryLock(`${this.stored.file}.lock`)
     if ('ownerPid' in lock)
       throw new CcError(`The loop "${this.name}" is running in process ${lock.ownerPid}. Stop that one first.`)
     return lock
   }
 
   read(): LoopRecord {
-    const record = readStored<LoopRecord>(this.file, LOOP_FORMAT)
+    const record = this.stored.readOrRefuse<LoopRecord>()
     if (record) return record
     const names = listFolder(this.folder).flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? [])
     const advice = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Start one with --save.'
@@ -50,6 +50,6 @@ export class SavedLoop {
   }
 
   write(record: LoopRecord): void {
-    writeStored(this.file, LOOP_FORMAT, record)
+    this.stored.save(record)
   }
 }
