@@ -59,11 +59,13 @@ test('notes are added, recalled, counted and cleared', async ({world, model}) =>
   await world.agent('push this to staging')
   expect(model.textOf()).toContain("- deploy: Staging needs the team's VPN")
   expect(model.textOf()).not.toContain('Use tabs')
-  expect(await slash(world, '/stats', '--continue')).toMatch(/Notes +2\nErrors +1 of 1 tool call\nTask +none/)
+  expect(await slash(world, '/stats', '--continue')).toMatch(
+    /Notes +2\n[\s\S]*Task +none\nTool calls +1, of which 1 failed/,
+  )
   expect(await slash(world, '/memory remove 1')).toContain('Removed: Staging')
   expect(await slash(world, '/reindex')).toBe('Indexed 1 note, with 3 terms.')
   expect((await world.agent('/memory clear')).code).toBe(2)
-  expect(await slash(world, '/memory clear --force')).toContain('Deleted 1 note')
+  expect(await slash(world, '/memory clear --force')).toContain('Removed 1 note')
 })
 
 test('stored notes: version 1 opens; a newer one and what is over a limit are refused', async ({world, model}) => {
