@@ -63,7 +63,7 @@ export const runFlags = {
     ...many,
     aliases: ['allowedTools'],
     helpValue: 'TOOLS',
-    description: 'Offer only these tools; an entry with a pattern is also an allow rule',
+    description: 'Offer only these tools; one written as Tool(pattern) is allowed too',
   }),
   'disallowed-tools': Flags.string({
     ...PERMISSIONS,

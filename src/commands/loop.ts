@@ -13,7 +13,7 @@ export default class Loop extends CcCommand {
   static override strict = false
   static override usage = ['loop [FLAGS] PROMPT', 'loop [FLAGS] -- COMMAND [ARGUMENTS]']
   static override examples = [
-    'cc loop --every 30s --until-exit-zero -- npm test',
+    'cc loop --until-exit-zero --every 2m -- make check',
     'cc loop --every 1m --until DEPLOYED "check the deployment, and say DEPLOYED once it is live"',
     'cc loop --dynamic --max-budget-usd 2 --save watch "watch the build, and stop once it is green"',
     'cc loop --resume watch',

@@ -314,11 +314,12 @@ test('cc init stops counting, and @ goes on folder by folder when its listing is
   const {languages} = await countFiles(world.dir, world.env).finally(() => listing.mockRestore())
   expect(languages).toEqual([{name: 'JavaScript', files: 20_000}])
 
-  const timer = vi.spyOn(globalThis, 'setTimeout').mockImplementationOnce((expire) => void expire())
+  const endless = `#!/usr/bin/env node
+    process.stdout.write('early.js\\0'.repeat(5e5) + 'later/a.py\\0')
+    setInterval(() => {}, 1000)`
+  vi.doMock('@vscode/ripgrep', () => ({rgPath: world.write('~/rg', endless, {mode: 0o755})}))
   const index = new PathIndex({workspace: {cwd: world.dir}, env: world.env, host: {places: world}})
   expect([await index.matching('apy'), await index.matching('later/a')]).toEqual([[], ['later/a.py']])
-  expect(timer).toHaveBeenCalledWith(expect.anything(), 2000)
-  timer.mockRestore()
 })
 
 test("a plugin's completer that never answers holds nothing up", async ({world}) => {
