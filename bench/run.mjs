@@ -20,7 +20,7 @@ if (unknown) {
 const peers = process.env.BENCH_PEERS
 if (options.peers && !peers)
   try {
-    process.exit(rerunBesidePeers(process.argv.slice(1), options.keep))
+    process.exit(rerunBesidePeers(process.argv.slice(2), options.keep))
   } catch (error) {
     console.error(error.message)
     process.exit(2)
