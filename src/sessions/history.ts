@@ -70,6 +70,7 @@ export class History {
   }
 
   private answerLostCalls(): void {
+    if (this.unanswered.size === 0) return
     const lost = (callId: string): ToolResult => ({
       type: 'tool_result',
       callId,

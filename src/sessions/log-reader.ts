@@ -4,6 +4,8 @@ import {UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
 import {NO_USAGE} from '../core/usage.js'
 
+const PIECE_BYTES = 1024 * 1024
+
 const hasText = (object: JsonObject, ...keys: string[]): boolean => keys.every((key) => typeof object[key] === 'string')
 const isListOf = (value: unknown, check: (item: JsonObject) => boolean): boolean =>
   Array.isArray(value) && value.every((item) => isJsonObject(item) && check(item))
@@ -71,13 +73,16 @@ export function readEntries(file: string, warn: (text: string) => void): Entry[]
   const bytes = fs.readFileSync(file)
   const entries: Entry[] = []
   const damaged: number[] = []
-  for (let start = 0, number = 1; start < bytes.length; number++) {
-    const found = bytes.indexOf('\n', start)
+  // In pieces of whole lines, since a log may be longer than a string can be.
+  for (let start = 0, number = 1; start < bytes.length; ) {
+    const found = bytes.indexOf('\n', start + PIECE_BYTES)
     const end = found < 0 ? bytes.length : found
-    const line = bytes.toString('utf8', start, end)
-    const entry = parseEntry(line, file)
-    if (entry) entries.push(entry)
-    else if (line.trim() !== '') damaged.push(number)
+    for (const line of bytes.toString('utf8', start, end).split('\n')) {
+      const entry = parseEntry(line, file)
+      if (entry) entries.push(entry)
+      else if (line.trim() !== '') damaged.push(number)
+      number++
+    }
     start = end + 1
   }
   if (damaged.length > 0) {

@@ -5,7 +5,7 @@ import type {ModelRequest, Thinking} from '../../core/provider.js'
 import type {ToolSpec} from '../../core/tool.js'
 import type {Endpoint} from '../endpoint.js'
 import {claudeTraits} from '../models.js'
-import {encodedOnce, itemBytes, NO_CONTENT, requestBody} from './body.js'
+import {encodedOnce, historyEncoder, itemBytes, NO_CONTENT, requestBody} from './body.js'
 import {wireId, wireName} from './calls.js'
 import {effortAmong, wantsThinking} from './effort.js'
 import {objectSchema} from './schemas.js'
@@ -83,7 +83,7 @@ function toolParam({name, description, schema}: ToolSpec): Anthropic.Tool {
 
 export function anthropicEncoder({env, maxOutputTokens}: Endpoint): (request: ModelRequest) => Buffer {
   const caches = isSwitchOn(env.CC_PROMPT_CACHE, true)
-  const encodeMessage = encodedOnce((message: Message) => [messageParam(message)])
+  const encodeHistory = historyEncoder((message: Message) => [messageParam(message)])
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
   return ({model, system, tools, messages, thinking}) => {
     const fields: Omit<Anthropic.MessageCreateParamsStreaming, 'messages'> = {
@@ -93,10 +93,8 @@ export function anthropicEncoder({env, maxOutputTokens}: Endpoint): (request: Mo
       system: system.trim() === '' ? undefined : [{type: 'text', text: system, ...(caches && CACHED)}],
     }
     // The last request's breakpoint is marked again, as one looks back only 20 blocks and a round may hold more.
-    const isBreakpoint = (at: number): boolean => caches && messages[at]?.role === 'user' && at >= messages.length - 3
-    const history = messages.map((message, at) =>
-      isBreakpoint(at) ? itemBytes([messageParam(message, true)]) : encodeMessage(message),
-    )
+    const recent = messages.slice(-3).map((message) => messageParam(message, caches && message.role === 'user'))
+    const history = [...encodeHistory(messages.slice(0, -3)), itemBytes(recent)]
     return requestBody(fields, {tools: [encodeTools(tools)], messages: history})
   }
 }

@@ -17,13 +17,37 @@ export function itemBytes(items: readonly unknown[]): Buffer {
   return jsonBytes(items).subarray(1, -1)
 }
 
-/** Encodes each message, or list of tools, once: a later request only copies its bytes. */
-export function encodedOnce<Key extends object>(encode: (key: Key, before?: Message) => readonly unknown[]) {
+/** Encodes a list of tools once: a later request only copies its bytes. */
+export function encodedOnce<Key extends object>(encode: (key: Key) => readonly unknown[]): (key: Key) => Buffer {
   const known = new WeakMap<Key, Buffer>()
-  return (key: Key, before?: Message): Buffer => {
-    const bytes = known.get(key) ?? itemBytes(encode(key, before))
+  return (key) => {
+    const bytes = known.get(key) ?? itemBytes(encode(key))
     known.set(key, bytes)
     return bytes
+  }
+}
+
+const RUN_LENGTH = 64
+
+/** The same for messages. Older ones are encoded in runs, which is several times faster for a long resumed history. */
+export function historyEncoder(
+  encode: (message: Message, before?: Message) => readonly unknown[],
+): (messages: readonly Message[]) => Buffer[] {
+  const known = new WeakMap<Message, {run: Message[]; bytes: Buffer}>()
+  return (messages) => {
+    const parts: Buffer[] = []
+    for (let at = 0, length = 0; at < messages.length; at += length) {
+      length = at + RUN_LENGTH < messages.length ? RUN_LENGTH : 1
+      const run = messages.slice(at, at + length)
+      const first = run[0] as Message
+      let part = known.get(first)
+      if (part?.run.length !== length || part.run.some((message, index) => message !== run[index])) {
+        part = {run, bytes: itemBytes(run.flatMap((message, index) => encode(message, messages[at + index - 1])))}
+        known.set(first, part)
+      }
+      parts.push(part.bytes)
+    }
+    return parts
   }
 }
 

@@ -3,7 +3,7 @@ import {type AssistantMessage, type Content, type Message, toolCallsOf, type Use
 import type {ModelRequest} from '../../core/provider.js'
 import type {ToolSpec} from '../../core/tool.js'
 import type {Endpoint} from '../endpoint.js'
-import {dataUrl, encodedOnce, itemBytes, NO_CONTENT, requestBody, resultText} from './body.js'
+import {dataUrl, encodedOnce, historyEncoder, itemBytes, NO_CONTENT, requestBody, resultText} from './body.js'
 import {wireId, wireName} from './calls.js'
 import {type Vendor, vendorOf} from './chat-vendors.js'
 
@@ -49,7 +49,7 @@ function assistantParam(message: AssistantMessage, vendor: Vendor, isOwn: boolea
 
 export function chatEncoder({row, maxOutputTokens}: Endpoint): (request: ModelRequest) => Buffer {
   const vendor = vendorOf(row.name)
-  const encodeMessage = encodedOnce((message: Message) =>
+  const encodeHistory = historyEncoder((message: Message) =>
     message.role === 'user'
       ? userParams(message, vendor)
       : [assistantParam(message, vendor, message.provider === row.name)],
@@ -70,7 +70,7 @@ export function chatEncoder({row, maxOutputTokens}: Endpoint): (request: ModelRe
     const opening = itemBytes(system ? [{role: 'system', content: system}] : [])
     return requestBody(fields, {
       tools: [encodeTools(tools)],
-      messages: [opening, ...messages.map((one) => encodeMessage(one))],
+      messages: [opening, ...encodeHistory(messages)],
     })
   }
 }

@@ -8,7 +8,16 @@ import {holdsImage} from '../abilities.js'
 import type {Endpoint} from '../endpoint.js'
 import type {Wire} from '../exchange.js'
 import {Failure} from '../failures.js'
-import {encodedOnce, itemBytes, JSON_CONTENT, jsonBytes, requestBody, resultText, usageWithin} from './body.js'
+import {
+  encodedOnce,
+  historyEncoder,
+  itemBytes,
+  JSON_CONTENT,
+  jsonBytes,
+  requestBody,
+  resultText,
+  usageWithin,
+} from './body.js'
 import {replyEvent, toolCall} from './calls.js'
 import {wantsThinking} from './effort.js'
 import {plainSchema} from './schemas.js'
@@ -81,7 +90,7 @@ function toolParam({name, description, schema}: ToolSpec): object {
 }
 
 export function ollamaWire(endpoint: Endpoint): Wire {
-  const encodeMessage = encodedOnce(messageParams)
+  const encodeHistory = historyEncoder(messageParams)
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
   const known = new Map<string, ModelFacts>()
   const factsOf = async (model: string): Promise<ModelFacts> => {
@@ -108,7 +117,7 @@ export function ollamaWire(endpoint: Endpoint): Wire {
         options,
       }
       const opening = itemBytes(system ? [{role: 'system', content: system}] : [])
-      const history = messages.map((message, at) => encodeMessage(message, messages[at - 1]))
+      const history = encodeHistory(messages)
       const body = requestBody(fields, {tools: [encodeTools(tools)], messages: [opening, ...history]})
       const {chunks} = await exchange.send(`${endpoint.baseUrl}/api/chat`, post(endpoint, body))
 

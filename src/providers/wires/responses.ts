@@ -5,7 +5,7 @@ import type {ModelRequest, StopReason} from '../../core/provider.js'
 import type {ToolSpec} from '../../core/tool.js'
 import type {Endpoint} from '../endpoint.js'
 import type {Wire} from '../exchange.js'
-import {dataUrl, encodedOnce, requestBody, resultText, usageWithin} from './body.js'
+import {dataUrl, encodedOnce, historyEncoder, requestBody, resultText, usageWithin} from './body.js'
 import {replyEvent, toolCall, wireId, wireName} from './calls.js'
 import {effortAmong, wantsThinking} from './effort.js'
 import {postStreamed} from './openai-client.js'
@@ -87,13 +87,13 @@ function stopOf(response: Api.Response, items: Api.ResponseOutputItem[]): StopRe
 }
 
 export function responsesWire(endpoint: Endpoint): Wire {
-  const encodeMessage = encodedOnce((message: Message) =>
+  const encodeHistory = historyEncoder((message: Message) =>
     message.role === 'user' ? userItems(message) : assistantItems(message),
   )
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
   return {
     async *stream(request, exchange) {
-      const lists = {tools: [encodeTools(request.tools)], input: request.messages.map((one) => encodeMessage(one))}
+      const lists = {tools: [encodeTools(request.tools)], input: encodeHistory(request.messages)}
       const body = requestBody(fieldsOf(request, endpoint), lists)
       const done: Api.ResponseOutputItem[] = []
       for await (const event of await postStreamed<Api.ResponseStreamEvent>(endpoint, exchange, '/responses', body)) {
