@@ -31,6 +31,8 @@ export function rerunBesidePeers(args, kept) {
     const install = ['install', '--prefix', folder, '--no-audit', '--no-fund', ...PACKAGES]
     if (!fs.existsSync(path.join(folder, 'node_modules'))) execFileSync('npm', install, {stdio: ['ignore', 2, 2]})
     fs.chmodSync(folder, 0o755)
+    // ccusage would do this itself at its first run, which another user may not.
+    execFileSync('chmod', ['-R', 'a+x', path.join(folder, 'node_modules', '@ccusage')])
     // Claude Code refuses to skip its permission checks as root.
     const isRoot = process.getuid() === 0
     const namespace = isRoot ? ['--net'] : ['--net', '--map-current-user', '--keep-caps']
