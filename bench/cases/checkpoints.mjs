@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import {ourAgent, play, playWrites} from '../agents.mjs'
 
-const CALLS = 10
+const CALLS = 50
 
 /** What checkpoints add to a turn. A command may write anywhere, so the whole tree is looked at before it and after. */
 async function snapshots(kit, files, target, rounds) {
