@@ -60,6 +60,15 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
       world.initGit()
     },
 
+    /** The log of the one session that the world holds. */
+    sessionLog(world) {
+      const folder = world.path('~/.cc/sessions')
+      return path.join(
+        folder,
+        fs.readdirSync(folder, {recursive: true}).find((file) => file.endsWith('.jsonl')),
+      )
+    },
+
     fileName: (n) => `src/d${Math.floor(n / 100)}/f${n}.js`,
 
     /** Runs a program to its end: `{ms, cpuMs, mib, stdout, stderr}`. Any exit code but `code` throws. */

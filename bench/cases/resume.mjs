@@ -1,6 +1,4 @@
 import assert from 'node:assert/strict'
-import fs from 'node:fs'
-import path from 'node:path'
 import {jsonLines} from '../../test/support/world.mjs'
 import {ourAgent, play} from '../agents.mjs'
 
@@ -10,11 +8,7 @@ export default async function (kit) {
   const world = kit.world()
   const model = await kit.model(world)
   await play(kit, world, model, ourAgent())
-  const folder = world.path('~/.cc/sessions')
-  const log = path.join(
-    folder,
-    fs.readdirSync(folder, {recursive: true}).find((file) => file.endsWith('.jsonl')),
-  )
+  const log = kit.sessionLog(world)
   const entries = jsonLines(world.read(log))
   const [prompt, reply] = entries.filter(({type}) => type === 'message')
   for (let n = 0; n < MESSAGES; n++) {

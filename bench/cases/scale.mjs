@@ -18,11 +18,7 @@ async function place(kit, files) {
 async function withSessions(kit, count) {
   const at = await place(kit, 10)
   await play(...at, ourAgent())
-  const folder = at[1].path('~/.cc/sessions')
-  const log = path.join(
-    folder,
-    fs.readdirSync(folder, {recursive: true}).find((file) => file.endsWith('.jsonl')),
-  )
+  const log = kit.sessionLog(at[1])
   for (let n = 1; n < count; n++) fs.copyFileSync(log, path.join(path.dirname(log), `${randomUUID()}.jsonl`))
   return () => play(...at, ourAgent())
 }

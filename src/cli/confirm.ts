@@ -1,3 +1,4 @@
+import {saysYes} from '../core/approver.js'
 import type {Channel} from '../core/events.js'
 import {printable} from '../core/text.js'
 
@@ -9,10 +10,7 @@ export function canConfirm(channel: Channel | undefined): boolean {
 /** Asks for a yes or a no. Anything but yes is no, Ctrl-C and Ctrl-D included. */
 export async function confirm(question: string, channel: Channel | undefined): Promise<boolean> {
   const text = printable(question)
-  if (channel) {
-    const answers = await channel.approver?.ask({text, choices: [{label: 'No'}, {label: 'Yes'}]}, channel.signal)
-    return answers?.[0] === 'Yes'
-  }
+  if (channel) return saysYes(channel.approver, text, channel.signal)
   const terminal = (await import('node:readline')).createInterface({input: process.stdin, output: process.stderr})
   const answer = await new Promise<string>((resolve) =>
     terminal.on('close', () => resolve('')).question(`${text} [y/N] `, resolve),

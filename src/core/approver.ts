@@ -33,3 +33,9 @@ export interface Approver {
   /** The chosen labels or the typed text; empty when the person declines to answer. */
   ask(question: Question, signal: AbortSignal): Promise<string[]>
 }
+
+/** Anything but yes is no, having nobody to ask included. */
+export async function saysYes(approver: Approver | undefined, text: string, signal: AbortSignal): Promise<boolean> {
+  const answers = await approver?.ask({text, choices: [{label: 'No'}, {label: 'Yes'}]}, signal)
+  return answers?.[0] === 'Yes'
+}

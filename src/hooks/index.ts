@@ -1,6 +1,7 @@
 import type {Project} from '../config/project.js'
 import type {Settings} from '../config/settings.js'
 import type {HookOutcome, Hooks} from '../core/hooks.js'
+import {oncePerText} from '../core/once.js'
 import {BackgroundHooks} from './background.js'
 import {type Hook, loadHooks} from './config.js'
 import {selectHooks} from './select.js'
@@ -8,7 +9,7 @@ import {selectHooks} from './select.js'
 /** The hooks of a run. They follow changes to the project's settings, and each problem is named once. */
 export function createHooks(project: Project, warn: (text: string) => void): Hooks {
   const background = new BackgroundHooks()
-  const warned = new Set<string>()
+  const warnOnce = oncePerText(warn)
   let loaded: {settings: Settings; root: string; hooks: Hook[]} | undefined
 
   const current = (): Hook[] => {
@@ -17,10 +18,7 @@ export function createHooks(project: Project, warn: (text: string) => void): Hoo
     // If trust lapses during a run, the guards that were trusted must not fall away with it.
     const kept = trust.withheldHooks && loaded?.root === workspace.projectRoot ? loaded.hooks : undefined
     const {hooks, problems} = kept ? {hooks: kept, problems: []} : loadHooks(project)
-    for (const problem of problems.filter((text) => !warned.has(text))) {
-      warned.add(problem)
-      warn(problem)
-    }
+    for (const problem of problems) warnOnce(problem)
     loaded = {settings, root: workspace.projectRoot, hooks}
     return hooks
   }

@@ -1,6 +1,7 @@
 import type {Project} from '../config/project.js'
 import {messageOf} from '../core/errors.js'
 import type {Extension, Facts} from '../core/extension.js'
+import {oncePerText} from '../core/once.js'
 import type {ToolState} from '../core/tool.js'
 import {statOf} from '../platform/files.js'
 import {displayPath} from '../platform/paths.js'
@@ -23,7 +24,7 @@ function sectionOf({file, text, paths}: MemoryFile, cwd: string): string {
 
 /** What an agent remembers: memory files in its system prompt, the profile and task as facts, and recalled notes. */
 export class Memory implements Extension {
-  private readonly warned = new Set<string>()
+  private readonly warnOnce = oncePerText((text) => this.warn(text))
   private indexed: {stamp: string; index: NoteIndex} | undefined
 
   constructor(
@@ -79,11 +80,6 @@ export class Memory implements Extension {
     } catch (error) {
       return this.warnOnce(messageOf(error))
     }
-  }
-
-  private warnOnce(text: string): undefined {
-    if (!this.warned.has(text)) this.warn(text)
-    this.warned.add(text)
   }
 }
 

@@ -4,6 +4,7 @@ import {numberField, stringField, toolListField} from '../config/frontmatter.js'
 import type {Project} from '../config/project.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import type {Extension} from '../core/extension.js'
+import {oncePerText} from '../core/once.js'
 import {type Mode, stricterMode} from '../core/permissions.js'
 import {EFFORTS, type Thinking} from '../core/provider.js'
 import {oneLine} from '../core/text.js'
@@ -124,11 +125,11 @@ export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice): Ro
 
 /** Tells the model of the user's own types; the tool's description names the built-in ones. */
 export function agentTypesExtension(project: Project, warn: (text: string) => void): Extension {
-  const warned = new Set<string>()
+  const warnOnce = oncePerText(warn)
   return {
     facts() {
       const {types, problems} = listAgentTypes(project)
-      for (const problem of problems) if (warned.size < warned.add(problem).size) warn(problem)
+      for (const problem of problems) warnOnce(problem)
       const own = types.filter(({source}) => source !== 'builtin')
       const share = Math.max(20, Math.floor(MAX_LISTING_LENGTH / own.length))
       const lines = own.map(

@@ -5,6 +5,7 @@ import type {Project} from '../config/project.js'
 import {CcError, UsageError} from '../core/errors.js'
 import type {Channel} from '../core/events.js'
 import type {Workspace} from '../core/host.js'
+import {oncePerText} from '../core/once.js'
 import type {Connections} from '../mcp/index.js'
 import {statOf} from '../platform/files.js'
 import {bundlesOf, configWithPlugins, pluginProblems, pluginsOf, subcommandClashes} from '../plugins/discovery.js'
@@ -33,7 +34,7 @@ const CLOCK_SLACK_MS = 50
 class Table implements SlashTable {
   private files?: MarkdownCommands & {workspace: Workspace; readAt: number}
   private cached?: {names: Names; files: MarkdownCommands; prompts: string}
-  private readonly reported = new Set<string>()
+  private readonly warnOnce = oncePerText((text) => this.sources.warn(text))
 
   private config: Interfaces.Config
 
@@ -124,13 +125,10 @@ class Table implements SlashTable {
 
   /** Read again whenever the project has been, as after /cd. */
   private markdown(): MarkdownCommands {
-    const {project, warn} = this.sources
+    const {project} = this.sources
     if (this.files?.workspace === project.workspace) return this.files
     this.files = {readAt: Date.now() - CLOCK_SLACK_MS, ...markdownCommands(project), workspace: project.workspace}
-    for (const problem of this.files.problems) {
-      if (!this.reported.has(problem)) warn(problem)
-      this.reported.add(problem)
-    }
+    for (const problem of this.files.problems) this.warnOnce(problem)
     return this.files
   }
 

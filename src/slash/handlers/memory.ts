@@ -1,3 +1,4 @@
+import {saysYes} from '../../core/approver.js'
 import {UsageError} from '../../core/errors.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
@@ -50,8 +51,7 @@ async function clear({args, runtime, channel: {approver, signal}}: SlashCall): P
   if (count === 0) return {text: 'There are no notes to remove.'}
   if (args !== '--force') {
     if (!approver) throw new UsageError(`This removes ${plural(count, 'note')}. Type /memory clear --force to do so.`)
-    const question = {text: `Remove ${plural(count, 'note')}?`, choices: [{label: 'No'}, {label: 'Yes'}]}
-    if ((await approver.ask(question, signal))[0] !== 'Yes') return {text: 'The notes were kept.'}
+    if (!(await saysYes(approver, `Remove ${plural(count, 'note')}?`, signal))) return {text: 'The notes were kept.'}
   }
   await changeNotes(runtime.project, () => [])
   return {text: `Removed ${plural(count, 'note')}. The memory files are unchanged.`}

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import {saysYes} from '../../core/approver.js'
 import {UsageError} from '../../core/errors.js'
 import type {Block, Message} from '../../core/messages.js'
 import {formatTable} from '../../core/table.js'
@@ -40,11 +41,8 @@ export async function exportConversation(call: SlashCall): Promise<SlashOutcome>
   const place = resolveTyped(typed, project.workspace.cwd, project.host.places.home)
   const isFolder = typed.endsWith('/') || statOf(place)?.isDirectory()
   const file = isFolder ? path.join(place, `conversation-${session.id.slice(0, 8)}.md`) : place
-  if (statOf(file)) {
-    const question = {text: `${file} exists. Replace it?`, choices: [{label: 'No'}, {label: 'Yes'}]}
-    const [answer] = (await approver?.ask(question, signal)) ?? []
-    if (answer !== 'Yes') throw new UsageError(`${file} exists, and was left alone. Give /export another path.`)
-  }
+  if (statOf(file) && !(await saysYes(approver, `${file} exists. Replace it?`, signal)))
+    throw new UsageError(`${file} exists, and was left alone. Give /export another path.`)
   writeAtomically(file, call.runtime.models.hideKeys(conversationMarkdown(session.messages)), {shared: true})
   return {text: `Saved the conversation to ${file}`}
 }
