@@ -65,7 +65,7 @@ export async function bundleCli(root) {
     absWorkingDir: root,
     entryPoints: [
       path.join(source, 'main.ts'),
-      path.join(source, 'sandbox', 'helper.ts'),
+      path.join(source, 'engine', 'sandbox', 'helper.ts'),
       ...filesUnder(path.join(source, 'commands'), '.ts'),
     ],
     outbase: source,

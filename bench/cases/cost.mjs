@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
-import {claudeLine, lines} from '../../test/cost/support.mjs'
+import {claudeLine, lines} from '../../test/features/cost/support.mjs'
 
 const LINES_A_FILE = 1000
 const MODELS = ['claude-opus-5-6', 'claude-sonnet-5-6', 'claude-haiku-5-5']

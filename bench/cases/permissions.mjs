@@ -7,7 +7,7 @@ import {ROOT} from '../../test/support/world.mjs'
 const VERDICTS_A_ROUND = 200
 const ENTRY = `
   export {Project} from './src/config/project.ts'
-  export {createGate} from './src/permissions/index.ts'
+  export {createGate} from './src/engine/permissions/gate.ts'
   export {describeHost} from './src/platform/host.ts'`
 
 /** The gate is no public export, so it is bundled from its sources. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import {local, register, writePlugin} from '../../test/plugins/support.mjs'
+import {local, register, writePlugin} from '../../test/cli/plugins/support.mjs'
 
 const PLUGINS = 20
 const COMMANDS_EACH = 10

@@ -6,7 +6,7 @@ import path from 'node:path'
 import {ROOT} from '../../test/support/world.mjs'
 import {ourAgent, play, playReads, playWrites} from '../agents.mjs'
 
-const MCP_SERVER = path.join(ROOT, 'test/mcp/support/scripted-server.mjs')
+const MCP_SERVER = path.join(ROOT, 'test/features/mcp/support/scripted-server.mjs')
 
 async function place(kit, files) {
   const world = kit.world()

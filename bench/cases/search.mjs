@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict'
-import {header, lines} from '../../test/cost/support.mjs'
+import {header, lines} from '../../test/features/cost/support.mjs'
 
 const SESSIONS = 10_000
 const TURNS = 5

@@ -1,9 +1,9 @@
 import path from 'node:path'
 import {Flags, type Interfaces} from '@oclif/core'
 import {UsageError} from '../core/errors.js'
-import type {OpenTable} from '../headless/conversation.js'
-import {reportEarlyFailure, runHeadless} from '../headless/index.js'
-import {OUTPUT_FORMATS, Output} from '../headless/output.js'
+import type {OpenTable} from '../features/jobs/answer.js'
+import {reportEarlyFailure, runHeadless} from '../frontends/headless/index.js'
+import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
 import {conditionsOf, jobFlags, timeoutOf, withRollback} from './job-flags.js'
 import {hostOf} from './oclif.js'
 import {choiceOf, runFlags, runOptionsOf, sessionFlags} from './run-flags.js'
@@ -61,7 +61,7 @@ export function promptOf(words: unknown[]): string | undefined {
 
 export function tableOpener(config: Interfaces.Config): OpenTable {
   return async ({project, connections}, warn) =>
-    (await import('../slash/index.js')).openSlashTable({config, project, connections, warn})
+    (await import('../engine/commands/table.js')).openSlashTable({config, project, connections, warn})
 }
 
 /** Resolves with the exit code. */
@@ -104,10 +104,12 @@ export async function startRepl(
   if (misplaced) throw new UsageError(`--${misplaced} is for unattended runs. Add -p.`)
   const host = hostOf(config)
   const run = runOptionsOf(flags, config, true)
-  const isolation = flags.worktree ? await (await import('../workflows/isolation.js')).isolate(host, run) : undefined
-  const {say, warn} = await import('../headless/trace.js')
+  const isolation = flags.worktree
+    ? await (await import('../features/worktrees/isolation.js')).isolate(host, run)
+    : undefined
+  const {say, warn} = await import('../frontends/headless/trace.js')
   try {
-    return await (await import('../repl/index.js')).runRepl({
+    return await (await import('../frontends/repl/index.js')).runRepl({
       host,
       run: isolation?.options ?? run,
       prompt,

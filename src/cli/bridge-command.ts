@@ -1,6 +1,6 @@
 import type {Project} from '../config/project.js'
 import {CcError} from '../core/errors.js'
-import type {Report} from '../mcp/bridges/report.js'
+import type {Report} from '../features/mcp/bridges/report.js'
 import {CcCommand, jsonFlag} from './command.js'
 
 /** The base of the `cc ide` and `cc pdh` commands, which differ only in the report that they make. */

@@ -2,7 +2,7 @@ import {Command, type Config, Flags, type Interfaces} from '@oclif/core'
 import {Project} from '../config/project.js'
 import type {ProjectOptions} from '../core/run-options.js'
 import {printable} from '../core/text.js'
-import type {SlashCall} from '../slash/types.js'
+import type {SlashCall} from '../engine/commands/types.js'
 import {bundlesOf, hostOf} from './oclif.js'
 
 export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}

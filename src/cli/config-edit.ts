@@ -3,12 +3,12 @@ import type {settingsFile} from '../config/layers.js'
 import {Project} from '../config/project.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
-import {RATE_NAMES, userPrices} from '../cost/user-prices.js'
-import {loadHooks} from '../hooks/config.js'
-import {loadRules} from '../permissions/rules/load.js'
-import {chooseModel, endpointOf, openProvider, providerNamed} from '../providers/index.js'
-import {maskSetting} from '../providers/secrets.js'
-import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../providers/stored.js'
+import {loadHooks} from '../engine/hooks/config.js'
+import {loadRules} from '../engine/permissions/rules/load.js'
+import {RATE_NAMES, userPrices} from '../engine/pricing/user-prices.js'
+import {chooseModel, endpointOf, openProvider, providerNamed} from '../engine/providers/open.js'
+import {maskSetting} from '../engine/providers/secrets.js'
+import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../engine/providers/stored.js'
 
 export type WritableScope = Parameters<typeof settingsFile>[0]
 

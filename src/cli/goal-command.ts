@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {describeGoal, type Goal, Goals} from '../memory/goals.js'
+import {describeGoal, type Goal, Goals} from '../features/goals/goals.js'
 import {CcCommand} from './command.js'
 
 export const goalArgument = {

@@ -2,7 +2,7 @@ import {Flags, type Interfaces} from '@oclif/core'
 import {parseDuration} from '../core/duration.js'
 import {UsageError} from '../core/errors.js'
 import type {RunOptions} from '../core/run-options.js'
-import type {Conditions} from '../workflows/job.js'
+import type {Conditions} from '../features/jobs/job.js'
 
 export const DEFAULT_VERIFY_ATTEMPTS = 3
 const RESULT = {helpGroup: 'result'}
@@ -50,7 +50,8 @@ export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
   const {verify: command, 'json-schema': schema} = flags
   if (command?.trim() === '') throw new UsageError('--verify is empty, so it would check nothing. Give it a command.')
   return {
-    schema: schema === undefined ? undefined : (await import('../workflows/output-schema.js')).loadOutputSchema(schema),
+    schema:
+      schema === undefined ? undefined : (await import('../features/jobs/output-schema.js')).loadOutputSchema(schema),
     verify:
       command === undefined ? undefined : {command, attempts: flags['verify-attempts'] ?? DEFAULT_VERIFY_ATTEMPTS},
     rollbackOnFailure: flags['rollback-on-failure'],

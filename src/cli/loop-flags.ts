@@ -1,7 +1,7 @@
 import {Flags, type Interfaces} from '@oclif/core'
 import {parseDuration} from '../core/duration.js'
 import {messageOf, UsageError} from '../core/errors.js'
-import type {LoopRules} from '../workflows/loop/loop.js'
+import type {LoopRules} from '../features/loop/loop.js'
 import type {SeriesFlags} from './series.js'
 
 const DEFAULT_EVERY = '5m'

@@ -3,10 +3,10 @@ import path from 'node:path'
 import {type Config, type Interfaces, settings} from '@oclif/core'
 import type {Host} from '../core/host.js'
 import {describeHost} from '../platform/host.js'
-import {configWithPlugins} from '../plugins/discovery.js'
-import {pluginsFolder} from '../plugins/registry.js'
+import {configWithPlugins} from './plugins/discovery.js'
+import {pluginsFolder} from './plugins/registry.js'
 
-export {bundlesOf} from '../plugins/discovery.js'
+export {bundlesOf} from './plugins/discovery.js'
 
 export function hostOf(config: Interfaces.Config): Host {
   return describeHost({...process.env}, config.root, config.version)

@@ -3,8 +3,8 @@ import type {Project} from '../config/project.js'
 import {UsageError} from '../core/errors.js'
 import type {Decision, Denial} from '../core/permissions.js'
 import {splitToolList} from '../core/tool-names.js'
-import type {RuleScope} from '../permissions/rules/edit.js'
-import {DECISIONS} from '../permissions/rules/rule.js'
+import type {RuleScope} from '../engine/permissions/rules/edit.js'
+import {DECISIONS} from '../engine/permissions/rules/rule.js'
 import {CcCommand} from './command.js'
 import {runFlags} from './run-flags.js'
 
@@ -66,8 +66,8 @@ export abstract class PermissionsCommand extends CcCommand {
   protected async denialsOf(id: string | undefined): Promise<{sessionId: string; denials: Denial[]}> {
     let session = id === undefined ? this.live?.runtime.session : undefined
     if (!session) {
-      const {SessionStore} = await import('../sessions/store.js')
-      const {Session} = await import('../sessions/session.js')
+      const {SessionStore} = await import('../engine/sessions/store.js')
+      const {Session} = await import('../engine/sessions/session.js')
       const {host, workspace} = this.openProject()
       const store = new SessionStore(host.places, workspace)
       const stored = id === undefined ? store.latest() : store.find(id)

@@ -4,7 +4,7 @@ import {helpAddition, run} from '@oclif/core/run'
 import {errorCode, messageOf} from '../core/errors.js'
 import {valueAt} from '../core/json.js'
 import {printable} from '../core/text.js'
-import {pluginProblems, pluginsOf} from '../plugins/discovery.js'
+import {pluginProblems, pluginsOf} from './plugins/discovery.js'
 
 /** These list the plugins' problems themselves. */
 const REPORTS_PROBLEMS = /^(doctor|slash:list|plugins)(:|$)/

@@ -1,9 +1,9 @@
-import {bundlesOf, configWithPlugins} from '../plugins/discovery.js'
-import {Installer} from '../plugins/installer.js'
-import {describePlugin, reportPlugins} from '../plugins/report.js'
-import {openSlashTable} from '../slash/index.js'
+import {openSlashTable} from '../engine/commands/table.js'
 import {CcCommand} from './command.js'
 import {hostOf} from './oclif.js'
+import {bundlesOf, configWithPlugins} from './plugins/discovery.js'
+import {Installer} from './plugins/installer.js'
+import {describePlugin, reportPlugins} from './plugins/report.js'
 
 export const RIGHTS_NOTICE =
   'A plugin runs with your rights, outside the permission rules and the sandbox. Add only those that you trust.'

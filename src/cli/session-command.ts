@@ -1,5 +1,5 @@
 import {Args, Flags} from '@oclif/core'
-import {SessionStore} from '../sessions/store.js'
+import {SessionStore} from '../engine/sessions/store.js'
 import {CcCommand} from './command.js'
 
 export const sessionIdArg = {

@@ -1,10 +1,10 @@
-import {serveAcp} from '../acp/index.js'
 import {tableOpener} from '../cli/agent-command.js'
 import {plainArgv} from '../cli/argv.js'
 import {CcCommand} from '../cli/command.js'
 import {hostOf} from '../cli/oclif.js'
 import {RUN_OPTIONAL_VALUES, runFlags, runOptionsOf} from '../cli/run-flags.js'
 import {UsageError} from '../core/errors.js'
+import {serveAcp} from '../frontends/acp/index.js'
 
 export default class Acp extends CcCommand {
   static override description = 'Serve the Agent Client Protocol on stdin and stdout, for an editor such as Zed'

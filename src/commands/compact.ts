@@ -1,12 +1,12 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
 import type {Project} from '../config/project.js'
-import {estimateMessages} from '../context/tokens.js'
 import {CcError} from '../core/errors.js'
-import {createHooks} from '../hooks/index.js'
-import {compacted, describeGain, shrinks} from '../runtime/compactor.js'
-import {Session} from '../sessions/session.js'
-import {SessionStore} from '../sessions/store.js'
+import {compacted, describeGain, shrinks} from '../engine/context/shorten.js'
+import {estimateMessages} from '../engine/context/tokens.js'
+import {createHooks} from '../engine/hooks/runner.js'
+import {Session} from '../engine/sessions/session.js'
+import {SessionStore} from '../engine/sessions/store.js'
 
 export default class Compact extends CcCommand {
   static override description = "Shorten a stored session's history, offline; the full history stays in its log"

@@ -2,8 +2,8 @@ import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
 import {CcError, UsageError} from '../core/errors.js'
 import {formatUsd} from '../core/usage.js'
-import {dayBounds} from '../cost/days.js'
-import {type Survey, surveyCost} from '../cost/survey.js'
+import {dayBounds} from '../features/cost/days.js'
+import {type Survey, surveyCost} from '../features/cost/survey.js'
 
 function dollarsOf(typed: string): number {
   const amount = /^\$?(\d+\.?\d*|\.\d+)$/.exec(typed.trim())?.[1]
@@ -70,9 +70,9 @@ export default class Cost extends CcCommand {
     for (const problem of [...unreadable, damage]) if (problem) this.warn(problem)
 
     let text = typeof session === 'object' ? 'This conversation has cost nothing yet.' : 'No usage was found.'
-    if (flags.csv) text = (await import('../cost/csv.js')).costCsv(report)
+    if (flags.csv) text = (await import('../features/cost/csv.js')).costCsv(report)
     else if (!flags.json && report.rows.length > 0) {
-      const {costList, costText} = await import('../cost/text.js')
+      const {costList, costText} = await import('../features/cost/text.js')
       const withBars = process.stdout.isTTY && report.rows.length > 1
       text = this.live?.runtime.options.interactive ? costList(report) : costText(report, withBars)
     }

@@ -3,7 +3,7 @@ import {CcCommand, jsonFlag} from '../cli/command.js'
 import {hostOf} from '../cli/oclif.js'
 import {formatTable} from '../core/table.js'
 import {plural} from '../core/text.js'
-import {examine} from '../doctor/index.js'
+import {examine} from '../features/doctor/examine.js'
 
 export default class Doctor extends CcCommand {
   static override description = 'Check the machine, the settings and the provider'

@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
-import {describeInit, initProject} from '../memory/init.js'
+import {describeInit, initProject} from '../features/memory/init.js'
 
 export default class Init extends CcCommand {
   static override description = "Write a cc.md with this folder's build and test commands, without a model"

@@ -1,7 +1,7 @@
 // Other systems are stood in for: none of this has run on macOS or Windows.
 import fs from 'node:fs'
 import {expect} from 'vitest'
-import {furnish, judgeIn} from '../permissions/support.mjs'
+import {furnish, judgeIn} from '../engine/permissions/support.mjs'
 import {call, test} from '../support/fixtures.mjs'
 
 const preloading = (world, code) => ({env: {NODE_OPTIONS: `--require ${world.write('~/preload.cjs', code)}`}})

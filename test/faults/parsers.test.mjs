@@ -4,10 +4,10 @@ import {expect, test} from 'vitest'
 import * as frontmatter from '../../src/config/frontmatter.ts'
 import {splitArguments} from '../../src/config/placeholders.ts'
 import {UsageError} from '../../src/core/errors.ts'
+import {jsonIn} from '../../src/core/json-reply.ts'
+import {parseSlashLine, quoteArgument} from '../../src/core/slash-line.ts'
 import {splitToolList} from '../../src/core/tool-names.ts'
-import {parseRule} from '../../src/permissions/rules/rule.ts'
-import {parseSlashLine, quoteArgument} from '../../src/slash/line.ts'
-import {jsonIn} from '../../src/workflows/json-reply.ts'
+import {parseRule} from '../../src/engine/permissions/rules/rule.ts'
 
 const RUNS = {seed: 10, numRuns: Number(process.env.RUNS ?? 2000)}
 const SIGNS = [...' \t\n"\'\\/()[]{}:：,#*-|>!$.aé中😀\u2028', '\r\n']

@@ -1,7 +1,7 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import {listAgentTypes} from '../../runtime/agent-types.js'
+import {listAgentTypes} from '../../engine/agent/agent-types.js'
 
 export default class AgentsList extends CcCommand {
   static override description = 'List the kinds of sub-agent'

@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {createAgentFile} from '../../runtime/agent-scaffold.js'
+import {createAgentFile} from '../../features/sub-agents/scaffold.js'
 
 export default class AgentsNew extends CcCommand {
   static override description = 'Start a sub-agent definition in .claude/agents/'

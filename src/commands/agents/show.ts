@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {findAgentType} from '../../runtime/agent-types.js'
+import {findAgentType} from '../../engine/agent/agent-types.js'
 
 export default class AgentsShow extends CcCommand {
   static override description = "Show a sub-agent's tools, model and instructions"

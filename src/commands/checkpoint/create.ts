@@ -1,8 +1,8 @@
 import {Args, Flags} from '@oclif/core'
-import {Store} from '../../checkpoints/store.js'
-import {uncoveredSection, withShownPaths} from '../../checkpoints/wording.js'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {oneLine} from '../../core/text.js'
+import {Store} from '../../engine/checkpoints/store.js'
+import {uncoveredSection, withShownPaths} from '../../engine/checkpoints/wording.js'
 
 export default class CheckpointCreate extends CcCommand {
   static override description = "Take a snapshot of this project's files"

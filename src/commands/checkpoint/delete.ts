@@ -1,7 +1,7 @@
 import {Args, Flags} from '@oclif/core'
-import {removeCheckpoints} from '../../checkpoints/prune.js'
-import {Store} from '../../checkpoints/store.js'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
+import {removeCheckpoints} from '../../engine/checkpoints/prune.js'
+import {Store} from '../../engine/checkpoints/store.js'
 
 export default class CheckpointDelete extends CcCommand {
   static override description = 'Delete checkpoints, and the stored copies that only they need'

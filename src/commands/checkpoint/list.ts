@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
-import {lineOf, listCheckpoints} from '../../checkpoints/listing.js'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
+import {lineOf, listCheckpoints} from '../../engine/checkpoints/listing.js'
 
 const DEFAULT_ROWS = 30
 

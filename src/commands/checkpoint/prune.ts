@@ -1,8 +1,8 @@
 import {Flags} from '@oclif/core'
-import {DEFAULT_POLICY, expired, removeCheckpoints} from '../../checkpoints/prune.js'
-import {Store} from '../../checkpoints/store.js'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {plural} from '../../core/text.js'
+import {DEFAULT_POLICY, expired, removeCheckpoints} from '../../engine/checkpoints/prune.js'
+import {Store} from '../../engine/checkpoints/store.js'
 
 export default class CheckpointPrune extends CcCommand {
   static override summary = 'Delete old checkpoints'

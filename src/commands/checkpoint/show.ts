@@ -1,10 +1,10 @@
 import {Args, Flags} from '@oclif/core'
-import {infoOf, lineOf} from '../../checkpoints/listing.js'
-import {touchesFile} from '../../checkpoints/nodes.js'
-import {planRestore} from '../../checkpoints/restore.js'
-import {Store} from '../../checkpoints/store.js'
-import {section, shownPath, statusesOf, uncoveredSection, withShownPaths} from '../../checkpoints/wording.js'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
+import {infoOf, lineOf} from '../../engine/checkpoints/listing.js'
+import {touchesFile} from '../../engine/checkpoints/nodes.js'
+import {planRestore} from '../../engine/checkpoints/restore.js'
+import {Store} from '../../engine/checkpoints/store.js'
+import {section, shownPath, statusesOf, uncoveredSection, withShownPaths} from '../../engine/checkpoints/wording.js'
 
 export default class CheckpointShow extends CcCommand {
   static override description = 'Show what has changed since a checkpoint'
@@ -17,7 +17,7 @@ export default class CheckpointShow extends CcCommand {
     const project = this.openProject()
     const {workspace} = project
     const store = new Store(project)
-    const patchOf = flags.diff ? (await import('../../checkpoints/diff.js')).patchOf : undefined
+    const patchOf = flags.diff ? (await import('../../engine/checkpoints/diff.js')).patchOf : undefined
     const result = await store.locked(async () => {
       const checkpoint = store.journal.find(args.id)
       const plan = await planRestore(store, checkpoint)

@@ -1,7 +1,7 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {keyArg, scopeFlag} from '../../cli/config-command.js'
 import {settingPath, valueUnder} from '../../cli/config-edit.js'
-import {switchProvider} from '../../providers/stored.js'
+import {switchProvider} from '../../engine/providers/stored.js'
 
 export default class ConfigUnset extends CcCommand {
   static override description = 'Remove a stored setting'

@@ -1,5 +1,5 @@
 import {UsageError} from '../../core/errors.js'
-import {BOUND_GOAL} from '../../memory/goals.js'
+import {BOUND_GOAL} from '../../features/goals/goals.js'
 import GoalList from './list.js'
 import GoalSet from './set.js'
 
@@ -20,7 +20,7 @@ export default class Goal extends GoalList {
       return this.log('This conversation works toward no goal now.')
     }
     if (verb === 'assess')
-      return this.show(false, await (await import('../../workflows/goal-assessment.js')).assessGoal(runtime, channel))
+      return this.show(false, await (await import('../../features/goals/assessment.js')).assessGoal(runtime, channel))
     if (verb !== 'use') return GoalSet.prototype.run.call(this)
     const goal = this.goals.findActive(id)
     runtime.session.state.set(BOUND_GOAL, goal.id)

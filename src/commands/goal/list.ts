@@ -3,7 +3,7 @@ import {jsonFlag} from '../../cli/command.js'
 import {GoalCommand} from '../../cli/goal-command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import {BOUND_GOAL} from '../../memory/goals.js'
+import {BOUND_GOAL} from '../../features/goals/goals.js'
 
 export default class GoalList extends GoalCommand {
   static override description = "List this project's open goals, newest first"

@@ -1,7 +1,7 @@
 import {Args} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
 import {GoalCommand, keyResultFlag} from '../../cli/goal-command.js'
-import {BOUND_GOAL} from '../../memory/goals.js'
+import {BOUND_GOAL} from '../../features/goals/goals.js'
 
 export default class GoalSet extends GoalCommand {
   static override description = 'Set a goal that lasts across sessions'

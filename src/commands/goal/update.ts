@@ -2,7 +2,7 @@ import {Flags} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
 import {GoalCommand, goalArgument, keyResultFlag} from '../../cli/goal-command.js'
 import {UsageError} from '../../core/errors.js'
-import {GOAL_STATUSES} from '../../memory/goals.js'
+import {GOAL_STATUSES} from '../../features/goals/goals.js'
 
 const numbers = {multiple: true, multipleNonGreedy: true, min: 1, helpValue: 'N'} as const
 

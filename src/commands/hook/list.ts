@@ -1,6 +1,6 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {describeHooks, hookData, hooksInForce} from '../../hooks/report.js'
+import {describeHooks, hookData, hooksInForce} from '../../engine/hooks/report.js'
 
 export default class HookList extends CcCommand {
   static override description = 'List the hooks in force, each with the settings file that it is from'

@@ -1,5 +1,5 @@
 import {BridgeCommand} from '../../cli/bridge-command.js'
-import {listBridges} from '../../mcp/bridges/report.js'
+import {listBridges} from '../../features/mcp/bridges/report.js'
 
 export default class IdeList extends BridgeCommand {
   static override description = 'List the running editors that cc can connect to'

@@ -1,5 +1,5 @@
 import {BridgeCommand} from '../../cli/bridge-command.js'
-import {bridgeStatus} from '../../mcp/bridges/report.js'
+import {bridgeStatus} from '../../features/mcp/bridges/report.js'
 
 export default class IdeStatus extends BridgeCommand {
   static override description = 'Show which editor cc would connect to from here'

@@ -1,7 +1,7 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {UsageError} from '../../core/errors.js'
-import {register} from '../../mcp/config/registry.js'
+import {register} from '../../features/mcp/config/registry.js'
 
 const repeatable = {multiple: true, multipleNonGreedy: true} as const
 

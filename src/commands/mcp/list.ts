@@ -1,8 +1,8 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import {findDefinitions} from '../../mcp/config/sources.js'
-import {describeDefinition, NO_SERVERS} from '../../mcp/report.js'
+import {findDefinitions} from '../../features/mcp/config/sources.js'
+import {describeDefinition, NO_SERVERS} from '../../features/mcp/report.js'
 
 export default class McpList extends CcCommand {
   static override description = 'List the MCP servers that are set up, without starting any'

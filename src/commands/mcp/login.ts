@@ -1,7 +1,7 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {logIn} from '../../mcp/oauth/login.js'
-import {loginTarget} from '../../mcp/oauth/target.js'
+import {logIn} from '../../features/mcp/oauth/login.js'
+import {loginTarget} from '../../features/mcp/oauth/target.js'
 import {openInBrowser} from '../../platform/browser.js'
 
 export default class McpLogin extends CcCommand {

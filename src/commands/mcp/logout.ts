@@ -1,7 +1,7 @@
 import {Args} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {LoginStore} from '../../mcp/oauth/store.js'
-import {loginTarget} from '../../mcp/oauth/target.js'
+import {LoginStore} from '../../features/mcp/oauth/store.js'
+import {loginTarget} from '../../features/mcp/oauth/target.js'
 
 export default class McpLogout extends CcCommand {
   static override description = 'Delete the stored login of a remote MCP server'

@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {unregister} from '../../mcp/config/registry.js'
+import {unregister} from '../../features/mcp/config/registry.js'
 
 export default class McpRemove extends CcCommand {
   static override description = 'Remove a server that "cc mcp add" registered'

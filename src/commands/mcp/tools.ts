@@ -1,9 +1,9 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {CcError} from '../../core/errors.js'
-import {findDefinitions} from '../../mcp/config/sources.js'
-import {Pool} from '../../mcp/pool.js'
-import {describeServer, NO_SERVERS, serverText} from '../../mcp/report.js'
+import {findDefinitions} from '../../features/mcp/config/sources.js'
+import {Pool} from '../../features/mcp/pool.js'
+import {describeServer, NO_SERVERS, serverText} from '../../features/mcp/report.js'
 
 export default class McpTools extends CcCommand {
   static override description = 'Connect to MCP servers, and list their tools and prompts'

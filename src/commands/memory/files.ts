@@ -1,7 +1,7 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {loadMemory} from '../../memory/chain.js'
-import {describeChain} from '../../memory/report.js'
-import {createGate} from '../../permissions/index.js'
+import {createGate} from '../../engine/permissions/gate.js'
+import {loadMemory} from '../../features/memory/chain.js'
+import {describeChain} from '../../features/memory/report.js'
 
 export default class MemoryFiles extends CcCommand {
   static override description = 'List the memory files that the agent loads here, with their imports'

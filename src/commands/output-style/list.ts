@@ -1,6 +1,6 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {formatTable} from '../../core/table.js'
-import {listOutputStyles} from '../../memory/output-styles.js'
+import {listOutputStyles} from '../../features/output-styles/styles.js'
 
 export default class OutputStyleList extends CcCommand {
   static override description = 'List the output styles'

@@ -1,6 +1,6 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {createOutputStyle} from '../../memory/output-styles.js'
+import {createOutputStyle} from '../../features/output-styles/styles.js'
 
 export default class OutputStyleNew extends CcCommand {
   static override description = 'Start an output style in .claude/output-styles/'

@@ -1,6 +1,6 @@
 import {Args} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {configuredOutputStyle} from '../../memory/output-styles.js'
+import {configuredOutputStyle} from '../../features/output-styles/styles.js'
 
 export default class OutputStyleShow extends CcCommand {
   static override description = 'Show what an output style tells the model'

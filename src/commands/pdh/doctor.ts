@@ -1,5 +1,5 @@
 import {BridgeCommand} from '../../cli/bridge-command.js'
-import {examineBridge} from '../../mcp/bridges/report.js'
+import {examineBridge} from '../../features/mcp/bridges/report.js'
 
 export default class PdhDoctor extends BridgeCommand {
   static override description = "Check each device bridge's lock file, and try to connect"

@@ -8,8 +8,8 @@ import {
   withWholeRules,
 } from '../../cli/permissions-command.js'
 import {UsageError} from '../../core/errors.js'
-import {lintRules} from '../../permissions/lint/index.js'
-import {addRules} from '../../permissions/rules/edit.js'
+import {lintRules} from '../../engine/permissions/lint/index.js'
+import {addRules} from '../../engine/permissions/rules/edit.js'
 import {displayPath} from '../../platform/paths.js'
 
 export default class PermissionsAdd extends PermissionsCommand {

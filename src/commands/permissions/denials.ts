@@ -1,7 +1,7 @@
 import {Args} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand} from '../../cli/permissions-command.js'
-import {describeDenials} from '../../permissions/report.js'
+import {describeDenials} from '../../engine/permissions/report.js'
 
 export default class PermissionsDenials extends PermissionsCommand {
   static override description = 'List the calls that were denied in a session, and why'

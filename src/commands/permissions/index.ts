@@ -3,9 +3,9 @@ import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand, sourceFlags} from '../../cli/permissions-command.js'
 import {UsageError} from '../../core/errors.js'
 import {plural} from '../../core/text.js'
-import {isModeName, parseMode, startingMode} from '../../permissions/modes.js'
-import {describeRules, listedRules} from '../../permissions/report.js'
-import {loadRules} from '../../permissions/rules/load.js'
+import {isModeName, parseMode, startingMode} from '../../engine/permissions/modes.js'
+import {describeRules, listedRules} from '../../engine/permissions/report.js'
+import {loadRules} from '../../engine/permissions/rules/load.js'
 
 export default class Permissions extends PermissionsCommand {
   static override description = 'Show the permission mode and rules, change them, or try a call against them'

@@ -1,8 +1,8 @@
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand, sourceFlags} from '../../cli/permissions-command.js'
 import {plural} from '../../core/text.js'
-import {lintRules} from '../../permissions/lint/index.js'
-import {describeProblem} from '../../permissions/report.js'
+import {lintRules} from '../../engine/permissions/lint/index.js'
+import {describeProblem} from '../../engine/permissions/report.js'
 
 export default class PermissionsLint extends PermissionsCommand {
   static override description = 'Find rules that are misspelt, never match, are overruled or allow any command'

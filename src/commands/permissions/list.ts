@@ -1,7 +1,7 @@
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand, sourceFlags} from '../../cli/permissions-command.js'
-import {describeRules, listedRules} from '../../permissions/report.js'
-import {loadRules} from '../../permissions/rules/load.js'
+import {describeRules, listedRules} from '../../engine/permissions/report.js'
+import {loadRules} from '../../engine/permissions/rules/load.js'
 
 export default class PermissionsList extends PermissionsCommand {
   static override description = 'List the rules in force, each with the file that it is from'

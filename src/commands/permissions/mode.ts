@@ -2,7 +2,7 @@ import {Args} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand, scopeFlags, scopeOf} from '../../cli/permissions-command.js'
 import {UsageError} from '../../core/errors.js'
-import {parseMode, startingMode} from '../../permissions/modes.js'
+import {parseMode, startingMode} from '../../engine/permissions/modes.js'
 import {displayPath} from '../../platform/paths.js'
 
 export default class PermissionsMode extends PermissionsCommand {

@@ -8,8 +8,8 @@ import {
   withWholeRules,
 } from '../../cli/permissions-command.js'
 import {CcError, UsageError} from '../../core/errors.js'
-import {describeRules} from '../../permissions/report.js'
-import {removeRules} from '../../permissions/rules/edit.js'
+import {describeRules} from '../../engine/permissions/report.js'
+import {removeRules} from '../../engine/permissions/rules/edit.js'
 
 export default class PermissionsRemove extends PermissionsCommand {
   static override description = "Remove rules from the project's shared and local settings, or from one file"

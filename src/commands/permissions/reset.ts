@@ -1,7 +1,7 @@
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand} from '../../cli/permissions-command.js'
-import {describeRules} from '../../permissions/report.js'
-import {removeRules} from '../../permissions/rules/edit.js'
+import {describeRules} from '../../engine/permissions/report.js'
+import {removeRules} from '../../engine/permissions/rules/edit.js'
 
 export default class PermissionsReset extends PermissionsCommand {
   static override description = 'Remove all your local rules for this project, such as those of "always" answers'

@@ -1,6 +1,6 @@
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand} from '../../cli/permissions-command.js'
-import {describeSuggestions} from '../../permissions/report.js'
+import {describeSuggestions} from '../../engine/permissions/report.js'
 import PermissionsDenials from './denials.js'
 
 export default class PermissionsSuggest extends PermissionsCommand {

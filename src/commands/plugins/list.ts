@@ -1,6 +1,6 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
-import {describePlugin} from '../../plugins/report.js'
-import {openSlashTable} from '../../slash/index.js'
+import {describePlugin} from '../../cli/plugins/report.js'
+import {openSlashTable} from '../../engine/commands/table.js'
 
 export default class PluginsList extends CcCommand {
   static override description = 'List the plugins and their commands'

@@ -1,7 +1,7 @@
 import {Args} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {hostOf} from '../../cli/oclif.js'
-import {scaffoldPlugin} from '../../plugins/scaffold.js'
+import {scaffoldPlugin} from '../../cli/plugins/scaffold.js'
 
 export default class PluginsNew extends CcCommand {
   static override description = 'Write a TypeScript plugin, with a command and a test, in a new folder'

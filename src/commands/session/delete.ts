@@ -4,7 +4,7 @@ import {canConfirm, confirm} from '../../cli/confirm.js'
 import {SessionCommand, sessionIdArg} from '../../cli/session-command.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {oneLine} from '../../core/text.js'
-import {deleteSession, summarizeSession} from '../../sessions/catalog.js'
+import {deleteSession, summarizeSession} from '../../features/sessions/catalog.js'
 
 export default class SessionDelete extends SessionCommand {
   static override description = 'Delete a session for good; what it spent stays in "cc cost"'

@@ -2,10 +2,10 @@ import {Flags} from '@oclif/core'
 import {jsonFlag} from '../../cli/command.js'
 import {SessionCommand, sessionIdArg} from '../../cli/session-command.js'
 import {UsageError} from '../../core/errors.js'
+import {conversationMarkdown} from '../../features/sessions/markdown.js'
+import {readTranscript} from '../../features/sessions/transcript.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
 import {resolveTyped} from '../../platform/paths.js'
-import {conversationMarkdown} from '../../sessions/markdown.js'
-import {readTranscript} from '../../sessions/transcript.js'
 
 export default class SessionExport extends SessionCommand {
   static override description = 'Write a conversation as Markdown, or as JSON'

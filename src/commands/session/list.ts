@@ -4,7 +4,7 @@ import {allProjectsFlag, SessionCommand} from '../../cli/session-command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
 import {localMinute} from '../../core/time.js'
-import {summarizeSession} from '../../sessions/catalog.js'
+import {summarizeSession} from '../../features/sessions/catalog.js'
 
 const SHOWN = 20
 

@@ -2,7 +2,7 @@ import {Args, Flags} from '@oclif/core'
 import {plainArgv} from '../../cli/argv.js'
 import {jsonFlag} from '../../cli/command.js'
 import {allProjectsFlag, SessionCommand} from '../../cli/session-command.js'
-import {hitsText, searchSessions} from '../../sessions/search.js'
+import {hitsText, searchSessions} from '../../features/sessions/search.js'
 
 export default class SessionSearch extends SessionCommand {
   static override description = 'Search past conversations'

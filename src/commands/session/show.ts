@@ -2,8 +2,8 @@ import {jsonFlag} from '../../cli/command.js'
 import {SessionCommand, sessionIdArg} from '../../cli/session-command.js'
 import {formatTable} from '../../core/table.js'
 import {localTime} from '../../core/time.js'
-import {conversationMarkdown} from '../../sessions/markdown.js'
-import {readTranscript} from '../../sessions/transcript.js'
+import {conversationMarkdown} from '../../features/sessions/markdown.js'
+import {readTranscript} from '../../features/sessions/transcript.js'
 
 export default class SessionShow extends SessionCommand {
   static override description = 'Show a session and its conversation'

@@ -1,7 +1,7 @@
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import {openSlashTable} from '../../slash/index.js'
+import {openSlashTable} from '../../engine/commands/table.js'
 
 export default class SlashList extends CcCommand {
   static override description = 'List the slash commands: built-in, macros, plugins and skills'

@@ -1,9 +1,9 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {CcError} from '../../core/errors.js'
-import {runStatusCommand, statusCommandOf, statusPayload} from '../../repl/status/command.js'
-import {withoutStyle} from '../../repl/terminal/width.js'
-import {Models} from '../../runtime/models.js'
+import {Models} from '../../engine/providers/selection.js'
+import {runStatusCommand, statusCommandOf, statusPayload} from '../../frontends/repl/status/command.js'
+import {withoutStyle} from '../../frontends/repl/terminal/width.js'
 
 export default class StatuslinePreview extends CcCommand {
   static override description = 'Run the statusLine command once, and show its line or why it failed'

@@ -1,8 +1,8 @@
 import {formatDuration} from '../../core/duration.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import type {SubAgentRecord} from '../../runtime/sub-agents.js'
-import type {BuiltIn} from '../types.js'
+import type {SubAgentRecord} from '../../engine/agent/sub-agents.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
 function describe(records: readonly SubAgentRecord[]): string {
   if (records.length === 0) return 'No sub-agent has run in this session. /agents lists the kinds.'

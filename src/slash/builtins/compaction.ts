@@ -1,6 +1,6 @@
-import type {BuiltIn} from '../types.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
-const handlers = () => import('../handlers/compaction.js')
+const handlers = () => import('../../features/compaction/compact.js')
 
 export const COMPACTION_COMMANDS: BuiltIn[] = [
   {

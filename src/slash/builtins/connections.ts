@@ -1,6 +1,6 @@
-import type {BuiltIn} from '../types.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
-const handlers = () => import('../handlers/connections.js')
+const handlers = () => import('../../features/mcp/slash.js')
 
 export const CONNECTION_COMMANDS: BuiltIn[] = [
   {

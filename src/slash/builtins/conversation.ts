@@ -1,9 +1,9 @@
-import {firstOf} from '../choices.js'
-import {status} from '../handlers/status.js'
-import type {BuiltIn} from '../types.js'
+import {firstOf} from '../../engine/commands/choices.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
+import {status} from '../../features/help/status.js'
 
-const sessions = () => import('../handlers/sessions.js')
-const transcript = () => import('../handlers/transcript.js')
+const sessions = () => import('../../features/sessions/switch.js')
+const transcript = () => import('../../features/sessions/history.js')
 
 export const CONVERSATION_COMMANDS: BuiltIn[] = [
   {
@@ -16,7 +16,7 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     runsAtOnce: () => true,
     complete: (words, _runtime, table) =>
       firstOf(table.list().flatMap(({name, hidden}) => (hidden ? [] : name)))(words),
-    load: async () => (await import('../handlers/help.js')).help,
+    load: async () => (await import('../../features/help/help.js')).help,
   },
   {
     name: 'clear',
@@ -94,6 +94,6 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     usage: '[version | all]',
     kind: 'local',
     category: 'Conversation',
-    load: async () => (await import('../handlers/release-notes.js')).releaseNotes,
+    load: async () => (await import('../../features/help/release-notes.js')).releaseNotes,
   },
 ]

@@ -1,7 +1,7 @@
-import {firstOf} from '../choices.js'
-import type {BuiltIn} from '../types.js'
+import {firstOf} from '../../engine/commands/choices.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
-const handlers = () => import('../handlers/memory.js')
+const handlers = () => import('../../features/memory/slash.js')
 
 /** `/init` is `cc init`, and the skills come from their files. */
 export const MEMORY_COMMANDS: BuiltIn[] = [

@@ -1,11 +1,11 @@
 import {MODES} from '../../core/permissions.js'
 import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
-import {PROVIDER_NAMES} from '../../providers/index.js'
-import {firstOf} from '../choices.js'
-import type {BuiltIn} from '../types.js'
+import {firstOf} from '../../engine/commands/choices.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
+import {PROVIDER_NAMES} from '../../engine/providers/open.js'
 
-const models = () => import('../handlers/models.js')
-const behaviour = () => import('../handlers/behaviour.js')
+const models = () => import('../../features/models/switch.js')
+const behaviour = () => import('../../features/models/behaviour.js')
 
 export const MODEL_COMMANDS: BuiltIn[] = [
   {

@@ -1,5 +1,5 @@
-import {firstOf} from '../choices.js'
-import type {BuiltIn} from '../types.js'
+import {firstOf} from '../../engine/commands/choices.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
 const PLAN_VERBS = ['show', 'approve', 'reject', 'execute', 'risk', 'interactive']
 const AUTO_STEERING = ['status', 'pause', 'cancel', 'list']
@@ -15,7 +15,7 @@ export const PLANNING_COMMANDS: BuiltIn[] = [
     category: 'Automation',
     complete: firstOf(PLAN_VERBS),
     runsAtOnce: (words) => /^(show|risk)$/i.test(words.join(' ')),
-    load: async () => (await import('../handlers/plan.js')).plan,
+    load: async () => (await import('../../features/plan/plan-command.js')).plan,
   },
   {
     name: 'do',
@@ -23,7 +23,7 @@ export const PLANNING_COMMANDS: BuiltIn[] = [
     usage: '[prompt]',
     kind: 'local-ui',
     category: 'Automation',
-    load: async () => (await import('../handlers/plan.js')).proceed,
+    load: async () => (await import('../../features/plan/plan-command.js')).proceed,
   },
   {
     name: 'auto',
@@ -33,7 +33,7 @@ export const PLANNING_COMMANDS: BuiltIn[] = [
     category: 'Automation',
     complete: firstOf([...AUTO_STEERING, 'resume']),
     runsAtOnce: (words) => AUTO_STEERING.includes(words.join(' ').toLowerCase() || 'status'),
-    load: async () => (await import('../handlers/auto.js')).auto,
+    load: async () => (await import('../../features/plan/auto-command.js')).auto,
   },
   {
     name: 'cowork',
@@ -43,6 +43,6 @@ export const PLANNING_COMMANDS: BuiltIn[] = [
     kind: 'prompt',
     category: 'Automation',
     complete: firstOf(COWORK_FORMATS),
-    load: async () => (await import('../handlers/cowork.js')).runTeam,
+    load: async () => (await import('../../features/teams/cowork-command.js')).runTeam,
   },
 ]

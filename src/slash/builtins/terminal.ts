@@ -1,8 +1,8 @@
 import {THEMES} from '../../config/repl-preferences.js'
-import {firstOf} from '../choices.js'
-import type {BuiltIn} from '../types.js'
+import {firstOf} from '../../engine/commands/choices.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
-const preferences = () => import('../handlers/preferences.js')
+const preferences = () => import('../../features/display/preferences.js')
 
 export const TERMINAL_COMMANDS: BuiltIn[] = [
   {
@@ -13,7 +13,7 @@ export const TERMINAL_COMMANDS: BuiltIn[] = [
     category: 'Conversation',
     terminalOnly: true,
     complete: firstOf(['code']),
-    load: async () => (await import('../handlers/copy.js')).copy,
+    load: async () => (await import('../../features/display/copy.js')).copy,
   },
   {
     name: 'theme',
@@ -52,6 +52,6 @@ export const TERMINAL_COMMANDS: BuiltIn[] = [
     kind: 'local',
     category: 'Display',
     complete: firstOf(['--apply']),
-    load: async () => (await import('../handlers/terminal-setup.js')).terminalSetup,
+    load: async () => (await import('../../features/display/terminal-setup.js')).terminalSetup,
   },
 ]

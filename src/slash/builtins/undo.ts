@@ -1,4 +1,4 @@
-import type {BuiltIn} from '../types.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
 export const UNDO_COMMANDS: BuiltIn[] = [
   {
@@ -7,14 +7,14 @@ export const UNDO_COMMANDS: BuiltIn[] = [
     usage: '[n [conversation | files | both] | clear]',
     kind: 'local-ui',
     category: 'Conversation',
-    complete: async (words, runtime) => (await import('../handlers/rewind.js')).rewindChoices(words, runtime),
-    load: async () => (await import('../handlers/rewind.js')).rewind,
+    complete: async (words, runtime) => (await import('../../features/undo/rewind.js')).rewindChoices(words, runtime),
+    load: async () => (await import('../../features/undo/rewind.js')).rewind,
   },
   {
     name: 'undo',
     description: 'Revert the files that the last turn changed',
     kind: 'local',
     category: 'Conversation',
-    load: async () => (await import('../handlers/undo.js')).undo,
+    load: async () => (await import('../../features/undo/undo.js')).undo,
   },
 ]

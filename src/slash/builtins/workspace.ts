@@ -1,7 +1,7 @@
-import type {BuiltIn} from '../types.js'
+import type {BuiltIn} from '../../engine/commands/types.js'
 
-const folders = () => import('../handlers/folders.js')
-const work = () => import('../handlers/work.js')
+const folders = () => import('../../features/folders/folders.js')
+const work = () => import('../../features/shell/tasks.js')
 
 const completeFolder: BuiltIn['complete'] = async (words, runtime) =>
   words.length === 1 ? (await folders()).folderChoices(words[0] ?? '', runtime.project) : []
@@ -13,7 +13,7 @@ export const WORKSPACE_COMMANDS: BuiltIn[] = [
     description: 'Show what fills the context window',
     kind: 'local',
     category: 'Context',
-    load: async () => (await import('../handlers/context.js')).context,
+    load: async () => (await import('../../features/compaction/context.js')).context,
   },
   {
     name: 'todos',

@@ -1,0 +1,141 @@
+import {type Definition, loadDefinitions, summaryOf} from '../../config/definitions.js'
+import {numberField, stringField, toolListField} from '../../config/frontmatter.js'
+import type {Project} from '../../config/project.js'
+import {messageOf, UsageError} from '../../core/errors.js'
+import type {Extension} from '../../core/extension.js'
+import {oncePerText} from '../../core/once.js'
+import {type Mode, stricterMode} from '../../core/permissions.js'
+import {EFFORTS, type Thinking} from '../../core/provider.js'
+import {oneLine} from '../../core/text.js'
+import {namesTool} from '../../core/tool-names.js'
+import {parseMode} from '../permissions/gate.js'
+import {type ModelChoice, modelNamed} from '../providers/open.js'
+import {TurnLimit} from './budget.js'
+import type {Role} from './factory.js'
+
+/** The most that the list of sub-agent types adds to a conversation. */
+const MAX_LISTING_LENGTH = 6000
+const UNSUPPORTED_FIELDS = ['hooks', 'mcpservers', 'isolation', 'skills']
+
+/** A kind of sub-agent. Every part can only narrow what its parent may do. */
+export interface AgentType {
+  name: string
+  /** `a/b.md` answers to `a:b` even when its `name` field says otherwise. */
+  pathName?: string
+  description: string
+  source: Definition['source']
+  file?: string
+  /** In place of the usual system prompt. */
+  instructions?: string
+  tools?: string[]
+  disallowedTools?: string[]
+  model?: string
+  effort?: Thinking['effort']
+  ceiling?: Mode
+  maxTurns?: number
+  /** Fields of its file that have no effect here. */
+  ignoredFields?: string[]
+}
+
+const BUILT_IN: readonly AgentType[] = [
+  {name: 'general', description: 'Does any task, with the tools and permissions of its parent', source: 'builtin'},
+  {
+    name: 'explorer',
+    description: 'Searches and reads, and can change nothing',
+    source: 'builtin',
+    instructions:
+      'You explore a repository to answer a question. Search broadly first, in parallel, then read only what matters. Give file paths with line numbers for what you find.',
+    tools: ['Read', 'Grep', 'Glob', 'run_shell', 'git', 'WebFetch', 'WebSearch'],
+    ceiling: 'plan',
+  },
+]
+
+/** Claude Code's names for the built-in types. */
+const ALIASES = new Map([
+  ['general-purpose', 'general'],
+  ['explore', 'explorer'],
+])
+
+function typeOf(definition: Definition): AgentType {
+  const {name, source, file, fields, body} = definition
+  const mode = stringField(fields, 'permissionMode')
+  return {
+    name,
+    pathName: /.*\/agents\/(.*)\.md$/i.exec(file)?.[1]?.replaceAll('/', ':'),
+    description: summaryOf(definition, 400),
+    source,
+    file,
+    instructions: body || undefined,
+    tools: toolListField(fields, 'tools'),
+    disallowedTools: toolListField(fields, 'disallowedTools'),
+    model: stringField(fields, 'model'),
+    effort: EFFORTS.find((effort) => effort === stringField(fields, 'effort')?.toLowerCase()),
+    ceiling: mode === undefined ? undefined : parseMode(mode),
+    maxTurns: numberField(fields, 'maxTurns'),
+    ignoredFields: UNSUPPORTED_FIELDS.filter((key) => fields.has(key)),
+  }
+}
+
+/** The user's definitions, then the built-in ones. Of two with one name, the first is kept. */
+export function listAgentTypes(project: Project): {types: AgentType[]; problems: string[]} {
+  const {definitions, problems} = loadDefinitions(project, 'agents')
+  const own = definitions.flatMap((definition) => {
+    try {
+      return [typeOf(definition)]
+    } catch (error) {
+      problems.push(`${definition.file} was skipped: ${messageOf(error)}`)
+      return []
+    }
+  })
+  const byName = new Map<string, AgentType>()
+  for (const type of [...own, ...BUILT_IN])
+    if (!byName.has(type.name.toLowerCase())) byName.set(type.name.toLowerCase(), type)
+  return {types: [...byName.values()], problems}
+}
+
+export function findAgentType(project: Project, name: string, warn: (text: string) => void): AgentType {
+  const {types} = listAgentTypes(project)
+  const wanted = name.trim().toLowerCase()
+  const type =
+    types.find((candidate) => candidate.name.toLowerCase() === wanted) ??
+    types.find((candidate) => candidate.pathName?.toLowerCase() === wanted || candidate.name === ALIASES.get(wanted))
+  if (!type)
+    throw new UsageError(
+      `There is no sub-agent "${name}". Use one of: ${oneLine(types.map((t) => t.name).join(', '), 600)}.`,
+    )
+  if (type.ignoredFields?.length) warn(`${type.file}: these fields have no effect: ${type.ignoredFields.join(', ')}.`)
+  return type
+}
+
+/** A role under a type's limits. It never gains a tool, a mode or a turn by this. */
+export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice): Role {
+  const names = (entries: string[], tool: string): boolean =>
+    entries.some((entry) => namesTool(entry.replace(/\(.*/s, ''), tool))
+  const {ceiling} = role.circumstances
+  return {
+    ...role,
+    model: type.model === undefined ? role.model : modelNamed({...choice, model: role.model}, type.model),
+    thinking: type.effort ? {...role.thinking, effort: type.effort} : role.thinking,
+    turns: new TurnLimit(type.maxTurns, role.turns),
+    circumstances: {...role.circumstances, ceiling: type.ceiling ? stricterMode(type.ceiling, ceiling) : ceiling},
+    flags: {...role.flags, systemPrompt: type.instructions ?? role.flags.systemPrompt},
+    mayUse: (tool) => role.mayUse(tool) && names(type.tools ?? ['*'], tool) && !names(type.disallowedTools ?? [], tool),
+  }
+}
+
+/** Tells the model of the user's own types; the tool's description names the built-in ones. */
+export function agentTypesExtension(project: Project, warn: (text: string) => void): Extension {
+  const warnOnce = oncePerText(warn)
+  return {
+    facts() {
+      const {types, problems} = listAgentTypes(project)
+      for (const problem of problems) warnOnce(problem)
+      const own = types.filter(({source}) => source !== 'builtin')
+      const share = Math.max(20, Math.floor(MAX_LISTING_LENGTH / own.length))
+      const lines = own.map(
+        ({name, description}) => `- ${oneLine(`${name}: ${description}`, Math.max(share, name.length + 2))}`,
+      )
+      return {'sub-agent types': own.length > 0 ? ['More types for spawn_sub_agent:', ...lines].join('\n') : undefined}
+    },
+  }
+}

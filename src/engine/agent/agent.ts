@@ -1,0 +1,142 @@
+import type {Prefix} from '../../core/entries.js'
+import {CcError, messageOf} from '../../core/errors.js'
+import {type AgentEvent, type Channel, Halt, type Outcome} from '../../core/events.js'
+import type {HookOutcome} from '../../core/hooks.js'
+import {type Content, reminderBlock, textBlock, textOf, toolCallsOf} from '../../core/messages.js'
+import {ProviderError, type Thinking} from '../../core/provider.js'
+import type {Session} from '../sessions/session.js'
+import type {Briefing} from './briefing.js'
+import type {TurnLimit} from './budget.js'
+import {callModel, type Payer, type Reply} from './model-call.js'
+import type {Pipeline} from './pipeline.js'
+import {ToolRounds} from './tool-round.js'
+
+const MAX_STOP_BLOCKS = 8
+const MAX_RECOVERIES = 3
+
+export interface AgentParts {
+  session: Session
+  briefing: Briefing
+  pipeline: Pipeline
+  payer: Payer
+  turns: TurnLimit
+  model: string
+  thinking: Thinking
+  /** Shortens the history if it nears the window, or in any case after an overflow. True if it did. */
+  makeRoom(overflowed: boolean, channel: Channel): Promise<boolean>
+  runStopHook(active: boolean, lastMessage: string, channel: Channel): Promise<HookOutcome>
+}
+
+export interface AgentPrompt {
+  content: Content[]
+  /** What the user typed, if this starts a turn. */
+  typed?: string
+  /** Told the id of the prompt's entry, before any request. */
+  onLogged?(entryId: string): void
+}
+
+/** How work ended that threw `error`. An abort's reason outranks whatever the abort broke. */
+export function failedOutcome(error: unknown, signal: AbortSignal, text = ''): Outcome {
+  const cause: unknown = signal.aborted ? signal.reason : error
+  if (cause instanceof Halt) return {ending: cause.ending, text, failure: cause.message}
+  if (signal.aborted) return {ending: 'interrupted', text, failure: 'Interrupted.'}
+  return {ending: 'error', text, failure: messageOf(error)}
+}
+
+/** The one loop: ask the model, run its tools, and go round until it stops or a limit does. */
+export class Agent {
+  private lastText = ''
+
+  constructor(private readonly parts: AgentParts) {}
+
+  /** Never rejects, and always leaves a conversation that can go on. */
+  async run(prompt: AgentPrompt, channel: Channel): Promise<Outcome> {
+    const {session, briefing} = this.parts
+    try {
+      await briefing.prefix()
+      const content = [...(await briefing.news()), ...prompt.content]
+      const {id} = session.append({type: 'message', message: {role: 'user', content}, prompt: prompt.typed})
+      prompt.onLogged?.(id)
+      await this.loop(channel)
+      return {ending: 'success', text: this.lastText}
+    } catch (error) {
+      return failedOutcome(error, channel.signal, this.lastText)
+    }
+  }
+
+  private async loop(channel: Channel): Promise<void> {
+    const {session, pipeline, turns} = this.parts
+    const rounds = new ToolRounds(pipeline, session)
+    for (let stopBlocks = 0, isFirst = true; ; isFirst = false) {
+      turns.take()
+      const {message, stop} = await this.nextReply(channel)
+      if (stop === 'refusal') throw new CcError('The model refused this request. Reword it, or try another model.')
+      session.append({type: 'message', message})
+      this.lastText = textOf(message.content)
+
+      const calls = toolCallsOf(message)
+      if (calls.length > 0) await rounds.run(calls, channel)
+      else if (stop === 'paused') this.tell([reminderBlock('pause', 'Go on.')])
+      else if (stop === 'max_tokens')
+        throw new CcError(
+          'The reply was cut off at the model’s token limit. Ask for less at once, or go on with --continue.',
+        )
+      else if (isFirst && this.lastText.trim() === '')
+        throw new CcError('The model sent an empty reply. Try again, or try another model.')
+      else if (await this.mayStop(stopBlocks++, channel)) return
+    }
+  }
+
+  private async mayStop(blocksSoFar: number, channel: Channel): Promise<boolean> {
+    const {blocked, halt} = await this.parts.runStopHook(blocksSoFar > 0, this.lastText, channel)
+    channel.signal.throwIfAborted()
+    if (blocked === undefined || halt !== undefined) return true
+    if (blocksSoFar >= MAX_STOP_BLOCKS)
+      throw new Halt('verification', `A Stop hook still objects after ${MAX_STOP_BLOCKS} more rounds: ${blocked}`)
+    this.tell([reminderBlock('hook', `A Stop hook says that the work is not finished: ${blocked}`)])
+    return false
+  }
+
+  private async nextReply(channel: Channel): Promise<Reply> {
+    const {session, briefing, makeRoom} = this.parts
+    await makeRoom(false, channel)
+    for (let recoveries = 0; ; recoveries++) {
+      let {prefix} = session.branch
+      if (!prefix) {
+        prefix = await briefing.renewPrefix()
+        this.tell(await briefing.news())
+      }
+      try {
+        return await this.request(prefix, channel)
+      } catch (error) {
+        const kind = error instanceof ProviderError && recoveries < MAX_RECOVERIES ? error.kind : undefined
+        if (kind === 'stale_thinking' && recoveries === 0) await briefing.renewPrefix()
+        else if (kind !== 'context_overflow' || !(await makeRoom(true, channel))) throw error
+      }
+    }
+  }
+
+  /** What was shown of an interrupted reply stays in the conversation. */
+  private async request({system, tools}: Prefix, channel: Channel): Promise<Reply> {
+    const {session, payer, model, thinking} = this.parts
+    let shown = ''
+    const emit = (event: AgentEvent): void => {
+      if (event.type === 'text') shown += event.text
+      channel.emit(event)
+    }
+    try {
+      return await callModel(payer, {model, system, tools, messages: session.messages, thinking}, {...channel, emit})
+    } catch (error) {
+      if (channel.signal.aborted && shown.trim() !== '') {
+        const content = [textBlock(`${shown} [interrupted]`)]
+        session.append({type: 'message', message: {role: 'assistant', content, provider: payer.provider.name, model}})
+        this.lastText = shown
+      }
+      throw error
+    }
+  }
+
+  private tell(content: Content[]): void {
+    if (content.length > 0) this.parts.session.append({type: 'message', message: {role: 'user', content}})
+  }
+}

@@ -1,0 +1,49 @@
+import type {Approval, ApprovalRequest} from '../../core/approver.js'
+import type {Channel} from '../../core/events.js'
+import type {Extension} from '../../core/extension.js'
+import type {HookEvent, HookOutcome} from '../../core/hooks.js'
+import type {ToolCall} from '../../core/messages.js'
+import type {Denial, Verdict} from '../../core/permissions.js'
+
+export type RunHook = (event: HookEvent, channel: Channel) => Promise<HookOutcome>
+
+/** A call that was not allowed to run. Its message is for the model. */
+export class Refusal extends Error {
+  readonly denial: Denial
+  quotesUser = false
+
+  constructor(call: ToolCall, reason: string, advice: string, suggestions: string[] = []) {
+    super(`Permission denied: ${reason.replace(/\.?$/, '.')} ${advice}`)
+    this.denial = {tool: call.name, callId: call.id, input: call.input, reason, suggestions}
+  }
+}
+
+export const TRY_ANOTHER_WAY =
+  'Do not repeat the call or work around the rule. Use a way that is allowed, or finish and say what you could not do.'
+
+export function refusalOf(call: ToolCall, verdict: Verdict): Refusal {
+  const reason =
+    verdict.decision === 'ask' ? `${verdict.reason.replace(/\.$/, '')}; nobody is here to approve it` : verdict.reason
+  return new Refusal(call, reason, TRY_ANOTHER_WAY, verdict.suggestions)
+}
+
+/** Puts a question to the person, in their editor if one takes it, else at the front end. */
+export async function seekApproval(
+  request: ApprovalRequest,
+  parts: {extensions: readonly Extension[]; runHook: RunHook},
+  channel: Channel,
+): Promise<Exclude<Approval, {answer: 'no'}>> {
+  const {approver, signal} = channel
+  if (!approver) throw refusalOf(request.call, request.verdict)
+  const message = `cc needs your permission to use ${request.call.name}`
+  await parts.runHook({name: 'Notification', type: 'permission_prompt', message}, channel)
+  let approval: Approval | undefined
+  for (const extension of parts.extensions) approval ??= await extension.approve?.(request, channel)
+  approval ??= await approver.approve(request, signal)
+  signal.throwIfAborted()
+  if (approval.answer !== 'no') return approval
+  const advice = approval.reason ? `They said: ${approval.reason}` : 'Ask what they want instead.'
+  const refusal = new Refusal(request.call, 'the user said no', advice, request.verdict.suggestions)
+  refusal.quotesUser = Boolean(approval.reason)
+  throw refusal
+}

@@ -1,0 +1,133 @@
+import type {Approver} from '../../core/approver.js'
+import {CcError} from '../../core/errors.js'
+import type {Channel, Ending, Outcome} from '../../core/events.js'
+import {type Message, reminderBlock, textBlock} from '../../core/messages.js'
+import type {Runtime} from '../conversation.js'
+import {type AgentType, findAgentType, narrowedTo} from './agent-types.js'
+import {assembleAgent, type Role} from './factory.js'
+import {SUB_AGENT_PROMPT} from './system-prompt.js'
+
+export const MAX_SUB_AGENT_DEPTH = 2
+export const MAX_SUB_AGENTS_PER_PROMPT = 25
+const MAX_REMEMBERED = 100
+
+export interface SubAgentTask {
+  /** A type's name, or a type made for the occasion. */
+  type: string | AgentType
+  prompt: string
+}
+
+export interface SubAgentRecord {
+  id: string
+  type: string
+  prompt: string
+  depth: number
+  startedAt: number
+  endedAt?: number
+  status: 'running' | Ending
+}
+
+/** Starts the sub-agents of a run, each in a conversation of its own, and keeps a list of them. */
+export class SubAgents {
+  readonly records: SubAgentRecord[] = []
+  private started = 0
+  private lastQuestion: Promise<unknown> = Promise.resolve()
+
+  constructor(private readonly runtime: Runtime) {}
+
+  startCounting(): void {
+    this.started = 0
+  }
+
+  /** `callId` ties the child's events to the tool call that started it. */
+  async run(
+    task: SubAgentTask,
+    channel: Channel & {callId?: string},
+    parent = this.runtime.mainRole(),
+  ): Promise<Outcome> {
+    const {runtime} = this
+    const warn = (text: string): void => channel.emit({type: 'warning', text})
+    const type = typeof task.type === 'string' ? findAgentType(runtime.project, task.type, warn) : task.type
+    if (++this.started > MAX_SUB_AGENTS_PER_PROMPT)
+      throw new CcError(
+        `One prompt may start ${MAX_SUB_AGENTS_PER_PROMPT} sub-agents. Do the rest of the work yourself.`,
+      )
+    const role = this.childRole(type, parent)
+    const record = this.remember({id: role.session.id, type: type.name, prompt: task.prompt, depth: role.depth})
+    const subAgent = {name: type.name, callId: channel.callId ?? record.id}
+    try {
+      const agent = await assembleAgent(runtime, role)
+      const outcome = await agent.run(
+        {content: [textBlock(task.prompt)], typed: task.prompt},
+        {
+          signal: channel.signal,
+          // A child's own children ask through the queue that it was given.
+          approver: parent.depth === 0 && channel.approver ? this.oneAtATime(channel.approver) : channel.approver,
+          emit: (event) => channel.emit({subAgent, ...event}),
+        },
+      )
+      record.status = outcome.ending
+      return outcome
+    } finally {
+      if (record.status === 'running') record.status = 'error'
+      record.endedAt = Date.now()
+      role.session.close()
+    }
+  }
+
+  /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
+  async runAsTurn(task: {type: string; prompt: string}, channel: Channel): Promise<Outcome> {
+    const {session, checkpoints, project} = this.runtime
+    const type = findAgentType(project, task.type, (text) => channel.emit({type: 'warning', text}))
+    const prompt = `/agents run ${task.type} ${task.prompt}`
+    const told = (text: string): Message => ({role: 'user', content: [reminderBlock('sub-agent', text)]})
+    const message = told(`The user gave the sub-agent "${type.name}" this job, so it is not yours: ${task.prompt}`)
+    checkpoints.startTurn({
+      sessionId: session.id,
+      entryId: session.append({type: 'message', message, prompt}).id,
+      prompt,
+    })
+    this.runtime.startCountingTurns()
+    const outcome = await this.run({...task, type}, channel)
+    session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
+    return outcome
+  }
+
+  private childRole(type: AgentType, parent: Role): Role {
+    const {session, project, models} = this.runtime
+    const narrowed = narrowedTo(type, parent, models.choice)
+    const depth = parent.depth + 1
+    const withheld = depth < MAX_SUB_AGENT_DEPTH ? ['ask_user_question'] : ['ask_user_question', 'spawn_sub_agent']
+    return {
+      ...narrowed,
+      session: session.forSubAgent(project.workspace.cwd),
+      depth,
+      subAgent: type.name,
+      flags: {
+        systemPrompt: type.instructions,
+        appendSystemPrompt: [this.runtime.options.appendSystemPrompt, SUB_AGENT_PROMPT].filter(Boolean).join('\n\n'),
+      },
+      mayUse: (tool) => narrowed.mayUse(tool) && !withheld.includes(tool),
+    }
+  }
+
+  private remember(about: Pick<SubAgentRecord, 'id' | 'type' | 'prompt' | 'depth'>): SubAgentRecord {
+    const record: SubAgentRecord = {...about, startedAt: Date.now(), status: 'running'}
+    this.records.push(record)
+    if (this.records.length > MAX_REMEMBERED) this.records.shift()
+    return record
+  }
+
+  /** Children run side by side, but a person answers one question at a time. */
+  private oneAtATime(approver: Approver): Approver {
+    const inTurn = <Answer>(signal: AbortSignal, ask: () => Promise<Answer>): Promise<Answer> => {
+      const answer = this.lastQuestion.then(() => (signal.aborted ? Promise.reject(signal.reason) : ask()))
+      this.lastQuestion = answer.catch(() => {})
+      return answer
+    }
+    return {
+      approve: (request, signal) => inTurn(signal, () => approver.approve(request, signal)),
+      ask: (question, signal) => inTurn(signal, () => approver.ask(question, signal)),
+    }
+  }
+}

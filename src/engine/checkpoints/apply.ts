@@ -1,0 +1,97 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {CcError, errorCode, messageOf} from '../../core/errors.js'
+import {isMissing, resolveLinks} from '../../platform/files.js'
+import {childOf, onDisk} from './names.js'
+import {type Change, isLeaf, type Leaf} from './nodes.js'
+import {DamagedObject, type Objects} from './objects.js'
+import {contentOf} from './walk.js'
+
+/** One fixed name, so that the next restore clears away what a killed one left. */
+const DRAFT = '.cc-restore.tmp'
+const OWNER_ALL = 0o700
+
+export interface Failure {
+  path: string
+  why: string
+}
+
+/** Throws unless both sides of every change are stored whole: the one to write, and the one that makes it undoable. */
+export function checkCopies(changes: readonly Change[], objects: Objects): void {
+  for (const {path: file, before, after} of changes) {
+    if (isLeaf(after)) objects.get(after.hash)
+    if (!isLeaf(before)) continue
+    try {
+      objects.get(before.hash)
+    } catch (error) {
+      if (!(error instanceof DamagedObject) || objects.put(contentOf(file, before.kind)) !== before.hash) throw error
+    }
+  }
+}
+
+/** Works on an entry of a folder, never through a symlink. A read-only folder is opened for the while. */
+function inFolderOf(file: string, work: () => void): void {
+  const folder = path.dirname(file)
+  if (resolveLinks(folder) !== folder) throw new CcError('a folder above it is a symlink now')
+  const mode = fs.statSync(onDisk(folder), {throwIfNoEntry: false})?.mode ?? OWNER_ALL
+  const isClosed = (mode & OWNER_ALL) !== OWNER_ALL
+  if (isClosed) fs.chmodSync(onDisk(folder), mode | OWNER_ALL)
+  try {
+    work()
+  } finally {
+    if (isClosed) fs.chmodSync(onDisk(folder), mode)
+  }
+}
+
+/** A folder that still holds something, such as an ignored file, stays. */
+function remove({path: file, before, after}: Change): void {
+  try {
+    if (before.kind === 'folder') fs.rmdirSync(onDisk(file))
+    else fs.unlinkSync(onDisk(file))
+  } catch (error) {
+    if (isMissing(error)) return
+    if (errorCode(error) !== 'ENOTEMPTY') throw error
+    if (after.kind !== 'absent') throw new CcError('a folder with files that were not captured is in its place')
+  }
+}
+
+/** By renaming, so that a crash leaves the old file or the new. */
+function write(file: string, leaf: Leaf, bytes: Buffer): void {
+  const draft = onDisk(childOf(path.dirname(file), DRAFT))
+  fs.mkdirSync(onDisk(path.dirname(file)), {recursive: true})
+  fs.rmSync(draft, {force: true})
+  try {
+    if (leaf.kind === 'link') fs.symlinkSync(bytes, draft)
+    else {
+      fs.writeFileSync(draft, bytes, {flag: 'wx', mode: 0o600})
+      fs.chmodSync(draft, leaf.mode)
+    }
+    fs.renameSync(draft, onDisk(file))
+  } catch (error) {
+    fs.rmSync(draft, {force: true})
+    throw error
+  }
+}
+
+/** Takes each path from `before` to `after`; a folder comes before what it holds. One failure stops no other path. */
+export function applyChanges(changes: readonly Change[], objects: Objects): Failure[] {
+  const failures = new Map<string, Failure>()
+  const attempt = (file: string, work: () => void): void => {
+    try {
+      if (!failures.has(file)) inFolderOf(file, work)
+    } catch (error) {
+      failures.set(file, {path: file, why: messageOf(error)})
+    }
+  }
+  const isInTheWay = ({before, after}: Change): boolean =>
+    isLeaf(before) ? !isLeaf(after) : before.kind === 'folder' && after.kind !== 'folder'
+
+  for (const change of changes.filter(isInTheWay).reverse()) attempt(change.path, () => remove(change))
+  for (const {path: file, after} of changes) {
+    if (isLeaf(after)) attempt(file, () => write(file, after, objects.get(after.hash)))
+    else if (after.kind === 'folder') attempt(file, () => fs.mkdirSync(onDisk(file), {recursive: true}))
+  }
+  for (const {path: file, after} of changes.toReversed())
+    if (after.kind === 'folder') attempt(file, () => fs.chmodSync(onDisk(file), after.mode))
+  return [...failures.values()]
+}

@@ -1,0 +1,140 @@
+import fs from 'node:fs'
+import type {Project} from '../../config/project.js'
+import type {Checkpointer, GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
+import {errorCode, messageOf, UsageError} from '../../core/errors.js'
+import {Halt} from '../../core/events.js'
+import type {CheckpointOptions} from '../../core/run-options.js'
+import {ancestorsOf} from '../../platform/paths.js'
+import {isOffLimits, MAX_FILE_BYTES} from './limits.js'
+import type {OpenCall, Recorder} from './recorder.js'
+
+const NO_SUMMARY = {checkpoint: null, changedFiles: null}
+
+const OFF: Checkpointer = {
+  enabled: false,
+  startTurn: () => {},
+  guard: (_call, run) => run(),
+  afterHooks: async () => {},
+  canRestore: () => false,
+  summary: async () => NO_SUMMARY,
+  undoRun: async () => ({restored: [], skipped: []}),
+}
+
+/** Decides what a failed snapshot means for the run. The engine is loaded at the first call that may write. */
+class RunCheckpointer implements Checkpointer {
+  readonly enabled = true
+  private loading: Promise<Recorder> | undefined
+  private turn: TurnMark | undefined
+  private lastCall: {open: OpenCall; call: GuardedCall} | undefined
+  private lastFailure: string | undefined
+  /** Unknown until the first call. */
+  private hasBaseline: boolean | undefined
+
+  constructor(
+    private readonly project: Project,
+    private readonly isRequired: boolean,
+  ) {}
+
+  startTurn(turn: TurnMark): void {
+    this.turn = turn
+    this.lastCall = undefined
+  }
+
+  async guard<Result>(call: GuardedCall, run: () => Promise<Result>): Promise<Result> {
+    const recorder = await this.recorder()
+    const open = await recorder.before(call, this.turn, this.hasHooks).catch((error: unknown) => {
+      if (this.isRequired)
+        throw new Halt('error', `The call was not run, because no checkpoint could be taken first: ${messageOf(error)}`)
+      return this.warn(recorder, call, 'No checkpoint could be taken, so this call cannot be undone', error)
+    })
+    this.hasBaseline ??= open !== undefined
+    if (open) this.lastFailure = undefined
+    try {
+      return await run()
+    } finally {
+      this.lastCall = open && {open, call}
+      if (open) await this.noteChanges(open, call)
+    }
+  }
+
+  async afterHooks(): Promise<void> {
+    const last = this.lastCall
+    this.lastCall = undefined
+    if (last && this.hasHooks) await this.noteChanges({...last.open, isOpenEnded: true}, last.call)
+  }
+
+  canRestore(file: string): boolean {
+    const {ccHome} = this.project.host.places
+    if (this.lastFailure !== undefined || isOffLimits(file, ccHome)) return false
+    try {
+      const stats = fs.lstatSync(file)
+      if (stats.isFile()) fs.accessSync(file, fs.constants.R_OK)
+      fs.accessSync(ancestorsOf(`${ccHome}/checkpoints`).find(fs.existsSync) ?? ccHome, fs.constants.W_OK)
+      return stats.isSymbolicLink() || (stats.isFile() && stats.size <= MAX_FILE_BYTES)
+    } catch {
+      return false
+    }
+  }
+
+  async summary(): ReturnType<Checkpointer['summary']> {
+    if (this.hasBaseline === false) return NO_SUMMARY
+    return (await this.recorder()).summary(this.turn).catch(() => NO_SUMMARY)
+  }
+
+  async undoRun(): Promise<UndoReport> {
+    return this.hasBaseline === undefined ? OFF.undoRun() : (await this.recorder()).undo()
+  }
+
+  /** A hook may write any file, before a call or after it. */
+  private get hasHooks(): boolean {
+    return !this.project.safeMode && this.project.settings.get('hooks') !== undefined
+  }
+
+  private async noteChanges(open: OpenCall, call: GuardedCall): Promise<void> {
+    const recorder = await this.recorder()
+    const consequence = `What this call changed could not be noted, so only "cc checkpoint restore ${open.id}" undoes it`
+    await recorder.after(open).catch((error: unknown) => this.warn(recorder, call, consequence, error))
+  }
+
+  private warn(recorder: Recorder, call: GuardedCall, consequence: string, error: unknown): undefined {
+    const failure = errorCode(error) ?? messageOf(error)
+    recorder.distrust()
+    if (failure !== this.lastFailure) call.warn(`${consequence}: ${messageOf(error)}`)
+    this.lastFailure = failure
+  }
+
+  private recorder(): Promise<Recorder> {
+    this.loading ??= import('./recorder.js').then(({Recorder}) => new Recorder(this.project))
+    return this.loading
+  }
+}
+
+/** Each project has its own store and its own default, so `/cd` to another one starts afresh. */
+function following(project: Project, open: () => Checkpointer): Checkpointer {
+  const byPlace = new Map<string, Checkpointer>()
+  const here = (): Checkpointer => {
+    const {gitRoot, cwd} = project.workspace
+    const checkpointer = byPlace.get(gitRoot ?? cwd) ?? open()
+    byPlace.set(gitRoot ?? cwd, checkpointer)
+    return checkpointer
+  }
+  return {
+    get enabled() {
+      return here().enabled
+    },
+    startTurn: (turn) => here().startTurn(turn),
+    guard: (call, run) => here().guard(call, run),
+    afterHooks: () => here().afterHooks(),
+    canRestore: (file) => here().canRestore(file),
+    summary: () => here().summary(),
+    undoRun: () => here().undoRun(),
+  }
+}
+
+export function createCheckpointer(project: Project, options: CheckpointOptions): Checkpointer {
+  const isRequired = options.checkpointRequired === true
+  if (isRequired && options.checkpoint === false)
+    throw new UsageError('Rolling back needs checkpoints. Leave out --no-checkpoint.')
+  const isOn = (): boolean => options.checkpoint ?? (isRequired || project.workspace.gitRoot !== undefined)
+  return following(project, () => (isOn() ? new RunCheckpointer(project, isRequired) : OFF))
+}

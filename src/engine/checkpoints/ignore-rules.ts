@@ -1,0 +1,103 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import ignore, {type Ignore} from 'ignore'
+import type {Host} from '../../core/host.js'
+import {decodeText} from '../../platform/files.js'
+import {findGitRoot, git} from '../../platform/git.js'
+import {ancestorsOf, isInside} from '../../platform/paths.js'
+import {childOf, onDisk} from './names.js'
+import {hashOf} from './objects.js'
+
+const GIT_TIMEOUT_MS = 30_000
+const MATCHING = {ignorecase: false, allowRelativePaths: true}
+
+/** The patterns of one ignore file, which apply below `base`. They are compiled only if a new name turns up. */
+interface Level {
+  base: string
+  text: string
+  matcher?: Ignore
+}
+
+/** Like git, this takes a file that cannot be read for an empty one. */
+function patternsIn(file: string): string {
+  try {
+    const isFile = fs.statSync(onDisk(file), {throwIfNoEntry: false})?.isFile()
+    return isFile ? decodeText(fs.readFileSync(onDisk(file))) : ''
+  } catch {
+    return ''
+  }
+}
+
+function matcherOf(level: Level): Ignore {
+  level.matcher ??= ignore(MATCHING).add(level.text)
+  return level.matcher
+}
+
+function test(level: Level, file: string, isFolder: boolean): {ignored: boolean; unignored: boolean} {
+  return matcherOf(level).test(path.relative(level.base, file) + (isFolder ? '/' : ''))
+}
+
+/** The matcher ignores all under a folder that it ignores, so it must learn of one that an inner file lets back in. */
+function letBackIn(outer: Level, inner: readonly Level[], file: string): void {
+  for (const level of inner)
+    for (let folder = path.dirname(file); folder !== level.base; folder = path.dirname(folder))
+      if (test(level, folder, true).unignored && test(outer, folder, true).ignored)
+        matcherOf(outer).add(`!/${path.relative(outer.base, folder).replace(/[\\*?[]/g, '\\$&')}/`)
+}
+
+/** What git would ignore in one folder. */
+export class IgnoreRules {
+  constructor(
+    /** Innermost first. */
+    private readonly levels: readonly Level[] = [],
+    /** Files that git tracks although a pattern matches them, and the folders above those. */
+    private readonly tracked: ReadonlySet<string> = new Set(),
+    /** The same for the same rules. */
+    readonly key: string = hashOf([...tracked].join('\0')),
+  ) {}
+
+  ignores(file: string, isFolder: boolean): boolean {
+    if (this.tracked.has(file)) return false
+    for (const [index, level] of this.levels.entries()) {
+      if (test(level, file, isFolder).ignored) letBackIn(level, this.levels.slice(0, index), file)
+      const {ignored, unignored} = test(level, file, isFolder)
+      if (ignored || unignored) return ignored
+    }
+    return false
+  }
+
+  /** The rules inside a folder, with those of its own `.gitignore`. */
+  enter(folder: string): IgnoreRules {
+    return this.adding(folder, patternsIn(childOf(folder, '.gitignore')))
+  }
+
+  adding(base: string, text: string): IgnoreRules {
+    if (text === '') return this
+    return new IgnoreRules([{base, text}, ...this.levels], this.tracked, hashOf(`${this.key}${base}\0${text}`))
+  }
+}
+
+/** The rules that hold in a whole repository. Git is only asked questions, and without it the defaults hold. */
+async function repositoryRules(top: string, {env, places}: Host): Promise<IgnoreRules> {
+  const ask = (...args: string[]): Promise<string> =>
+    git(['-c', 'core.fsmonitor=false', ...args], {cwd: top, env, timeoutMs: GIT_TIMEOUT_MS}).catch(() => '')
+  const [personal, local, listed] = await Promise.all([
+    ask('config', '--path', 'core.excludesFile'),
+    fs.existsSync(path.join(top, '.git/HEAD')) ? '' : ask('rev-parse', '--git-path', 'info/exclude'),
+    ask('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'),
+  ])
+  const configHome = env.XDG_CONFIG_HOME || path.join(places.home, '.config')
+  const tracked = listed.split('\0').flatMap((name) => (name ? ancestorsOf(path.join(top, name)) : []))
+  return new IgnoreRules([], new Set(tracked))
+    .adding(top, patternsIn(path.resolve(top, personal || path.join(configHome, 'git/ignore'))))
+    .adding(top, patternsIn(path.resolve(top, local || '.git/info/exclude')))
+}
+
+/** The rules that reach a root from above. A root that is itself ignored starts afresh. */
+export async function rulesAround(root: string, host: Host): Promise<IgnoreRules> {
+  const top = findGitRoot(root)
+  if (top === undefined) return new IgnoreRules()
+  const above = ancestorsOf(root).filter((folder) => folder !== root && isInside(top, folder))
+  const rules = above.reduceRight((outer, folder) => outer.enter(folder), await repositoryRules(top, host))
+  return root !== top && rules.ignores(root, true) ? new IgnoreRules() : rules
+}

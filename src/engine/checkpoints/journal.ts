@@ -1,0 +1,161 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {UsageError} from '../../core/errors.js'
+import type {Places, Workspace} from '../../core/host.js'
+import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import {statOf, writeAtomically} from '../../platform/files.js'
+import {folderKey} from '../../platform/paths.js'
+
+export const CHECKPOINT_FORMAT = 1
+
+export interface Checkpoint {
+  id: string
+  /** ISO 8601. */
+  time: string
+  kind: 'manual' | 'call' | 'run' | 'safety'
+  label: string
+  snapshot: string
+  /** The snapshot from after the call; missing if the run was killed first. */
+  after?: string
+  session?: string
+  /** The session entry of the prompt that the call served. */
+  turn?: string
+  /** The files that a file tool named. */
+  files?: string[]
+  /** For a call that has been undone, the number of the newest checkpoint at that time. */
+  undone?: number
+}
+
+const numberOf = (id: string): number => Number(/^(?:cp)?(\d+)$/i.exec(id.trim())?.[1])
+
+function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
+  const isTextList = (value: unknown = []): boolean =>
+    Array.isArray(value) && value.every((item) => typeof item === 'string')
+  const texts = [line.id, line.time, line.kind, line.label, line.snapshot, line.after ?? '']
+  return [texts, line.files].every(isTextList) && numberOf(line.id as string) > 0
+}
+
+export function storeFolder(places: Places, {gitRoot, cwd}: Pick<Workspace, 'gitRoot' | 'cwd'>): string {
+  return path.join(places.ccHome, 'checkpoints', folderKey(gitRoot ?? cwd))
+}
+
+/** A project's list of checkpoints: a header, then one line for each. Writers hold the store's lock. */
+export class Journal {
+  /** Oldest first. */
+  checkpoints: Checkpoint[] = []
+  /** The snapshot that was stored last. */
+  latest: string | undefined
+  prunedAt = Date.now()
+  /** Goes up whenever somebody else turns out to have written. */
+  generation = 0
+  private readonly file: string
+  private next = 1
+  private stamp: string | undefined
+  private isWhole = true
+
+  constructor(folder: string) {
+    this.file = path.join(folder, 'journal.jsonl')
+  }
+
+  /** Reads the file, unless it is as we left it. A line that a crash cut short is passed over. */
+  load(): this {
+    const stamp = this.currentStamp()
+    if (stamp === this.stamp) return this
+    const text = stamp === '' ? '' : fs.readFileSync(this.file, 'utf8')
+    const byId = new Map<unknown, Checkpoint>()
+    this.latest = undefined
+    for (const line of text.split('\n').map(tryParseJson).filter(isJsonObject)) {
+      if (line.version !== undefined) this.readHeader(line)
+      else if (isCheckpoint(line)) {
+        byId.set(line.id, line)
+        this.latest = line.after ?? line.snapshot
+        this.next = Math.max(this.next, numberOf(line.id) + 1)
+      } else if (typeof line.after === 'string') {
+        Object.assign(byId.get(line.id) ?? {}, {after: line.after})
+        if (byId.has(line.id)) this.latest = line.after
+      } else if (typeof line.undone === 'number') Object.assign(byId.get(line.id) ?? {}, {undone: line.undone})
+    }
+    this.checkpoints = [...byId.values()]
+    this.isWhole = text === '' || text.endsWith('\n')
+    this.stamp = stamp
+    this.generation++
+    return this
+  }
+
+  /** Takes `cp0012`, `cp12` or `12`. */
+  find(id: string): Checkpoint {
+    const found = this.checkpoints.find((checkpoint) => numberOf(checkpoint.id) === numberOf(id))
+    if (!found) throw new UsageError(`This project has no checkpoint "${id}". Run "cc checkpoint list" to see them.`)
+    return found
+  }
+
+  add(fields: Omit<Checkpoint, 'id' | 'time'>): Checkpoint {
+    const checkpoint = {id: `cp${String(this.next).padStart(4, '0')}`, time: new Date().toISOString(), ...fields}
+    this.append(checkpoint)
+    this.next++
+    this.checkpoints.push(checkpoint)
+    this.latest = checkpoint.snapshot
+    return checkpoint
+  }
+
+  noteAfter(id: string, after: string): void {
+    const checkpoint = this.checkpoints.findLast((candidate) => candidate.id === id)
+    if (!checkpoint) return
+    this.append({id, after})
+    checkpoint.after = after
+    this.latest = after
+  }
+
+  noteUndone(calls: readonly Checkpoint[]): void {
+    this.mark(calls, this.next - 1)
+  }
+
+  /** With every file back at `target`, the calls from then on are undone, and those undone since stand again. */
+  noteRestored(target: Checkpoint): void {
+    const then = numberOf(target.id)
+    const calls = this.checkpoints.filter(({kind}) => kind === 'call')
+    const revived = calls.filter(({id, undone = 0}) => numberOf(id) < then && undone >= then)
+    this.mark(revived, 0)
+    this.noteUndone(calls.filter(({id, undone}) => numberOf(id) >= then && !undone))
+  }
+
+  /** The header remembers the next number, so that an id is never used twice. */
+  keepOnly(kept: readonly Checkpoint[]): void {
+    this.prunedAt = Date.now()
+    writeAtomically(this.file, [this.header(), ...kept].map((line) => `${JSON.stringify(line)}\n`).join(''))
+    this.stamp = undefined
+    this.load()
+  }
+
+  private mark(calls: readonly Checkpoint[], undone: number): void {
+    for (const call of calls) {
+      this.append({id: call.id, undone})
+      call.undone = undone
+    }
+  }
+
+  private header(): JsonObject {
+    return {version: CHECKPOINT_FORMAT, next: this.next, prunedAt: this.prunedAt}
+  }
+
+  private readHeader({version, next, prunedAt}: JsonObject): void {
+    if (Number(version) > CHECKPOINT_FORMAT)
+      throw new UsageError(
+        `${this.file} has checkpoint format ${version}, and this cc reads up to ${CHECKPOINT_FORMAT}. Upgrade cc.`,
+      )
+    this.next = Math.max(this.next, Number(next) || 1)
+    this.prunedAt = Number(prunedAt) || 0
+  }
+
+  private append(line: object): void {
+    const lead = this.stamp === '' ? `${JSON.stringify(this.header())}\n` : this.isWhole ? '' : '\n'
+    fs.appendFileSync(this.file, `${lead}${JSON.stringify(line)}\n`, {mode: 0o600})
+    this.isWhole = true
+    this.stamp = this.currentStamp()
+  }
+
+  private currentStamp(): string {
+    const stats = statOf(this.file)
+    return stats?.size ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : ''
+  }
+}

@@ -1,0 +1,148 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {setImmediate as breathe} from 'node:timers/promises'
+import {CcError} from '../../core/errors.js'
+import {isMissing, resolveLinks} from '../../platform/files.js'
+import type {IgnoreRules} from './ignore-rules.js'
+import {isOffLimits, MAX_FILE_BYTES, MAX_SNAPSHOT_PATHS} from './limits.js'
+import {childOf, namesIn, onDisk} from './names.js'
+import {ABSENT, gap, isLeaf, type Node, type Stamp} from './nodes.js'
+import type {Objects} from './objects.js'
+
+/** A walk is synchronous for speed, and lets signals and keys through this often. */
+const BREATHE_EVERY_MS = 50
+const QUIETLY = {throwIfNoEntry: false} as const
+
+export class TooManyPaths extends CcError {}
+
+function failed(error: unknown): Node {
+  return isMissing(error) ? ABSENT : gap('unreadable')
+}
+
+function statsOf(file: string): fs.Stats | Node {
+  try {
+    return fs.lstatSync(onDisk(file), QUIETLY) ?? ABSENT
+  } catch (error) {
+    return failed(error)
+  }
+}
+
+function isUnchanged(stamp: Stamp | undefined, {ctimeMs, mtimeMs, size, ino}: fs.Stats): boolean {
+  return stamp !== undefined && stamp[0] === ctimeMs && stamp[1] === mtimeMs && stamp[2] === size && stamp[3] === ino
+}
+
+/** The bytes of a file, or the target of a link. */
+export function contentOf(file: string, kind: 'file' | 'link'): Buffer {
+  return kind === 'link' ? fs.readlinkSync(onDisk(file), 'buffer') : fs.readFileSync(onDisk(file))
+}
+
+/** One pass over the disk. Given what a path was before, it reads and stores only what has changed. */
+export class Walk {
+  private readonly started = Date.now()
+  private breathed = this.started
+  private pathsMet = 0
+
+  constructor(
+    private readonly objects: Objects,
+    private readonly ccHome: string,
+  ) {}
+
+  /** `only` names one path below the root, name by name; the rest is then taken to be as it was. */
+  async root(folder: string, old: Node, rules: IgnoreRules, only: readonly string[] = []): Promise<Node> {
+    const stats = statsOf(folder)
+    if ('kind' in stats) return stats
+    return stats.isDirectory() ? this.folder(folder, stats, old, rules, only) : this.leaf(folder, stats, old)
+  }
+
+  /** A single file, whether it is ignored or not. */
+  file(file: string, old: Node): Node {
+    const parent = path.dirname(file)
+    if (isOffLimits(file, this.ccHome) || resolveLinks(parent) !== parent) return gap('out of reach')
+    const stats = statsOf(file)
+    if ('kind' in stats) return stats
+    return stats.isDirectory() ? gap('out of reach') : this.leaf(file, stats, old)
+  }
+
+  private leaf(file: string, stats: fs.Stats, old: Node): Node {
+    if (isLeaf(old) && isUnchanged(old.stamp, stats)) return old
+    if (!stats.isFile() && !stats.isSymbolicLink()) return gap('special file')
+    if (stats.size > MAX_FILE_BYTES) return gap('too large')
+    const kind = stats.isFile() ? 'file' : 'link'
+    let bytes: Buffer
+    try {
+      bytes = contentOf(file, kind)
+    } catch (error) {
+      return failed(error)
+    }
+    const mode = kind === 'file' ? stats.mode & 0o7777 : 0
+    return {kind, hash: this.objects.put(bytes), mode, stamp: this.stampOf(stats)}
+  }
+
+  private async folder(
+    folder: string,
+    stats: fs.Stats,
+    old: Node,
+    outerRules: IgnoreRules,
+    only: readonly string[],
+    isNested = false,
+  ): Promise<Node> {
+    const was = old.kind === 'folder' ? old : undefined
+    const known = was && this.objects.intactListing(was.hash)
+    const rules = outerRules.enter(folder)
+    const isFamiliar = known !== undefined && was?.rules === rules.key
+    const isPartial = isFamiliar && only.length > 0
+    let names: string[]
+    try {
+      if (isPartial) names = only.slice(0, 1)
+      else names = known && isUnchanged(was.stamp, stats) ? [...known.keys()] : namesIn(folder)
+    } catch (error) {
+      return failed(error)
+    }
+    if (isNested && names.includes('.git')) return gap('nested repository')
+    await this.pace(names.length)
+
+    const news = new Map<string, Node>()
+    for (const name of names) {
+      const file = childOf(folder, name)
+      const before = known?.get(name) ?? ABSENT
+      const found = name === '.git' || file === this.ccHome ? gap('out of reach') : statsOf(file)
+      let node: Node
+      if ('kind' in found) node = found
+      else {
+        const isFolder = found.isDirectory()
+        const wasCaptured = isFamiliar && (isFolder ? before.kind === 'folder' : isLeaf(before))
+        if (!wasCaptured && rules.ignores(file, isFolder)) node = gap('ignored')
+        else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
+        else node = this.leaf(file, found, before)
+      }
+      if (node !== before && JSON.stringify(node) !== JSON.stringify(before)) news.set(name, node)
+    }
+
+    let hash = was?.hash ?? ''
+    if (!known || news.size > 0 || (!isPartial && names.length !== known.size)) {
+      const listing = new Map(isPartial ? known : names.map((name) => [name, known?.get(name) ?? ABSENT]))
+      for (const [name, node] of news) listing.set(name, node)
+      for (const name of names) if (listing.get(name) === ABSENT) listing.delete(name)
+      hash = this.objects.putListing(listing, was?.hash)
+    }
+    const stamp = isPartial ? was?.stamp : this.stampOf(stats)
+    return {kind: 'folder', hash, mode: stats.mode & 0o7777, rules: rules.key, stamp}
+  }
+
+  /** None for a path so fresh that it could change again within the same tick of the disk's clock. */
+  private stampOf({ctimeMs, mtimeMs, size, ino}: fs.Stats): Stamp | undefined {
+    const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20
+    return ctimeMs < this.started - tickMs ? [ctimeMs, mtimeMs, size, ino] : undefined
+  }
+
+  private async pace(paths: number): Promise<void> {
+    this.pathsMet += paths
+    if (this.pathsMet > MAX_SNAPSHOT_PATHS)
+      throw new TooManyPaths(
+        `There are over ${MAX_SNAPSHOT_PATHS} files and folders to capture. List generated ones in .gitignore, or pass --no-checkpoint.`,
+      )
+    if (Date.now() - this.breathed < BREATHE_EVERY_MS) return
+    await breathe()
+    this.breathed = Date.now()
+  }
+}

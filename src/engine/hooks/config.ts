@@ -1,0 +1,157 @@
+import type {JsonPath} from '../../config/json-file.js'
+import type {Layer} from '../../config/layers.js'
+import type {Project} from '../../config/project.js'
+import {type Settings, settingError} from '../../config/settings.js'
+import {messageOf} from '../../core/errors.js'
+import {isJsonObject, type JsonObject} from '../../core/json.js'
+import {parseRule, type Rule} from '../permissions/rules/rule.js'
+import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
+import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
+
+export const MAX_TIMEOUT_SECONDS = 86_400
+
+export interface Hook {
+  event: EventName
+  matcherText: string
+  matcher: Matcher
+  command: string
+  /** With these, `command` is a program and no shell is used. */
+  args: string[] | undefined
+  /** A permission rule that the call must match. */
+  condition: Rule | undefined
+  timeoutSeconds: number
+  /** Undefined leaves it to the event: a PreToolUse hook that cannot start or finish blocks. */
+  onFailure: 'block' | 'continue' | undefined
+  background: boolean
+  file: string
+}
+
+export interface HookConfig {
+  hooks: Hook[]
+  /** What was skipped, each with its file and line. */
+  problems: string[]
+}
+
+function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject): string | undefined {
+  if (typeof command !== 'string' || command.trim() === '') return 'a hook needs a "command". Add one.'
+  if (args !== undefined && !(Array.isArray(args) && args.every((word) => typeof word === 'string')))
+    return '"args" must be a list of strings.'
+  if (timeout !== undefined && !(Number(timeout) > 0)) return '"timeout" must be a number of seconds above 0.'
+  if (onFailure !== undefined && !/^(block|continue)$/i.test(String(onFailure)))
+    return '"onFailure" must be "block" or "continue".'
+  try {
+    conditionOf(condition, {source: '', folder: ''})
+    return undefined
+  } catch {
+    return '"if" must be one permission rule, such as "Bash(git push *)".'
+  }
+}
+
+/** A condition is matched as a deny rule is. */
+function conditionOf(written: unknown, origin: {source: string; folder: string}): Rule | undefined {
+  if (written === undefined) return undefined
+  return parseRule(typeof written === 'string' ? written : '', {...origin, decision: 'deny'})
+}
+
+/** A single item stands for a list of one. */
+function itemsOf(value: unknown, path: JsonPath): [unknown, JsonPath][] {
+  if (Array.isArray(value)) return value.map((item, index) => [item, [...path, index]])
+  return value === null ? [] : [[value, path]]
+}
+
+function readEvent(
+  event: EventName,
+  groups: [unknown, JsonPath][],
+  layer: Layer,
+  folder: string,
+  config: HookConfig,
+): void {
+  // A guard that is misspelt must not be skipped.
+  const refuse = (path: JsonPath, fault: string): void => {
+    const error = settingError(layer, path, fault)
+    if (event === 'PreToolUse') throw error
+    config.problems.push(`${error.message} This ${event} hook is skipped.`)
+  }
+  for (const [group, groupPath] of groups) {
+    const {matcher: written, hooks = group} = isJsonObject(group) ? {...group} : ({} as JsonObject)
+    const matcherText = Array.isArray(written) ? written.join('|') : (written ?? '')
+    let matcher: Matcher
+    try {
+      if (typeof matcherText !== 'string') throw new Error('it is not text')
+      matcher = parseMatcher(matcherText)
+    } catch (error) {
+      refuse(
+        [...groupPath, 'matcher'],
+        `this matcher cannot be read (${messageOf(error)}). Write it like "Edit|Write".`,
+      )
+      continue
+    }
+    if (isPermissionRule(matcherText, matcher)) {
+      const problem = `the matcher "${matcherText}" matches no tool. Give it the tool's name, and put the rule under "if".`
+      config.problems.push(settingError(layer, [...groupPath, 'matcher'], problem).message)
+    }
+    for (const [item, path] of itemsOf(hooks, hooks === group ? groupPath : [...groupPath, 'hooks'])) {
+      const entry: JsonObject = isJsonObject(item) ? {...item} : {command: item}
+      const fault = faultOf(entry)
+      if (String(entry.type ?? 'command').toLowerCase() !== 'command') {
+        const problem = `the hook type "${entry.type}" is not supported, so this ${event} hook is skipped. Use "command".`
+        config.problems.push(settingError(layer, path, problem).message)
+      } else if (fault) refuse(path, fault)
+      else
+        config.hooks.push({
+          event,
+          matcherText,
+          matcher,
+          command: entry.command as string,
+          args: entry.args as Hook['args'],
+          condition: conditionOf(entry.if, {source: layer.file, folder}),
+          timeoutSeconds: Math.min(Number(entry.timeout ?? EVENTS[event].timeoutSeconds), MAX_TIMEOUT_SECONDS),
+          onFailure: (entry.onFailure as string | undefined)?.toLowerCase() as Hook['onFailure'],
+          background: entry.async === true,
+          file: layer.file,
+        })
+    }
+  }
+}
+
+/** Why only the machine's managed hooks run, if that is so. */
+export function restrictionOf({settings, safeMode}: Project): string | undefined {
+  if (safeMode) return '--safe-mode'
+  if (isManagedOn(settings, 'allowManagedHooksOnly')) return 'allowManagedHooksOnly'
+  return settings.boolean('disableAllHooks') ? 'disableAllHooks' : undefined
+}
+
+function isManagedOn(settings: Settings, key: string): boolean {
+  const setting = settings.get(key)
+  return setting?.layer.scope === 'managed' && setting.value === true
+}
+
+/** The hooks in force, highest settings file first. A PreToolUse hook that cannot be read throws a UsageError. */
+export function loadHooks(project: Project): HookConfig {
+  const config: HookConfig = {hooks: [], problems: []}
+  if (isManagedOn(project.settings, 'disableAllHooks')) return config
+  const managedOnly = restrictionOf(project) !== undefined
+  for (const layer of project.settings.layers)
+    for (const key of Object.keys(layer.values).filter(
+      (key) => key !== 'hooks' && (/^hooks?$/i.test(key) || findEvent(key)),
+    )) {
+      const problem = `"${key}" is not a setting, so its hooks are skipped. Write them as {"hooks": {"PreToolUse": [...]}}.`
+      config.problems.push(settingError(layer, [key], problem).message)
+    }
+  for (const {value, layer} of project.settings.all('hooks')) {
+    if (managedOnly && layer.scope !== 'managed') continue
+    if (Array.isArray(value) && value.length === 0) continue
+    if (!isJsonObject(value))
+      throw settingError(layer, ['hooks'], '"hooks" must be an object of events, such as {"PreToolUse": [...]}.')
+    for (const [written, groups] of Object.entries(value)) {
+      const path = ['hooks', written]
+      const event = findEvent(written)
+      if (event) readEvent(event, itemsOf(groups, path), layer, project.workspace.projectRoot, config)
+      else {
+        const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
+        config.problems.push(settingError(layer, path, problem).message)
+      }
+    }
+  }
+  return config
+}

@@ -1,0 +1,51 @@
+import type {HookEvent, HookSession} from '../../core/hooks.js'
+import type {JsonObject} from '../../core/json.js'
+import {claudeNameOf} from '../../core/tool-names.js'
+import {eventNameOf} from './events.js'
+import {toHookInput, toHookResponse} from './tool-shape.js'
+
+function toolFields(event: Extract<HookEvent, {call: unknown}>): JsonObject {
+  const {call} = event
+  const input = toHookInput(call, event.effects)
+  const fields = {tool_name: claudeNameOf(call.name), tool_input: input, tool_use_id: call.id, cc_tool_name: call.name}
+  if (event.name === 'PreToolUse') return fields
+  const result = event.output.isError
+    ? {error: event.output.text, is_interrupt: false}
+    : {tool_response: toHookResponse(call.name, input, event.output)}
+  return {...fields, ...result, duration_ms: Math.round(event.durationMs)}
+}
+
+function ownFields(event: HookEvent): JsonObject {
+  switch (event.name) {
+    case 'PreToolUse':
+    case 'PostToolUse':
+      return toolFields(event)
+    case 'UserPromptSubmit':
+      return {prompt: event.prompt}
+    case 'SessionStart':
+      return {source: event.source}
+    case 'SessionEnd':
+      return {reason: event.reason}
+    case 'Stop':
+      return {stop_hook_active: event.active, last_assistant_message: event.lastMessage}
+    case 'SubagentStop':
+      return {...ownFields({...event, name: 'Stop'}), agent_id: event.agentId, agent_type: event.agentType}
+    case 'PreCompact':
+      return {trigger: event.trigger, custom_instructions: event.instructions}
+    case 'Notification':
+      return {message: event.message, notification_type: event.type}
+  }
+}
+
+/** What a hook reads on stdin. */
+export function payloadOf(event: HookEvent, session: HookSession, cwd: string): JsonObject {
+  return {
+    session_id: session.sessionId,
+    transcript_path: session.transcriptPath,
+    cwd,
+    permission_mode: session.mode,
+    model: session.model,
+    hook_event_name: eventNameOf(event),
+    ...ownFields(event),
+  }
+}

@@ -1,0 +1,53 @@
+import type {Project} from '../../config/project.js'
+import {messageOf} from '../../core/errors.js'
+import type {HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
+import {decodeText} from '../../platform/files.js'
+import {runProcess} from '../../platform/process.js'
+import type {Hook} from './config.js'
+import {payloadOf} from './payload.js'
+import {type HookRun, mergeOutcomes, outcomeOf} from './reply.js'
+import {fromHookInput} from './tool-shape.js'
+
+/** The shell's codes for a command that is not executable, and for one that is not there. */
+const COULD_NOT_START = [126, 127]
+/** The shell reports a command that a signal ended as 128 and the signal's number. */
+const KILLED_CODES = {from: 129, to: 159}
+
+function failureOf(code: number | null, timedOut: boolean, hook: Hook): string | undefined {
+  if (timedOut) return `timed out after ${hook.timeoutSeconds} s`
+  if (code === null || (code >= KILLED_CODES.from && code <= KILLED_CODES.to)) return 'was killed by a signal'
+  return COULD_NOT_START.includes(code) ? 'could not be started' : undefined
+}
+
+async function runHook(hook: Hook, input: string, project: Project, signal: AbortSignal): Promise<HookRun> {
+  const {cwd, projectRoot} = project.workspace
+  const expand = (word: string): string => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => projectRoot)
+  const [file, args] = hook.args ? [expand(hook.command), hook.args.map(expand)] : ['/bin/sh', ['-c', hook.command]]
+  const env = {...project.env, CLAUDE_PROJECT_DIR: projectRoot}
+  try {
+    const result = await runProcess(file, args, {cwd, env, input, signal, timeoutMs: hook.timeoutSeconds * 1000})
+    const failure = failureOf(result.code, result.timedOut, hook)
+    return {hook, code: result.code, stdout: decodeText(result.stdout), stderr: decodeText(result.stderr), failure}
+  } catch (error) {
+    return {hook, code: null, stdout: '', stderr: messageOf(error), failure: 'could not be started'}
+  }
+}
+
+/** Runs hooks side by side, and merges their replies. */
+export async function runHooks(
+  hooks: Hook[],
+  {event, session, project}: {event: HookEvent; session: HookSession; project: Project},
+  signal: AbortSignal,
+): Promise<{runs: HookRun[]; outcome: HookOutcome}> {
+  const input = `${JSON.stringify(payloadOf(event, session, project.workspace.cwd))}\n`
+  const runs = await Promise.all(hooks.map((hook) => runHook(hook, input, project, signal)))
+  signal.throwIfAborted()
+  const outcomes = runs
+    .map(outcomeOf)
+    .map(({updatedInput, ...outcome}) =>
+      updatedInput && 'call' in event
+        ? {...fromHookInput(updatedInput, event.call, event.effects), ...outcome}
+        : outcome,
+    )
+  return {runs, outcome: mergeOutcomes(outcomes)}
+}

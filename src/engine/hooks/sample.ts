@@ -1,0 +1,51 @@
+import {UsageError} from '../../core/errors.js'
+import type {HookEvent, SessionEndReason, SessionSource} from '../../core/hooks.js'
+import type {Workspace} from '../../core/host.js'
+import {sampleCall} from '../../core/sample-call.js'
+import type {Tool} from '../../core/tool.js'
+import {EVENT_NAMES, findEvent} from './events.js'
+
+/** What `cc hook test` was given. */
+export interface Sample {
+  event: string
+  /** What matchers are tested on: a tool, or the event's source, reason, trigger or type. */
+  subject: string | undefined
+  input: string | undefined
+}
+
+function toolFields({event, subject, input}: Sample, tools: readonly Tool[], workspace: Workspace) {
+  if (!subject) throw new UsageError(`Name a tool, as in: cc hook test ${event} Bash`)
+  return sampleCall(subject, input, tools, workspace)
+}
+
+/** An event to try hooks on. No tool is run for it. */
+export function sampleEvent(sample: Sample, tools: readonly Tool[], workspace: Workspace): HookEvent {
+  const {subject, input} = sample
+  const name = findEvent(sample.event)
+  const lastMessage = input ?? 'Done.'
+  switch (name) {
+    case 'PreToolUse':
+      return {name, ...toolFields(sample, tools, workspace)}
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      const output = {text: '', isError: name === 'PostToolUseFailure'}
+      return {name: 'PostToolUse', ...toolFields(sample, tools, workspace), output, durationMs: 0}
+    }
+    case 'UserPromptSubmit':
+      return {name, prompt: input ?? subject ?? 'Hello'}
+    case 'SessionStart':
+      return {name, source: (subject ?? 'startup') as SessionSource}
+    case 'SessionEnd':
+      return {name, reason: (subject ?? 'other') as SessionEndReason}
+    case 'Stop':
+      return {name, active: false, lastMessage}
+    case 'SubagentStop':
+      return {name, active: false, lastMessage, agentId: 'hook_test', agentType: subject ?? 'general'}
+    case 'PreCompact':
+      return {name, trigger: subject === 'auto' ? 'auto' : 'manual', instructions: input ?? ''}
+    case 'Notification':
+      return {name, type: subject === 'idle_prompt' ? subject : 'permission_prompt', message: input ?? 'cc is waiting'}
+    case undefined:
+      throw new UsageError(`There is no hook event "${sample.event}". The events are: ${EVENT_NAMES.join(', ')}.`)
+  }
+}

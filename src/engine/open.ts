@@ -1,0 +1,138 @@
+import {Project} from '../config/project.js'
+import {UsageError} from '../core/errors.js'
+import type {SessionSource} from '../core/hooks.js'
+import type {Host} from '../core/host.js'
+import type {RunOptions, SessionOptions} from '../core/run-options.js'
+import {BOUND_GOAL, Goals} from '../features/goals/goals.js'
+import {extensionsFor} from '../features/index.js'
+import {openConnections} from '../features/mcp/connections.js'
+import {createToolbox} from '../features/toolbox.js'
+import {findAgentType} from './agent/agent-types.js'
+import {Budget} from './agent/budget.js'
+import {createCheckpointer} from './checkpoints/checkpointer.js'
+import {Runtime} from './conversation.js'
+import {createHooks} from './hooks/runner.js'
+import {createGate} from './permissions/gate.js'
+import {createPricer} from './pricing/pricer.js'
+import {Models} from './providers/selection.js'
+import {openSandbox} from './sandbox/open.js'
+import {Session} from './sessions/session.js'
+import {SessionStore} from './sessions/store.js'
+
+type Warn = (text: string) => void
+
+/** For a run with nobody to ask whether to go on without them. */
+export function refuseUntrustedHooks({trust, safeMode}: Project): void {
+  if (trust.withheldHooks && !safeMode)
+    throw new UsageError(
+      'This project is not trusted and has hooks, which may be guards, so nothing was run. ' +
+        'Pass --trust to run them, or --safe-mode to go on without them; "cc trust" remembers your choice.',
+    )
+}
+
+function checkTrust(project: Project, interactive: boolean, warn: Warn): void {
+  const {trust} = project
+  if (!interactive) refuseUntrustedHooks(project)
+  if (trust.withheld.length > 0)
+    warn(
+      `This project is not trusted, so these are ignored: ${trust.withheld.join('; ')}. Run "cc trust", or pass --trust.`,
+    )
+}
+
+async function checkPrices(budget: Budget, {choice}: Models): Promise<void> {
+  for (const model of [choice.model, ...choice.fallbackModels]) {
+    const objection = await budget.objectionTo(choice.provider, model)
+    if (objection) throw new UsageError(objection)
+  }
+}
+
+/** A misspelt name would leave a tool on offer that was meant to be withheld. */
+async function checkToolNames({allowedTools = [], disallowedTools = []}: RunOptions, warn: Warn): Promise<void> {
+  for (const entry of [...allowedTools, ...disallowedTools]) {
+    const fault = (await import('./permissions/lint/spelling.js')).unknownTool({tool: entry.replace(/\(.*/s, '')})
+    if (fault) warn(fault.message)
+  }
+}
+
+function openSession(project: Project, options: SessionOptions, warn: Warn): [Session, SessionSource] {
+  const store = new SessionStore(project.host.places, project.workspace)
+  const {cwd} = project.workspace
+  if (options.resume === undefined && !options.continue) {
+    if (options.forkSession)
+      throw new UsageError('--fork-session needs a session to copy. Add --resume ID or --continue.')
+    return [Session.create(store, {cwd}), 'startup']
+  }
+  const stored = options.resume === undefined ? store.latest() : store.find(options.resume)
+  if (!stored) throw new UsageError('This project has no session to continue. Leave out --continue to start one.')
+  return options.forkSession
+    ? [Session.read(stored, warn).fork(store, cwd), 'fork']
+    : [Session.open(stored, warn), 'resume']
+}
+
+/** What several runs have in common, as the tasks of a batch do. */
+export interface Shared {
+  budget?: Budget
+  models?: Models
+}
+
+/** Opens a run and closes it unused, so that what would refuse every run is refused once. */
+export async function shareBetweenRuns(host: Host, options: RunOptions): Promise<Required<Shared>> {
+  const probe = await openRuntime(host, {...options, mcp: false, ide: false, pdh: false, goal: undefined}, () => {})
+  await probe.close()
+  return {budget: probe.budget, models: probe.models}
+}
+
+/** Wires a run together. Whatever can be refused is refused here, before any request. */
+export async function openRuntime(
+  host: Host,
+  options: RunOptions,
+  warn: Warn,
+  shared: Shared & {project?: Project} = {},
+): Promise<Runtime> {
+  const interactive = options.interactive === true
+  // A front end with questions to ask first has read the project already.
+  const project = shared.project ?? new Project(host, options)
+  checkTrust(project, interactive, warn)
+  const models = shared.models ?? new Models(project, options, options.thinking ?? {})
+  const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
+  await checkPrices(budget, models)
+  await checkToolNames(options, warn)
+  const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
+  const goal = options.goal && new Goals(project).findActive(options.goal === true ? undefined : options.goal)
+  const hooks = createHooks(project, warn)
+  const checkpoints = createCheckpointer(project, options)
+  const sandbox = await openSandbox(project, options)
+  let session: Session | undefined
+  try {
+    const canRestore = (path: string): boolean => checkpoints.canRestore(path)
+    const gate = createGate(project, {...options, sandboxed: sandbox?.lifts === true, canRestore, warn})
+    const mayRead = (path: string): boolean => gate.mayRead(path)
+    const features = extensionsFor(project, options, {mayRead, warn})
+    const [opened, source] = openSession(project, options, warn)
+    session = opened
+    if (goal && session.state.get(BOUND_GOAL) !== goal.id) session.state.set(BOUND_GOAL, goal.id)
+    const toolbox = createToolbox(project, sandbox, {interactive})
+    const connections = openConnections(project, options, {mayRead, warn})
+    const extensions = [...features, connections]
+    const parts = {
+      options,
+      project,
+      models,
+      gate,
+      hooks,
+      checkpoints,
+      sandbox,
+      toolbox,
+      connections,
+      extensions,
+      budget,
+      agentType,
+      warn,
+    }
+    return new Runtime(parts, session, source)
+  } catch (error) {
+    session?.close()
+    await sandbox?.close()
+    throw error
+  }
+}

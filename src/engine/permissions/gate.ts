@@ -1,0 +1,97 @@
+import type {Project} from '../../config/project.js'
+import type {Settings} from '../../config/settings.js'
+import {UsageError} from '../../core/errors.js'
+import {type Circumstances, type Gate, stricterMode} from '../../core/permissions.js'
+import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
+import {namesTool} from '../../core/tool-names.js'
+import {judgeCall} from './judge.js'
+import {restrictionOn, spellingsOf} from './judge-path.js'
+import {objectionTo, startingMode} from './modes.js'
+import {type Policy, policyOf, type Situation} from './policy.js'
+import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
+import {RuleList} from './rules/rule-set.js'
+
+export {parseMode} from './modes.js'
+
+export interface GateOptions extends PermissionOptions, Pick<McpOptions, 'mcpConfig'> {
+  /** Whether shell commands run in a sandbox that may lift the medium and high tiers. */
+  sandboxed: boolean
+  canRestore(path: string): boolean
+  warn(text: string): void
+}
+
+/** Throws a UsageError for a mode, or a deny or ask rule, that cannot be read. */
+export function createGate(project: Project, options: GateOptions): Gate {
+  const {projectRoot} = project.workspace
+  const offered = options.allowedTools && rulesOfFlag('--allowed-tools', options.allowedTools, 'allow', projectRoot)
+  const start = startingMode(project.settings, options.permissionMode, options.warn)
+  let {mode} = start
+  let cached: {settings: Settings; policy: Policy} | undefined
+
+  function currentPolicy(): Policy {
+    if (cached?.settings !== project.settings)
+      cached = {
+        settings: project.settings,
+        policy: policyOf(project, loadRules(project, options, options.warn), options),
+      }
+    return cached.policy
+  }
+
+  function turnGrants(texts: readonly string[], policy: Policy): RuleList[] {
+    if (texts.length === 0 || allowsManagedRulesOnly(project.settings)) return []
+    const rules = texts.flatMap((text) => {
+      try {
+        return rulesOfFlag('allowed-tools', [text], 'allow', policy.workspace.projectRoot)
+      } catch {
+        // A grant that cannot be read grants nothing.
+        return []
+      }
+    })
+    return [new RuleList(rules, policy)]
+  }
+
+  function situationOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: Circumstances = {}): Situation {
+    const policy = currentPolicy()
+    return {
+      policy,
+      tool,
+      mode: stricterMode(mode, ceiling),
+      grants: [policy.rules.allow, ...turnGrants(preApproved, policy)],
+      hookAllowed,
+      editsAsk: options.interactive === true || start.neverAsks,
+      sandboxed: options.sandboxed,
+      canRestore: options.canRestore,
+    }
+  }
+
+  currentPolicy()
+  return {
+    get mode() {
+      return mode
+    },
+    set mode(next) {
+      const objection = objectionTo(next, project.settings)
+      if (objection) throw new UsageError(objection)
+      mode = next
+    },
+    offers: (tool) =>
+      (offered?.some((rule) => namesTool(rule.tool, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
+    mayRead(file) {
+      const situation = situationOf('read_file')
+      if (situation.policy.rules.deny.forFamily('read')) return false
+      return restrictionOn('read', spellingsOf(file, situation.policy), situation) === undefined
+    },
+    async judge(call, circumstances) {
+      const shell = call.effects.some(({kind}) => kind === 'exec') ? await import('./judge-shell.js') : undefined
+      const verdict = judgeCall(call, situationOf(call.tool, circumstances), shell?.judgeLine)
+      if (!start.neverAsks || verdict.decision !== 'ask') return verdict
+      return {...verdict, decision: 'deny', reason: `${verdict.reason}. The dontAsk mode refuses whatever would ask`}
+    },
+    async remember(rules) {
+      const {addRules} = await import('./rules/edit.js')
+      await addRules(project, 'local', 'allow', rules)
+      if (!project.trust.trusted)
+        options.warn('The rule is saved, but this project is not trusted, so it does not apply yet. Run "cc trust".')
+    },
+  }
+}

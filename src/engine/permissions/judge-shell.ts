@@ -1,0 +1,111 @@
+import {oneLine} from '../../core/text.js'
+import {
+  allow,
+  ask,
+  BYPASSED,
+  byRule,
+  deny,
+  type Finding,
+  grant,
+  type Part,
+  refusedByPlan,
+  restriction,
+} from './finding.js'
+import {judgeAccess} from './judge-tree.js'
+import type {Situation} from './policy.js'
+import type {CommandPattern} from './rules/command-pattern.js'
+import {analyseLine} from './shell/line.js'
+import type {Step} from './shell/step.js'
+
+const quoted = ({text}: Step): string => `\`${oneLine(text, 80)}\``
+
+const wordsIn = (texts: readonly string[]): Set<string> => new Set(texts.join(' ').split(' '))
+
+function matchesAnyForm(pattern: CommandPattern, {forms}: Step): boolean {
+  if (pattern.isCompound && forms.phrases.some((phrase) => pattern.matches(phrase))) return true
+  return (
+    forms.spelled.some((text) => pattern.matches(text)) || forms.words.some((words) => pattern.matchesLoosely(words))
+  )
+}
+
+/** A command that is partly computed may turn out to be one that a rule restricts. */
+function judgeUnknown(step: Step, situation: Situation): Finding | undefined {
+  const {beginning} = step.forms
+  if (beginning === undefined) return undefined
+  const {rules} = situation.policy
+  const test = (pattern: CommandPattern): boolean => pattern.mayMatch(beginning)
+  const rule = rules.deny.forCommand(situation.tool, test) ?? rules.ask.forCommand(situation.tool, test)
+  if (!rule) return undefined
+  const reason = `${quoted(step)} is only known when it runs, so it may be what the rule ${rule.text} restricts. Write the command out in full`
+  return {...byRule(rule, '', situation), decision: 'ask', reason}
+}
+
+/** Likewise, the files that `xargs` or `$(...)` hands to a command may be ones that a rule closes to edits. */
+function judgeUnknownFiles(step: Step, situation: Situation): Finding | undefined {
+  if (!step.changesUnknown || situation.sandboxed) return undefined
+  const rule = situation.policy.rules.deny.forText('edit', () => true)
+  if (!rule) return undefined
+  const reason = `${quoted(step)} changes files that are only known when it runs, so they may be what the rule ${rule.text} restricts. Name the files`
+  return {...byRule(rule, '', situation), decision: 'ask', reason}
+}
+
+function judgeTier(step: Step, situation: Situation): Finding {
+  const {mode, policy, tool} = situation
+  const {tier, forms} = step
+  const subject = quoted(step)
+  const what = `${subject} ${step.why}`
+  if (tier === 'catastrophic') return deny(`${what}, which no mode or rule allows`)
+  if (mode === 'plan' && tier !== 'low') return refusedByPlan(what)
+  if (step.unreadable) return ask(`${what}, so it cannot be checked against the rules. ${step.unreadable}`)
+  if (step.covered || (tier === 'low' && !policy.classifyAllShell)) return allow(what)
+  if (mode === 'bypassPermissions') return BYPASSED
+  if (tier === 'guarded')
+    return ask(`${what}, which always needs approval: no allow rule lifts that. ${step.instead ?? 'Do without it'}`)
+  const grantable = forms.grantable()
+  const granted = grant(
+    situation,
+    subject,
+    (rules) =>
+      rules.forTool(tool) ??
+      rules.forCommand(
+        tool,
+        (pattern) => grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+        wordsIn(grantable.map(({text}) => text)),
+      ),
+  )
+  if (granted) return granted
+  if (situation.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
+  if (mode === 'acceptEdits' && tier !== 'high') return allow('the acceptEdits mode allows the medium tier')
+  const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
+  const pattern = forms.suggestion?.()
+  const suggestions = tool === 'run_code' ? [tool] : pattern ? [`Bash(${pattern})`] : []
+  return ask(`${cause} needs approval or an allow rule`, ...suggestions)
+}
+
+function judgeStep(step: Step, situation: Situation): Part {
+  const exposure =
+    step.exposes && situation.policy.stores()
+      ? ask(
+          `${quoted(step)} ${step.exposes}, so the credential guard asks first in every mode. Work without the secret`,
+        )
+      : undefined
+  // A rule that allows `mkdir` has allowed its edits inside the roots; a redirection is an edit in its own right.
+  const forPaths = step.isRedirection ? situation : {...situation, editsAsk: false}
+  const paths = step.tier === 'catastrophic' ? [] : step.accesses.flatMap((access) => judgeAccess(access, forPaths))
+  const byTier = judgeTier(step, situation)
+  const words = wordsIn([...step.forms.spelled, ...step.forms.words.map(([program = '']) => program)])
+  const findings = [
+    restriction(situation, quoted(step), (rules) =>
+      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step), words),
+    ),
+    judgeUnknown(step, situation) ?? judgeUnknownFiles(step, situation),
+    exposure,
+    ...(step.isRedirection ? [...paths, byTier] : [byTier, ...paths]),
+  ]
+  return {text: step.text, tier: step.tier, findings: findings.filter((finding) => finding !== undefined)}
+}
+
+export function judgeLine(line: string, situation: Situation): Part[] {
+  const {workspace, home, disk, env} = situation.policy
+  return analyseLine(line, {cwd: workspace.cwd, home, disk, env}).map((step) => judgeStep(step, situation))
+}

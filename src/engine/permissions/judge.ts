@@ -1,0 +1,56 @@
+import type {GateCall, Verdict} from '../../core/permissions.js'
+import type {Effect} from '../../core/tool.js'
+import {displayPath} from '../../platform/paths.js'
+import {ask, type Finding, type Part, restriction, strictest} from './finding.js'
+import {judgeNamed} from './judge-named.js'
+import {judgeAccess} from './judge-tree.js'
+import type {Situation} from './policy.js'
+
+/** Passed in, so that the shell parser is loaded only for a call that holds a shell line. */
+export type LineJudge = (line: string, situation: Situation) => Part[]
+
+function judgeFile(effect: Extract<Effect, {path: string}>, situation: Situation): Part {
+  const {kind, path} = effect
+  const text = displayPath(path, situation.policy.workspace.cwd)
+  const isWhole = kind === 'delete' || (kind === 'read' && !effect.filtered && situation.tool !== 'list_dir')
+  const findings = judgeAccess({kind, path, reach: isWhole ? {} : undefined}, situation)
+  if (kind !== 'delete' || situation.mode === 'bypassPermissions' || situation.canRestore(path)) return {text, findings}
+  const reason = `no checkpoint holds ${text}, so deleting it cannot be undone and no rule allows it. Leave it, and say that it should go`
+  return {text, tier: 'guarded', findings: [...findings, ask(reason)]}
+}
+
+function partsOf(effect: Effect, situation: Situation, judgeLine: LineJudge | undefined): Part[] {
+  if ('path' in effect) return [judgeFile(effect, situation)]
+  if (effect.kind !== 'exec') return [judgeNamed(effect, situation)]
+  if (!judgeLine) throw new Error('A shell line cannot be judged without the shell parser.')
+  return judgeLine(effect.command, situation)
+}
+
+function rulingOn(findings: readonly Finding[]): Omit<Finding, 'suggestions'> {
+  const {decision, reason, rule, source} = strictest(findings)
+  return {decision, reason, rule, source}
+}
+
+/** The one verdict on a call: the strictest of those on its parts. It changes nothing. */
+export function judgeCall(call: GateCall, situation: Situation, judgeLine?: LineJudge): Verdict {
+  const whole = restriction(
+    situation,
+    `this use of ${call.tool}`,
+    (rules) => rules.forTool(call.tool) ?? rules.forInput(call),
+  )
+  const parts = call.effects
+    .flatMap((effect) => partsOf(effect, situation, judgeLine))
+    .map((part) => (whole ? {...part, findings: [whole, ...part.findings]} : part))
+  const findings = [...(whole ? [whole] : []), ...parts.flatMap((part) => part.findings)]
+  const {decision, reason, rule, source} = strictest(findings)
+  const open = findings.filter(({decision}) => decision !== 'allow')
+  const isLiftable = open.every(({suggestions}) => suggestions?.length)
+  return {
+    decision,
+    reason,
+    rule,
+    source,
+    segments: parts.map(({text, tier, findings}) => ({text, tier, ...rulingOn(findings)})),
+    suggestions: isLiftable ? [...new Set(open.flatMap(({suggestions = []}) => suggestions))] : [],
+  }
+}

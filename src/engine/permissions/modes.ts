@@ -1,0 +1,51 @@
+import {type Settings, settingError} from '../../config/settings.js'
+import {UsageError} from '../../core/errors.js'
+import {MODES, type Mode, stricterMode} from '../../core/permissions.js'
+
+const NAMES = new Map<string, Mode>([
+  ...MODES.map((mode): [string, Mode] => [mode.toLowerCase(), mode]),
+  ...['strict', 'manual', 'dontask'].map((name): [string, Mode] => [name, 'default']),
+  ...['trusted', 'auto'].map((name): [string, Mode] => [name, 'acceptEdits']),
+  ...['autopilot', 'bypass'].map((name): [string, Mode] => [name, 'bypassPermissions']),
+])
+
+const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
+const unknownMode = (name: string): string =>
+  `"${name}" is not a permission mode. Use plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk.`
+
+export const isModeName = (name: string): boolean => NAMES.has(keyOf(name))
+
+/** The mode for any of its names, in any letter case. Throws a UsageError that lists them. */
+export function parseMode(name: string): Mode {
+  const mode = NAMES.get(keyOf(name))
+  if (!mode) throw new UsageError(unknownMode(name))
+  return mode
+}
+
+/** Why the settings do not let a run use this mode, if they do not. */
+export function objectionTo(mode: Mode, settings: Settings): string | undefined {
+  const ban = settings.all('permissions.disableBypassPermissionsMode').find(({value}) => value !== false)
+  if (ban && mode === 'bypassPermissions')
+    return `${ban.layer.file} turns bypassPermissions off. Use acceptEdits with allow rules instead.`
+  return undefined
+}
+
+/** The mode that a run starts in. `dontAsk` is the default mode with every question answered no. */
+export function startingMode(
+  settings: Settings,
+  flag: string | undefined,
+  warn: (text: string) => void,
+): {mode: Mode; neverAsks: boolean} {
+  const stored = settings.string('permissions.defaultMode')
+  const layer = settings.get('permissions.defaultMode')?.layer
+  if (layer && stored !== undefined && !isModeName(stored))
+    throw settingError(layer, ['permissions', 'defaultMode'], unknownMode(stored))
+  let name = flag ?? stored ?? 'default'
+  if (stored && layer?.scope === 'managed' && stricterMode(parseMode(name), parseMode(stored)) !== parseMode(name)) {
+    warn(`${layer.file} sets the permission mode to ${stored}, which outranks --permission-mode ${name}.`)
+    name = stored
+  }
+  const objection = objectionTo(parseMode(name), settings)
+  if (objection) throw new UsageError(objection)
+  return {mode: parseMode(name), neverAsks: keyOf(name) === 'dontask'}
+}

@@ -1,0 +1,57 @@
+import type {Project} from '../../config/project.js'
+import type {Env} from '../../core/host.js'
+import type {Mode} from '../../core/permissions.js'
+import type {McpOptions} from '../../core/run-options.js'
+import {realDisk} from './disk.js'
+import {guardedStores, powerPaths} from './protected-paths.js'
+import type {Anchors} from './rules/path-pattern.js'
+import type {Rule} from './rules/rule.js'
+import {type RuleList, type RuleSet, ruleSetOf} from './rules/rule-set.js'
+
+/** What the settings say, for as long as they stay the same. */
+export interface Policy extends Anchors {
+  rules: RuleSet
+  env: Env
+  /** Undefined when the credential guard is off. */
+  stores(): readonly string[] | undefined
+  powerPaths(): readonly string[]
+  /** `autoMode.classifyAllShell`: the low tier is treated as the medium one. */
+  classifyAllShell: boolean
+}
+
+/** What holds for one call. */
+export interface Situation {
+  policy: Policy
+  tool: string
+  mode: Mode
+  /** The settings' allow rules, then those of this turn. */
+  grants: readonly RuleList[]
+  hookAllowed: boolean
+  editsAsk: boolean
+  sandboxed: boolean
+  canRestore(path: string): boolean
+}
+
+function once<Value>(compute: () => Value): () => Value {
+  let held: {value: Value} | undefined
+  return () => {
+    held ??= {value: compute()}
+    return held.value
+  }
+}
+
+export function anchorsOf({workspace, host}: Project): Anchors {
+  return {workspace, home: host.places.home, disk: realDisk}
+}
+
+export function policyOf(project: Project, rules: readonly Rule[], options: Pick<McpOptions, 'mcpConfig'>): Policy {
+  const anchors = anchorsOf(project)
+  return {
+    ...anchors,
+    rules: ruleSetOf(rules, anchors),
+    env: project.env,
+    stores: once(() => guardedStores(project)),
+    powerPaths: once(() => powerPaths(project, options)),
+    classifyAllShell: project.settings.all('autoMode.classifyAllShell').some(({value}) => value === true),
+  }
+}

@@ -1,0 +1,98 @@
+import path from 'node:path'
+import type {Layer} from '../../../config/layers.js'
+import type {Project} from '../../../config/project.js'
+import {type Settings, settingError} from '../../../config/settings.js'
+import {MAY_HIDE_RULES} from '../../../config/trust-settings.js'
+import {messageOf, UsageError} from '../../../core/errors.js'
+import {isJsonObject} from '../../../core/json.js'
+import type {Decision} from '../../../core/permissions.js'
+import type {PermissionOptions} from '../../../core/run-options.js'
+import {splitToolList} from '../../../core/tool-names.js'
+import {DECISIONS, parseRule, type Rule} from './rule.js'
+
+/** Told of a rule that cannot be read. `decision` is undefined when a whole list is at fault. */
+export type OnMalformed = (error: UsageError, decision?: Decision) => void
+
+export function allowsManagedRulesOnly(settings: Settings): boolean {
+  return settings.all('allowManagedPermissionRulesOnly').some(({value, layer}) => value && layer.scope === 'managed')
+}
+
+function folderOf({scope, file}: Layer, {workspace}: Project): string {
+  if (scope === 'user' || (scope === 'flag' && path.isAbsolute(file))) return path.dirname(file)
+  return workspace.projectRoot
+}
+
+/** What would otherwise hide deny rules without a word. */
+function shapeErrorOf(layer: Layer): UsageError | undefined {
+  const {permissions} = layer.values
+  const other = Object.keys(layer.values).find((key) => key !== 'permissions' && MAY_HIDE_RULES.test(key))
+  if (other)
+    return settingError(layer, [other], `"${other}" is not a setting. Write rules as {"permissions": {"deny": [...]}}.`)
+  if (permissions === undefined || permissions === null) return undefined
+  if (!isJsonObject(permissions))
+    return settingError(layer, ['permissions'], '"permissions" must be an object, such as {"deny": ["Bash(rm:*)"]}.')
+  const misspelt = Object.keys(permissions).find(
+    (key) => key !== 'deny' && key !== 'ask' && MAY_HIDE_RULES.test(`permissions.${key}`),
+  )
+  if (!misspelt) return undefined
+  return settingError(
+    layer,
+    ['permissions', misspelt],
+    `"${misspelt}" is not a list of rules. Name it "deny" or "ask".`,
+  )
+}
+
+export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalformed): Rule[] {
+  const shapeError = shapeErrorOf(layer)
+  if (shapeError) onMalformed(shapeError)
+  const {permissions} = layer.values
+  const folder = folderOf(layer, project)
+  return DECISIONS.flatMap((decision) => {
+    const list = (isJsonObject(permissions) && permissions[decision]) || []
+    const at = ['permissions', decision]
+    if (!Array.isArray(list)) {
+      onMalformed(settingError(layer, at, `"${decision}" must be a list of rules, such as ["Bash(make:*)"].`))
+      return []
+    }
+    return list.flatMap((text: unknown, index) => {
+      try {
+        if (typeof text !== 'string') throw new UsageError(`Each ${decision} rule must be text in quotes.`)
+        return [parseRule(text, {decision, source: layer.file, folder})]
+      } catch (error) {
+        onMalformed(settingError(layer, [...at, index], messageOf(error)), decision)
+        return []
+      }
+    })
+  })
+}
+
+export function rulesOfFlag(flag: string, values: readonly string[], decision: Decision, folder: string): Rule[] {
+  try {
+    return values.flatMap(splitToolList).map((text) => parseRule(text, {decision, source: flag, folder}))
+  } catch (error) {
+    throw new UsageError(`${flag}: ${messageOf(error)}`)
+  }
+}
+
+/** Every rule in force, highest source first. A restriction that cannot be read stops the run; a grant is skipped. */
+export function loadRules(project: Project, options: PermissionOptions, warn: (text: string) => void): Rule[] {
+  const {settings, workspace} = project
+  const onMalformed: OnMalformed = (error, decision) => {
+    if (decision !== 'allow') throw error
+    warn(`${error.message} It is ignored.`)
+  }
+  const rulesOf = (managed: boolean): Rule[] =>
+    settings.layers
+      .filter(({scope}) => (scope === 'managed') === managed)
+      .flatMap((layer) => rulesOfLayer(layer, project, onMalformed))
+  const others = [
+    ...rulesOfFlag('--disallowed-tools', options.disallowedTools ?? [], 'deny', workspace.projectRoot),
+    // A bare name there only offers the tool.
+    ...rulesOfFlag('--allowed-tools', options.allowedTools ?? [], 'allow', workspace.projectRoot).filter(({text}) =>
+      text.includes('('),
+    ),
+    ...rulesOf(false),
+  ]
+  const managedOnly = allowsManagedRulesOnly(settings)
+  return [...rulesOf(true), ...others.filter(({decision}) => !managedOnly || decision !== 'allow')]
+}

@@ -1,0 +1,76 @@
+import {formatDuration} from '../../core/duration.js'
+import type {ModelRequest, ProviderEvent} from '../../core/provider.js'
+import {NO_USAGE} from '../../core/usage.js'
+import type {Endpoint} from './endpoint.js'
+import {Exchange, type Wire, type WireEvent} from './exchange.js'
+import {brokenReply, Failure} from './failures.js'
+
+const NOTICE_AFTER_MS = 20_000
+
+export type Stream = (request: ModelRequest) => AsyncIterable<ProviderEvent>
+
+/** Undefined if the time runs out first. */
+async function within<Value>(pending: Promise<Value>, ms: number): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined
+  const expired = new Promise<undefined>((resolve) => {
+    // The immediate lets bytes that are already waiting be read first, however late the timer fired.
+    timer = setTimeout(() => setImmediate(resolve, undefined), ms)
+  })
+  return Promise.race([pending, expired]).finally(() => clearTimeout(timer))
+}
+
+/** Passes events on, with a notice when the server goes quiet and a failure when it stays so. */
+async function* watched(
+  events: AsyncIterable<WireEvent>,
+  exchange: Exchange,
+  idleMs: number,
+): AsyncIterable<WireEvent> {
+  const noticeMs = Math.min(NOTICE_AFTER_MS, idleMs / 2)
+  const iterator = events[Symbol.asyncIterator]()
+  for (;;) {
+    const askedAt = performance.now()
+    const silence = (): number => performance.now() - Math.max(askedAt, exchange.lastHeardAt)
+    const pending = iterator.next()
+    let next = await within(pending, noticeMs)
+    for (let noticed = false; !next; next = await within(pending, (noticed ? idleMs : noticeMs) - silence())) {
+      if (noticed && silence() >= idleMs) {
+        const advice = 'For a slow model, raise CC_IDLE_TIMEOUT, as in CC_IDLE_TIMEOUT=10m.'
+        throw new Failure('transient', `The model sent nothing for ${formatDuration(idleMs)}.`, advice)
+      }
+      if (noticed || silence() < noticeMs) continue
+      noticed = true
+      yield {type: 'notice', text: `No word from the model for ${formatDuration(noticeMs)}; still waiting.`}
+    }
+    if (next.done) return
+    yield next.value
+  }
+}
+
+/** One attempt: what was billed is reported however it ends, and its connection never outlives it. */
+export function attempts(wire: Wire, endpoint: Endpoint, idleMs: number): Stream {
+  return async function* (request) {
+    const {model, signal} = request
+    signal.throwIfAborted()
+    const connection = new AbortController()
+    const hangUp = (): void => connection.abort()
+    signal.addEventListener('abort', hangUp)
+    const exchange = new Exchange(endpoint, model, connection.signal)
+    let outcome: WireEvent | Error = brokenReply()
+    try {
+      for await (const event of watched(wire.stream(request, exchange), exchange, idleMs))
+        if (event.type === 'reply') outcome = event
+        else yield event
+    } catch (error) {
+      outcome = exchange.explain(error)
+    } finally {
+      signal.removeEventListener('abort', hangUp)
+      hangUp()
+    }
+    const record = {provider: endpoint.row.name, model, usage: exchange.usage ?? NO_USAGE}
+    if (exchange.usage) yield {type: 'usage', record}
+    else if (!(outcome instanceof Error)) yield {type: 'usage', record: {...record, unmetered: true}}
+    signal.throwIfAborted()
+    if (outcome instanceof Error) throw outcome
+    yield outcome
+  }
+}

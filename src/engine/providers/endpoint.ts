@@ -1,0 +1,91 @@
+import type {Project} from '../../config/project.js'
+import {UsageError} from '../../core/errors.js'
+import type {Env} from '../../core/host.js'
+import type {ModelChoice} from './choice.js'
+import {findStored, type ProviderKey, type Stored, storedText, storedTokenCount} from './stored.js'
+import {type ProviderRow, providerNamed} from './table.js'
+
+/** Where requests go, and with which key. */
+export interface Endpoint {
+  row: ProviderRow
+  baseUrl: string
+  /** Whether this is not the provider's own server. Such a one may need no key. */
+  isCustom: boolean
+  /** `source` is a variable's name or a file's path. */
+  key?: {value: string; source: string}
+  contextWindow?: number
+  maxOutputTokens?: number
+  env: Env
+}
+
+/** OLLAMA_HOST is also the server's own setting, so it is often a bare host, port or listening address. */
+function ollamaUrl(written: string): string {
+  const withHost = written.replace(/^(https?:\/\/)?(0\.0\.0\.0|(?=:\d))/, '$1127.0.0.1')
+  if (withHost.includes('://')) return withHost
+  return `http://${withHost.replace(/^([^/]*?)(:\d+)?(?=\/|$)/, (_all, host, port = ':11434') => host + port)}`
+}
+
+/** The base that the provider's paths are added to, from any of the ways that people write it. */
+export function normaliseUrl(row: ProviderRow, written: string, source: string): string {
+  const text = row.wire === 'ollama' ? ollamaUrl(written.trim()) : written.trim()
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
+    throw new UsageError(`${source} is not a URL. Give one that begins with https:// or http://.`)
+  const url = new URL(text)
+  if (url.search) throw new UsageError(`${source} has a query after "?", which a base URL cannot carry. Remove it.`)
+  url.hash = ''
+  const base = url.href.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages|api\/chat)$/, '')
+  if (row.wire === 'anthropic') return base.replace(/\/v1$/, '')
+  if (row.wire === 'ollama') return base.replace(/\/(v1|api)$/, '')
+  if (row.name === 'gemini') return base.replace(/\/v1beta$/, '$&/openai')
+  return base
+}
+
+/** The server, without any user name, password or path, for messages. */
+export function serverOf({baseUrl}: Endpoint): string {
+  return new URL(baseUrl).origin
+}
+
+export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider' | 'baseUrl'>): Endpoint {
+  const {env, settings} = project
+  const row = providerNamed(choice.provider)
+  const stored = (key: ProviderKey, ownerless?: ProviderRow): Stored | undefined =>
+    findStored(settings.layers, row, key, ownerless)
+  const found = (value: string | undefined, source = ''): Endpoint['key'] =>
+    value?.trim() ? {value: value.trim(), source} : undefined
+  const fromFile = (key: ProviderKey): Endpoint['key'] => found(storedText(stored(key)), stored(key)?.layer.file)
+
+  const given = found(choice.baseUrl, '--base-url') ?? found(env[row.urlVariable ?? ''], row.urlVariable)
+  const url = given ?? found(storedText(stored('baseUrl')), `llm.baseUrl in ${stored('baseUrl')?.layer.file}`)
+  const baseUrl = url ? normaliseUrl(row, url.value, url.source) : row.baseUrl
+  const isCustom = new URL(baseUrl).origin !== new URL(row.baseUrl).origin
+  const fromEnv = row.keyVariables.map((name) => found(env[name], name)).find(Boolean)
+  // A gateway's URL and key were stored as a pair, and the variable holds the key for the provider itself.
+  const key = isCustom && !given ? (fromFile('apiKey') ?? fromEnv) : (fromEnv ?? fromFile('apiKey'))
+  return {
+    row,
+    baseUrl,
+    isCustom,
+    key,
+    contextWindow: storedTokenCount(stored('contextWindow', row)),
+    maxOutputTokens: storedTokenCount(stored('maxOutputTokens', row)),
+    env,
+  }
+}
+
+/** Why no request can be made with this key, or without one, and what to do about it. */
+export function keyProblem({row, key, isCustom}: Endpoint): string | undefined {
+  if (key && /[^\x20-\x7e]/.test(key.value))
+    return `The key in ${key.source} holds a line break or a character that no key has. Copy it again.`
+  if (key || isCustom || !row.needsKey) return undefined
+  const store = `cc config set llm.providers.${row.name}.apiKey -`
+  return `There is no key for ${row.label}. Set ${row.keyVariables[0]}, or pipe one into "${store}".`
+}
+
+/** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */
+export function anthropicHeaders({key, env}: Endpoint): Record<string, string | undefined> {
+  const custom = [...(env.ANTHROPIC_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:(.*)$/gm)]
+  return {
+    'x-api-key': key?.source === 'ANTHROPIC_AUTH_TOKEN' ? undefined : key?.value,
+    ...Object.fromEntries(custom.map(([, name = '', value]) => [name.toLowerCase(), value])),
+  }
+}

@@ -1,0 +1,30 @@
+import type {Project} from '../../config/project.js'
+import type {Provider} from '../../core/provider.js'
+import type {ModelChoice} from './choice.js'
+import {endpointOf} from './endpoint.js'
+import {remoteProvider} from './remote.js'
+import {fakeProvider, recorded} from './script.js'
+import {hideKeys, SHORTEST_REAL_KEY} from './secrets.js'
+
+export {chooseModel, type ModelChoice, modelNamed} from './choice.js'
+export {type Endpoint, endpointOf, keyProblem, serverOf} from './endpoint.js'
+export {retirementNotice} from './models.js'
+export {maskKey} from './secrets.js'
+export {storeProvider} from './stored.js'
+export {PROVIDER_KEY_VARIABLES, PROVIDER_NAMES, PROVIDERS, type ProviderRow, providerNamed} from './table.js'
+
+/** Masks this run's keys in what is stored or printed of a conversation, where a file or a prompt may have quoted one. */
+export function keyHider(choice: ModelChoice, project: Project): (text: string) => string {
+  const keys = choice.fake === undefined ? endpointOf(project, choice) : project
+  return (text) => hideKeys(text, keys, SHORTEST_REAL_KEY)
+}
+
+/** The provider with its retry, fallback and record wrappers. SDKs load, and keys are checked, at the first request. */
+export function openProvider(choice: ModelChoice, project: Project): Provider {
+  const endpoint = choice.fake === undefined ? endpointOf(project, choice) : undefined
+  const provider = endpoint
+    ? remoteProvider(choice, endpoint, project)
+    : fakeProvider(choice.fake ?? '', project.settings.number('llm.contextWindow'))
+  if (choice.record === undefined) return provider
+  return recorded(provider, choice.record, (text) => hideKeys(text, endpoint ?? project))
+}

@@ -1,0 +1,48 @@
+import type {Project} from '../../config/project.js'
+import {type Provider, ProviderError} from '../../core/provider.js'
+import {withinAbilities} from './abilities.js'
+import {attempts} from './attempt.js'
+import type {ModelChoice} from './choice.js'
+import {type Endpoint, keyProblem} from './endpoint.js'
+import type {Wire} from './exchange.js'
+import {withFallback} from './fallback.js'
+import {knownContextWindow} from './models.js'
+import {withRetries} from './retry.js'
+import {claudeThinkingOf, idleTimeoutOf, maxRetriesOf} from './tuning.js'
+
+const WIRES: Record<Endpoint['row']['wire'], (endpoint: Endpoint) => Promise<Wire>> = {
+  anthropic: async (endpoint) => (await import('./wires/anthropic.js')).anthropicWire(endpoint),
+  responses: async (endpoint) => (await import('./wires/openai.js')).openaiWire(endpoint),
+  chat: async (endpoint) => (await import('./wires/chat.js')).chatWire(endpoint),
+  ollama: async (endpoint) => (await import('./wires/ollama.js')).ollamaWire(endpoint),
+}
+
+/** A provider on the network: its wire, inside the wrappers that keep a run going. */
+export function remoteProvider(choice: ModelChoice, endpoint: Endpoint, project: Project): Provider {
+  const {row} = endpoint
+  let loading: Promise<Wire> | undefined
+  const loaded = (): Promise<Wire> => {
+    loading ??= WIRES[row.wire](endpoint)
+    return loading
+  }
+  const wire: Wire = {
+    async *stream(request, exchange) {
+      yield* (await loaded()).stream(request, exchange)
+    },
+  }
+  const retried = withRetries(attempts(wire, endpoint, idleTimeoutOf(project)), maxRetriesOf(project))
+  const stream = withFallback(withinAbilities(retried), choice.fallbackModels)
+  const usualThinking = row.name === 'anthropic' ? claudeThinkingOf(project) : {}
+  return {
+    name: row.name,
+    async *stream(request) {
+      const problem = keyProblem(endpoint)
+      if (problem) throw new ProviderError('auth', problem)
+      yield* stream(Object.values(request.thinking).some(Boolean) ? request : {...request, thinking: usualThinking})
+    },
+    async contextWindow(model) {
+      const asked = row.wire === 'ollama' ? await (await loaded()).contextWindow?.(model) : undefined
+      return asked ?? endpoint.contextWindow ?? knownContextWindow(row, model)
+    },
+  }
+}

@@ -1,0 +1,31 @@
+import {isJsonObject} from '../../core/json.js'
+import type {Endpoint} from './endpoint.js'
+import {PROVIDER_KEY_VARIABLES} from './table.js'
+
+/** Shorter values are stand-ins such as "ollama" or "none", and hiding them would garble ordinary words. */
+const SHORTEST_KEY = 8
+/** In a conversation even a longer stand-in, such as "placeholder", may be an ordinary word. */
+export const SHORTEST_REAL_KEY = 20
+const SECRET_NAME = /key$|token$|secret|passw(or)?d|authorization|credential|cookie|custom_headers/i
+
+export function maskKey(key: string): string {
+  return key.length >= 20 ? `****${key.slice(-4)}` : '****'
+}
+
+/** A setting's value with every key, token and password in it masked. */
+export function maskSetting(name: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => maskSetting(name, item))
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskSetting(`${name}.${key}`, item)]))
+  if (value === null || value === '' || typeof value === 'boolean') return value
+  if (SECRET_NAME.test(name) || /(^|\.)(\w*keys|headers)\./i.test(name)) return maskKey(String(value))
+  return typeof value === 'string'
+    ? value.replace(/(?<=:\/\/)[^/\s]+(?=@)|(?<=[?&]\w*(key|token)=)[^&\s]+/gi, '****')
+    : value
+}
+
+/** Takes the keys of a run out of a text, such as a server's error that quotes one. */
+export function hideKeys(text: string, {env, key}: Pick<Endpoint, 'env' | 'key'>, shortest = SHORTEST_KEY): string {
+  const keys = [key?.value, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
+  return keys.reduce<string>((rest, one) => (one && one.length >= shortest ? rest.replaceAll(one, '****') : rest), text)
+}

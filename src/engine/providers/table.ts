@@ -1,0 +1,136 @@
+import {UsageError} from '../../core/errors.js'
+
+export interface ProviderRow {
+  name: string
+  label: string
+  wire: 'anthropic' | 'responses' | 'chat' | 'ollama'
+  baseUrl: string
+  urlVariable?: string
+  /** The first that is set gives the key. */
+  keyVariables: readonly string[]
+  /** False for a provider that works without a key. */
+  needsKey: boolean
+  defaultModel: string
+  /** Offered by /model. Any other name is sent as it is. */
+  models: readonly string[]
+  /** In tokens, for a model that we know nothing more about. It errs on the small side. */
+  contextWindow: number
+}
+
+export const PROVIDERS: readonly ProviderRow[] = [
+  {
+    name: 'anthropic',
+    label: 'Anthropic',
+    wire: 'anthropic',
+    baseUrl: 'https://api.anthropic.com',
+    urlVariable: 'ANTHROPIC_BASE_URL',
+    keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+    needsKey: true,
+    defaultModel: 'claude-sonnet-5-6',
+    models: ['claude-sonnet-5-6', 'claude-opus-5-6', 'claude-fable-5-2', 'claude-haiku-5-5'],
+    contextWindow: 128_000,
+  },
+  {
+    name: 'openai',
+    label: 'OpenAI',
+    wire: 'responses',
+    baseUrl: 'https://api.openai.com/v1',
+    urlVariable: 'OPENAI_BASE_URL',
+    keyVariables: ['OPENAI_API_KEY'],
+    needsKey: true,
+    defaultModel: 'gpt-6.1-sol',
+    models: ['gpt-6.1-sol', 'gpt-6.2-sol', 'gpt-6.3-astra', 'gpt-6.1-terra', 'gpt-6-luna'],
+    contextWindow: 128_000,
+  },
+  {
+    name: 'ollama',
+    label: 'Ollama',
+    wire: 'ollama',
+    baseUrl: 'http://localhost:11434',
+    urlVariable: 'OLLAMA_HOST',
+    keyVariables: ['OLLAMA_API_KEY'],
+    needsKey: false,
+    defaultModel: 'qwen3-coder',
+    models: ['qwen3-coder'],
+    contextWindow: 65_536,
+  },
+  {
+    name: 'deepseek',
+    label: 'DeepSeek',
+    wire: 'chat',
+    baseUrl: 'https://api.deepseek.com',
+    keyVariables: ['DEEPSEEK_API_KEY'],
+    needsKey: true,
+    defaultModel: 'deepseek-flash',
+    models: ['deepseek-flash', 'deepseek-v4-pro'],
+    contextWindow: 128_000,
+  },
+  {
+    name: 'dashscope',
+    label: 'DashScope',
+    wire: 'chat',
+    baseUrl: 'https://dashscope.aliyuncs.com/compatible-mode/v1',
+    keyVariables: ['DASHSCOPE_API_KEY'],
+    needsKey: true,
+    defaultModel: 'qwen3.8-max',
+    models: ['qwen3.8-max', 'qwen3.8-flash'],
+    contextWindow: 256_000,
+  },
+  {
+    name: 'mistral',
+    label: 'Mistral',
+    wire: 'chat',
+    baseUrl: 'https://api.mistral.ai/v1',
+    keyVariables: ['MISTRAL_API_KEY'],
+    needsKey: true,
+    defaultModel: 'mistral-medium-latest',
+    models: ['mistral-medium-latest', 'mistral-large-4'],
+    contextWindow: 128_000,
+  },
+  {
+    name: 'gemini',
+    label: 'Gemini',
+    wire: 'chat',
+    baseUrl: 'https://generativelanguage.googleapis.com/v1beta/openai',
+    keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+    needsKey: true,
+    defaultModel: 'gemini-3.8-flash',
+    models: ['gemini-3.8-flash', 'gemini-4-argon'],
+    contextWindow: 1_000_000,
+  },
+  {
+    name: 'volcengine',
+    label: 'Volcengine',
+    wire: 'chat',
+    baseUrl: 'https://ark.cn-beijing.volces.com/api/v3',
+    keyVariables: ['ARK_API_KEY', 'VOLCENGINE_API_KEY'],
+    needsKey: true,
+    defaultModel: 'doubao-seed-2-1-pro-260628',
+    models: ['doubao-seed-2-1-pro-260628'],
+    contextWindow: 224_000,
+  },
+]
+
+export const PROVIDER_NAMES: readonly string[] = PROVIDERS.map(({name}) => name)
+
+/** Every variable that may hold a model provider's key. Commands that the agent runs get none of them. */
+export const PROVIDER_KEY_VARIABLES: readonly string[] = [
+  ...PROVIDERS.flatMap(({keyVariables}) => keyVariables),
+  'ANTHROPIC_CUSTOM_HEADERS',
+  'OPENAI_ADMIN_KEY',
+  'OPENAI_CUSTOM_HEADERS',
+]
+
+export function findProvider(name: string): ProviderRow | undefined {
+  return PROVIDERS.find((row) => row.name === name.trim().toLowerCase())
+}
+
+export function unknownProvider(name: string): string {
+  return `There is no provider "${name}". Choose one of ${PROVIDER_NAMES.join(', ')}.`
+}
+
+export function providerNamed(name: string): ProviderRow {
+  const row = findProvider(name)
+  if (!row) throw new UsageError(unknownProvider(name))
+  return row
+}

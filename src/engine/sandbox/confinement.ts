@@ -1,0 +1,66 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import type {Project} from '../../config/project.js'
+import {settingError} from '../../config/settings.js'
+import type {RunOptions} from '../../core/run-options.js'
+import {isInside, outermost, resolveTyped} from '../../platform/paths.js'
+import {isBulkFolder, realDisk, walkTree} from '../permissions/disk.js'
+import {credentialPaths, POWER_NAMES, powerPaths} from '../permissions/protected-paths.js'
+import {gitPower, repositoryOf} from './git-paths.js'
+import type {Confinement} from './protocol.js'
+import {pathsDeniedByRules} from './rule-paths.js'
+
+function pathsSetting({settings, workspace, host}: Project, name: string): string[] {
+  const key = `sandbox.filesystem.${name}`
+  return settings.strings(key).map(({value, layer}) => {
+    const typed = value.replace(/\/\*\*$/, '')
+    if (/[*?]/.test(typed))
+      throw settingError(
+        layer,
+        key.split('.'),
+        `"${key}" takes paths, not globs. Use a Read or Edit rule for ${value}.`,
+      )
+    return resolveTyped(typed, workspace.projectRoot, host.places.home)
+  })
+}
+
+/** Those of nested projects and repositories. */
+function powerPathsUnder(root: string): string[] {
+  const found: string[] = []
+  walkTree(realDisk, root, (file, {name, kind}) => {
+    if (POWER_NAMES.includes(name)) found.push(file)
+    return kind === 'folder' && !POWER_NAMES.includes(name) && !isBulkFolder(name)
+  })
+  return found
+}
+
+/** What a command may touch, as the settings and the disk stand now. */
+export function confinementOf(project: Project, options: RunOptions, temporary: string): Confinement {
+  const {roots, gitRoot} = project.workspace
+  // One inside another is dropped unresolved, since a command could have made it a link to anywhere.
+  const writable = outermost([...roots, temporary, ...pathsSetting(project, 'allowWrite')]).map(realDisk.realPath)
+  const own = gitRoot === undefined ? undefined : repositoryOf(path.join(gitRoot, '.git'))
+  const power = [
+    ...new Set([...powerPaths(project, options), ...roots.flatMap(powerPathsUnder)].map(realDisk.realPath)),
+  ]
+  const isRepository = (file: string): boolean => path.basename(file) === '.git' && fs.existsSync(`${file}/HEAD`)
+  const repositories = [...new Set([...power.filter(isRepository), ...(own ? [own] : [])])]
+  const git = repositories.map(gitPower)
+  const allowWrite = own ? [...writable, own] : writable
+  const ruled = pathsDeniedByRules(project, options)
+  const domains = (name: string): string[] =>
+    project.settings.strings(`sandbox.network.${name}`).map(({value}) => value)
+  return {
+    allowWrite,
+    denyWrite: [
+      ...power.filter((file) => !repositories.includes(file)),
+      ...git.flatMap(({denyWrite}) => denyWrite),
+      ...pathsSetting(project, 'denyWrite').map(realDisk.realPath),
+      ...ruled.edit,
+    ],
+    denyRead: [...credentialPaths(project), ...pathsSetting(project, 'denyRead'), ...ruled.read].map(realDisk.realPath),
+    keepAbsent: git.flatMap(({keepAbsent}) => keepAbsent).filter((file) => allowWrite.some((at) => isInside(at, file))),
+    allowedDomains: domains('allowedDomains'),
+    deniedDomains: domains('deniedDomains'),
+  }
+}

@@ -1,0 +1,78 @@
+import path from 'node:path'
+import type {Host} from '../../core/host.js'
+import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import {parseEntry} from '../../engine/sessions/log-reader.js'
+import {listFolder, resolveLinks} from '../../platform/files.js'
+import {type LoggedRequest, UNMETERED} from './rows.js'
+
+/** How to read usage from one program's logs. */
+export interface LogFormat {
+  name: string
+  /** What a line says, or undefined if it is damaged. It is given the first line and those with `"usage"`. */
+  read(line: string, file: string): {request?: LoggedRequest; cwd?: string} | undefined
+  sessionOf(file: string): string
+}
+
+export const OWN_LOGS: LogFormat = {
+  name: 'cc',
+  sessionOf: (file) => path.basename(file, '.jsonl'),
+  read(line, file) {
+    const entry = parseEntry(line, file)
+    if (entry?.type !== 'usage')
+      return entry && {cwd: entry.type === 'session' ? (entry.repository ?? entry.cwd) : undefined}
+    const {id, time, provider, usage} = entry
+    const model = entry.model + (entry.unmetered ? UNMETERED : '')
+    const ids = {replyId: id + time, requestId: '', isSidechain: false}
+    return {request: {...ids, timeMs: Date.parse(time), provider, model, usage}}
+  },
+}
+
+const countOf = (value: unknown): number => (value ?? 0) as number
+
+function claudeRequest(entry: JsonObject, line: string): LoggedRequest | undefined {
+  const {message} = entry
+  if (!isJsonObject(message) || !isJsonObject(message.usage) || message.model === '<synthetic>') return undefined
+  const {usage} = message
+  const writes = isJsonObject(usage.cache_creation) ? usage.cache_creation : {}
+  const cacheWrite1h = countOf(writes.ephemeral_1h_input_tokens)
+  const rest = countOf(usage.cache_creation_input_tokens) - cacheWrite1h
+  return {
+    replyId: String(message.id ?? entry.uuid ?? line),
+    requestId: String(entry.requestId),
+    isSidechain: entry.isSidechain === true,
+    timeMs: Date.parse(String(entry.timestamp)),
+    provider: 'anthropic',
+    model: String(message.model ?? 'unknown'),
+    usage: {
+      input: countOf(usage.input_tokens),
+      output: countOf(usage.output_tokens),
+      cacheRead: countOf(usage.cache_read_input_tokens),
+      cacheWrite5m: Math.max(rest, countOf(writes.ephemeral_5m_input_tokens)),
+      cacheWrite1h,
+    },
+  }
+}
+
+export const CLAUDE_CODE_LOGS: LogFormat = {
+  name: 'claude-code',
+  sessionOf: (file) => path.basename(file.replace(/[\\/]subagents[\\/].*/, ''), '.jsonl'),
+  read(line) {
+    const entry = tryParseJson(line.trim())
+    if (!isJsonObject(entry)) return undefined
+    return {request: claudeRequest(entry, line), cwd: typeof entry.cwd === 'string' ? entry.cwd : undefined}
+  },
+}
+
+function logsUnder(folder: string): string[] {
+  return listFolder(folder).flatMap((entry) => {
+    const child = folder + path.sep + entry.name
+    return entry.isDirectory() ? logsUnder(child) : entry.name.endsWith('.jsonl') ? child : []
+  })
+}
+
+export function claudeCodeLogs({env, places}: Host): string[] {
+  const homes = env.CLAUDE_CONFIG_DIR
+    ? [places.claudeHome]
+    : [places.claudeHome, path.join(env.XDG_CONFIG_HOME || path.join(places.home, '.config'), 'claude')]
+  return [...new Set(homes.map((home) => resolveLinks(path.join(home, 'projects'))))].flatMap(logsUnder)
+}

@@ -1,0 +1,44 @@
+import {messageOf} from '../../core/errors.js'
+import type {Channel} from '../../core/events.js'
+import {plural} from '../../core/text.js'
+import type {Runtime} from '../../engine/conversation.js'
+import {git} from '../../platform/git.js'
+import type {RunResult} from './result.js'
+
+type Rollback = NonNullable<RunResult['rollback']>
+
+function describe({restored, skipped, commits_left, error}: Rollback): string[] {
+  return [
+    error
+      ? `The rollback failed, so the run's changes may still be there: ${error}`
+      : `Rolled back ${plural(restored.length, 'file')}.`,
+    ...(skipped.length > 0 ? [`Not rolled back, since they changed again outside the run: ${skipped.join(', ')}`] : []),
+    ...commits_left.map((commit) => `A rollback leaves history alone, so this commit remains: ${commit}`),
+  ]
+}
+
+/** Notes where history stands, and returns the function that undoes the run's files and says what it left. */
+export async function prepareRollback({
+  project,
+  checkpoints,
+}: Runtime): Promise<(channel: Channel) => Promise<Rollback>> {
+  const {cwd, gitRoot} = project.workspace
+  const ask = async (args: string[], input?: string): Promise<string[]> =>
+    gitRoot ? (await git(args, {cwd, env: project.env, input}).catch(() => '')).split('\n').filter(Boolean) : []
+  const tips = async (): Promise<string[]> => [
+    ...(await ask(['rev-parse', '--branches'])),
+    ...(await ask(['rev-parse', '--verify', '-q', 'HEAD'])),
+  ]
+  const before = await tips()
+
+  return async (channel) => {
+    const range = [...(await tips()), ...before.map((tip) => `^${tip}`)]
+    const commits = range.length > 0 ? await ask(['log', '--format=%H %s', '--stdin'], `${range.join('\n')}\n`) : []
+    const undone = await checkpoints
+      .undoRun()
+      .catch((error: unknown) => ({restored: [], skipped: [], error: messageOf(error)}))
+    const rollback = {...undone, commits_left: commits}
+    for (const text of describe(rollback)) channel.emit({type: 'notice', text})
+    return rollback
+  }
+}

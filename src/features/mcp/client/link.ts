@@ -1,0 +1,167 @@
+import path from 'node:path'
+import {setTimeout as sleep} from 'node:timers/promises'
+import {pathToFileURL} from 'node:url'
+import {
+  Client,
+  type Prompt,
+  ProtocolError,
+  type RequestOptions,
+  SdkHttpError,
+  SseError,
+  StreamableHTTPClientTransport,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import {z} from 'zod'
+import type {Project} from '../../../config/project.js'
+import {messageOf} from '../../../core/errors.js'
+import type {JsonObject} from '../../../core/json.js'
+import {oneLine} from '../../../core/text.js'
+import {type Definition, expandEndpoint} from '../config/definition.js'
+import {LoginNeeded} from '../oauth/store.js'
+import {StdioTransport} from './stdio.js'
+import {createTransport} from './transport.js'
+
+export const MAX_LIST_PAGES = 1000
+const FAREWELL_MS = 500
+
+/** Looser than the SDK's own, which refuses a whole list for one tool's odd schema. */
+const TOOL_PAGE = z.object({
+  tools: z.array(z.object({name: z.string(), description: z.string().nullish(), inputSchema: z.unknown().optional()})),
+  nextCursor: z.string().nullish(),
+})
+
+export type ListedTool = z.infer<typeof TOOL_PAGE>['tools'][number]
+
+export interface LinkListener {
+  warn(text: string): void
+  notified(method: string, params: JsonObject): void
+  /** The other side went away. */
+  lost(reason: string): void
+}
+
+/** One connection to a server, from its handshake to its end. */
+export class Link {
+  client!: Client
+  tools: ListedTool[] = []
+  prompts: Prompt[] = []
+  /** Settles once the lists hold every change that the server has announced. */
+  listed: Promise<unknown> = Promise.resolve()
+  private transport: Transport | undefined
+  private closing: Promise<void> | undefined
+  private readonly stale = new Set<'tools' | 'prompts'>()
+
+  constructor(
+    private readonly definition: Definition,
+    private readonly project: Project,
+    private readonly listener: LinkListener,
+    private readonly listOptions: RequestOptions,
+  ) {}
+
+  async open(): Promise<void> {
+    // Asking first which protocol a server speaks upsets some old ones, so that waits until one refuses the handshake.
+    await this.handshake('legacy').catch(async (error: unknown) => {
+      if (error instanceof SseError) throw LoginNeeded.behind(error) ?? error
+      if (!(error instanceof ProtocolError) && statusOf(error) !== 400) throw error
+      await this.transport?.close()
+      await this.handshake('auto')
+    })
+    const {client, listener} = this
+    client.onclose = () => listener.lost(this.explain('it closed the connection'))
+    client.onerror = (error) => {
+      // An SSE session ends with its stream; the reconnection that follows would be one that was never initialised.
+      if (error instanceof SseError) listener.lost('its event stream broke')
+    }
+    await Promise.all([this.refresh('tools'), this.refresh('prompts')])
+  }
+
+  /** A failure in words for the user. */
+  explain(error: unknown): string {
+    if (this.transport instanceof StdioTransport && this.transport.ending) return this.transport.ending
+    const status = statusOf(error)
+    if (status)
+      return `it answered HTTP ${status}${status === 401 || status === 403 ? ', refusing its credentials' : ''}`
+    return oneLine(messageOf(error), 400).replace(/\.$/, '')
+  }
+
+  /** Whether a request was turned away unread because the server has forgotten this session. */
+  hasExpired(error: unknown): boolean {
+    const status = this.transport?.sessionId === undefined ? undefined : statusOf(error)
+    return status === 404 || (status === 400 && /session/i.test(messageOf(error)))
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.hangUp().catch(() => {})
+    return this.closing
+  }
+
+  private async hangUp(): Promise<void> {
+    const {transport} = this
+    if (transport instanceof StreamableHTTPClientTransport)
+      await Promise.race([transport.terminateSession().catch(() => {}), sleep(FAREWELL_MS, undefined, {ref: false})])
+    await transport?.close()
+  }
+
+  private async handshake(mode: 'legacy' | 'auto'): Promise<void> {
+    const {definition, project, listener} = this
+    const endpoint = expandEndpoint(definition.endpoint, project.env, (variable) =>
+      listener.warn(`uses \${${variable}}, which is not set. Set it, or write \${${variable}:-default}.`),
+    )
+    let sawRubbish = false
+    const transport = await createTransport(definition, endpoint, project, (text) => {
+      if (!sawRubbish) listener.warn(`printed something that is not MCP, which is ignored: ${oneLine(text)}`)
+      sawRubbish = true
+    })
+    if (this.closing) throw new Error('it was stopped')
+    this.transport = transport
+    this.client = new Client(
+      {name: 'cc', version: project.host.version},
+      {capabilities: {roots: {}}, versionNegotiation: {mode}, listMaxPages: MAX_LIST_PAGES, logger: {}},
+    )
+    this.client.setRequestHandler('roots/list', () => ({
+      roots: project.workspace.roots.map((root) => ({uri: pathToFileURL(root).href, name: path.basename(root)})),
+    }))
+    this.client.fallbackNotificationHandler = async ({method, params = {}}) => {
+      const list = (['tools', 'prompts'] as const).find((name) => method === `notifications/${name}/list_changed`)
+      if (list) await this.refresh(list).catch(() => {})
+      else listener.notified(method, params)
+    }
+    await this.client.connect(transport, this.listOptions)
+  }
+
+  /** Fetches are queued, so the newest list wins, and a burst of changes costs one. */
+  private refresh(list: 'tools' | 'prompts'): Promise<void> {
+    this.stale.add(list)
+    const done = this.listed.then(async () => {
+      if (!this.stale.delete(list) || !this.client.getServerCapabilities()?.[list]) return
+      if (list === 'tools') this.tools = await this.listTools()
+      else this.prompts = await this.listPrompts()
+    })
+    this.listed = done.catch(() => {})
+    return done
+  }
+
+  private async listTools(): Promise<ListedTool[]> {
+    const tools = new Map<string, ListedTool>()
+    let params: {cursor: string} | undefined
+    for (let pages = 0; pages < MAX_LIST_PAGES; pages++) {
+      const page = await this.client.request({method: 'tools/list', params}, TOOL_PAGE, this.listOptions)
+      for (const tool of page.tools) tools.set(tool.name, tool)
+      if (!page.nextCursor) return [...tools.values()]
+      params = {cursor: page.nextCursor}
+    }
+    throw new Error(`its list of tools is over the limit of ${MAX_LIST_PAGES} pages`)
+  }
+
+  private async listPrompts(): Promise<Prompt[]> {
+    try {
+      return (await this.client.listPrompts(undefined, this.listOptions)).prompts
+    } catch (error) {
+      if (!this.closing) this.listener.warn(`did not list its prompts: ${this.explain(error)}.`)
+      return []
+    }
+  }
+}
+
+function statusOf(error: unknown): number | undefined {
+  return error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined
+}

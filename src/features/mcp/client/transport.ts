@@ -1,0 +1,36 @@
+import {SSEClientTransport, StreamableHTTPClientTransport, type Transport} from '@modelcontextprotocol/client'
+import type {Project} from '../../../config/project.js'
+import {proxiedFetch} from '../../../platform/http.js'
+import {resolveTyped} from '../../../platform/paths.js'
+import {type Definition, type Endpoint, targetOf} from '../config/definition.js'
+import {storedLogin} from '../oauth/bearer.js'
+import {StdioTransport} from './stdio.js'
+
+export async function createTransport(
+  definition: Definition,
+  endpoint: Endpoint,
+  {host, env, workspace}: Project,
+  onRubbish: (text: string) => void,
+): Promise<Transport> {
+  if (endpoint.transport === 'stdio') {
+    const cwd = resolveTyped(endpoint.cwd ?? '.', definition.folder, host.places.home)
+    const own = {CLAUDE_PROJECT_DIR: workspace.projectRoot, ...endpoint.env}
+    return new StdioTransport({...endpoint, cwd, env: own}, env, onRubbish)
+  }
+  if (!URL.canParse(endpoint.url)) throw new Error(`${targetOf(definition.endpoint)} is not a valid URL`)
+  // Checked here, because the platform's own complaint would quote the value.
+  const [broken] = Object.entries(endpoint.headers).find(([, value]) => /[^\t\x20-\xff]/.test(value.trim())) ?? []
+  if (broken) throw new Error(`its header ${broken} holds a character that HTTP does not allow`)
+  if (endpoint.transport === 'ws') return new (await import('./websocket.js')).WebSocketTransport(endpoint, onRubbish)
+  const bringsOwnKey = endpoint.local || Object.keys(endpoint.headers).some((name) => /^authorization$/i.test(name))
+  const options = {
+    fetch: proxiedFetch,
+    redirectPolicy: 'same-origin' as const,
+    requestInit: {headers: endpoint.headers},
+    authProvider: bringsOwnKey ? undefined : storedLogin(host.places, endpoint.url),
+  }
+  const url = new URL(endpoint.url)
+  return endpoint.transport === 'sse'
+    ? new SSEClientTransport(url, options)
+    : new StreamableHTTPClientTransport(url, options)
+}

@@ -1,0 +1,20 @@
+import type {Project} from '../../../config/project.js'
+import {isJsonObject} from '../../../core/json.js'
+import {matchesWildcard} from '../../../core/wildcard.js'
+import {type Definition, expandEndpoint} from './definition.js'
+
+/** The setting that forbids a server: `deniedMcpServers` names it, or an `allowedMcpServers` list does not. */
+export function objectionTo({name, endpoint: written}: Definition, {settings, env}: Project): string | undefined {
+  const endpoint = expandEndpoint(written, env, () => {})
+  const isNamedBy = (rule: unknown): boolean => {
+    if (!isJsonObject(rule)) return rule === name
+    if (rule.serverName === name) return true
+    if (endpoint.transport === 'stdio')
+      return JSON.stringify(rule.serverCommand) === JSON.stringify([endpoint.command, ...endpoint.args])
+    return typeof rule.serverUrl === 'string' && matchesWildcard(rule.serverUrl, endpoint.url)
+  }
+  const denial = settings.all('deniedMcpServers').find(({value}) => [value].flat().some(isNamedBy))
+  if (denial) return `deniedMcpServers in ${denial.layer.file} names it`
+  const omission = settings.all('allowedMcpServers').find(({value}) => ![value].flat().some(isNamedBy))
+  return omission && `allowedMcpServers in ${omission.layer.file} does not name it`
+}

@@ -1,0 +1,24 @@
+import type {Message} from '../../core/messages.js'
+import {pathToLast} from '../../engine/sessions/branch.js'
+import {readEntries} from '../../engine/sessions/log-reader.js'
+import type {StoredSession} from '../../engine/sessions/store.js'
+
+export interface Transcript extends StoredSession {
+  cwd?: string
+  created?: string
+  forked_from?: string
+  models: string[]
+  messages: Message[]
+}
+
+/** A conversation as it was held: with all that compaction shortened, and without what was rewound. */
+export function readTranscript({id, file}: StoredSession, warn: (text: string) => void): Transcript {
+  const entries = readEntries(file, warn)
+  const header = entries.find((entry) => entry.type === 'session')
+  const messages = pathToLast(entries).flatMap((entry) => (entry.type === 'message' ? entry.message : []))
+  const models = messages.flatMap((message) =>
+    message.role === 'assistant' ? `${message.provider}/${message.model}` : [],
+  )
+  const origin = {cwd: header?.cwd, created: header?.time, forked_from: header?.forkedFrom}
+  return {id, file, ...origin, models: [...new Set(models)], messages}
+}

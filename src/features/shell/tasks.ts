@@ -1,0 +1,48 @@
+import {formatDuration} from '../../core/duration.js'
+import {UsageError} from '../../core/errors.js'
+import {formatTable} from '../../core/table.js'
+import {oneLine, plural} from '../../core/text.js'
+import {TODOS, type Todo} from '../../core/tool.js'
+import {expectNoArguments, firstOf} from '../../engine/commands/choices.js'
+import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {Runtime} from '../../engine/conversation.js'
+import type {BackgroundShell} from '../toolbox.js'
+
+const MARKS: Record<Todo['status'], string> = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
+
+export function todos({args, runtime}: SlashCall): SlashOutcome {
+  expectNoArguments('todos', args)
+  const list = runtime.session.state.get<Todo[]>(TODOS) ?? []
+  if (list.length === 0) return {text: 'No todos. The agent keeps a list when a task has several steps.'}
+  const done = list.filter(({status}) => status === 'completed').length
+  const rows = list.map(({status, content}) => `${MARKS[status]} ${content}`)
+  return {text: [...rows, `${done} of ${list.length} done`].join('\n')}
+}
+
+const runningIn = (runtime: Runtime): BackgroundShell[] =>
+  runtime.toolbox.shells.list().filter(({status}) => status === 'running')
+
+function rowOf({id, status, exitCode, startedAt, command}: BackgroundShell): string[] {
+  const detail = status === 'running' ? formatDuration(Date.now() - startedAt) : (exitCode ?? '')
+  return [id, `${status} ${detail}`.trim(), oneLine(command)]
+}
+
+export function tasks({words, runtime}: SlashCall): SlashOutcome {
+  const {shells} = runtime.toolbox
+  const [action = 'list', id, ...rest] = words
+  const form = `${action.toLowerCase()}${id === undefined ? '' : ' id'}${rest.join()}`
+  if (form === 'list') return {text: formatTable(shells.list().map(rowOf)) || 'No background commands.'}
+  if (form === 'kill-all') {
+    const ended = runningIn(runtime).filter((shell) => shells.kill(shell.id))
+    return {text: `Ended ${plural(ended.length, 'background command')}.`}
+  }
+  if (form !== 'kill id' || id === undefined) throw new UsageError('Type /tasks, /tasks kill <id> or /tasks kill-all.')
+  if (!shells.kill(id)) throw new UsageError(`No running command has the id "${id}". Type /tasks for the list.`)
+  return {text: `Ended ${id}.`}
+}
+
+export function taskChoices(words: string[], runtime: Runtime): Completion[] {
+  return words.length === 2 && words[0] === 'kill'
+    ? runningIn(runtime).map(({id, command}) => ({value: id, description: oneLine(command)}))
+    : firstOf(['kill', 'kill-all'])(words)
+}

@@ -1,0 +1,77 @@
+import {CcError, UsageError} from '../../core/errors.js'
+import {reminderBlock} from '../../core/messages.js'
+import {oneLine} from '../../core/text.js'
+import {Store} from '../../engine/checkpoints/store.js'
+import {changesOf, standingCalls, undoCalls} from '../../engine/checkpoints/undo.js'
+import * as wording from '../../engine/checkpoints/wording.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {Runtime} from '../../engine/conversation.js'
+import type {PromptEntry, Session} from '../../engine/sessions/session.js'
+
+export const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
+
+/** Every prompt of the log, since a turn that a rewind left behind may still have its changes on disk. */
+export function allPrompts({entries}: Session): PromptEntry[] {
+  return entries.filter((entry): entry is PromptEntry => entry.type === 'message' && entry.prompt !== undefined)
+}
+
+/** Reverts the files of some turns, and says how that went. The model is told too, since it must not rely on them. */
+export async function revertTurns({project, session}: Runtime, turns: readonly PromptEntry[]): Promise<string[]> {
+  const {workspace} = project
+  const ids = new Set<string | undefined>(turns.map(({id}) => id))
+  const label = `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`
+  const {changes, skipped, failures, cutOff, safety} = await undoCalls(
+    new Store(project),
+    ({turn}) => ids.has(turn),
+    label,
+  )
+  const files = wording.statusesOf(changes, workspace)
+  const lines = [
+    ...(files.length === 0 ? ['No file was reverted.'] : wording.actionSection('Reverted', files)),
+    ...wording.section(
+      'Skipped, because they have changed since:',
+      skipped.map((file) => wording.shownPath(file, workspace)),
+    ),
+    ...wording.section('Not reverted:', wording.reasonLines(wording.withShownPaths(failures, workspace))),
+    ...cutOff.map(
+      (id) => `A call was cut off, so its changes are unknown. To go back before it: cc checkpoint restore ${id}`,
+    ),
+    ...wording.undoHint(safety),
+  ]
+  tellReverted(
+    session,
+    files.map(({path}) => path),
+  )
+  if (failures.length > 0)
+    throw new CcError([...lines, 'Deal with the cause named beside each, then try again.'].join('\n'))
+  return lines
+}
+
+function tellReverted(session: Session, reverted: readonly string[]): void {
+  const text = wording.section(
+    'The user undid your changes to these. Read them again before you rely on them:',
+    reverted,
+  )
+  if (reverted.length > 0)
+    session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', text.join('\n'))]}})
+}
+
+async function lastTurnWithChanges({project, session}: Runtime): Promise<PromptEntry | undefined> {
+  const store = new Store(project)
+  if (store.journal.load().checkpoints.length === 0) return undefined
+  return store.locked(() =>
+    allPrompts(session).findLast(({id}) => {
+      const calls = standingCalls(store, ({turn}) => turn === id)
+      return calls.some(({after}) => after === undefined) || changesOf(store, calls).length > 0
+    }),
+  )
+}
+
+export async function undo({runtime, args}: SlashCall): Promise<SlashOutcome> {
+  if (args.trim() !== '') throw new UsageError('/undo takes no arguments. /rewind goes back further.')
+  const turn = await lastTurnWithChanges(runtime)
+  if (!turn && !runtime.checkpoints.enabled) throw new CcError(`Nothing can be undone. ${CHECKPOINTS_OFF}`)
+  if (!turn) return {text: 'Nothing to undo: no turn of this conversation has changes left on disk.'}
+  const lines = await revertTurns(runtime, [turn])
+  return {text: [`Undoing "${oneLine(turn.prompt, 60)}"`, ...lines].join('\n')}
+}

@@ -1,0 +1,169 @@
+import type {
+  AgentContext,
+  ContentBlock,
+  PromptResponse,
+  SessionModeState,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk'
+import {CcError, UsageError} from '../../core/errors.js'
+import type {Channel, Outcome} from '../../core/events.js'
+import type {Host} from '../../core/host.js'
+import {MODES, type Mode} from '../../core/permissions.js'
+import type {StopReason} from '../../core/provider.js'
+import type {RunOptions} from '../../core/run-options.js'
+import type {SlashTable} from '../../engine/commands/types.js'
+import type {Runtime} from '../../engine/conversation.js'
+import {openRuntime} from '../../engine/open.js'
+import {objectionTo, parseMode} from '../../engine/permissions/modes.js'
+import type {OpenTable} from '../../features/jobs/answer.js'
+import {EditorApprover} from './approver.js'
+import {promptOf} from './input.js'
+import {aside, fenced, historyOf, said, updatesOf} from './updates.js'
+
+const MODE_WORDS: Record<Mode, {name: string; description: string}> = {
+  plan: {name: 'Plan', description: 'Reads, and changes nothing'},
+  default: {name: 'Default', description: 'Asks before edits and commands'},
+  acceptEdits: {name: 'Accept edits', description: 'Edits files and runs ordinary commands without asking'},
+  bypassPermissions: {name: 'Bypass permissions', description: 'Asks only for ask rules and credentials'},
+}
+
+function responseOf({ending, failure}: Outcome, lastStop: StopReason | undefined): PromptResponse {
+  if (ending === 'success') return {stopReason: 'end_turn'}
+  if (ending === 'interrupted') return {stopReason: 'cancelled'}
+  if (ending === 'max_turns') return {stopReason: 'max_turn_requests'}
+  if (ending === 'error' && (lastStop === 'refusal' || lastStop === 'max_tokens')) return {stopReason: lastStop}
+  throw new CcError(failure)
+}
+
+/** One conversation in an editor. */
+export class EditorSession {
+  readonly id: string
+  private turn: {controller: AbortController; over: Promise<unknown>} | undefined
+
+  static async open(
+    {host, run, openTable}: {host: Host; run: RunOptions; openTable: OpenTable},
+    client: AgentContext,
+  ): Promise<EditorSession> {
+    const warnings: string[] = []
+    const warn = (text: string): void => void warnings.push(text)
+    const runtime = await openRuntime(host, run, warn)
+    try {
+      return new EditorSession(runtime, await openTable(runtime, warn), client, warnings)
+    } catch (error) {
+      await runtime.close()
+      throw error
+    }
+  }
+
+  /** `warnings` are those from outside a prompt, which wait for one to be shown in. */
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly table: SlashTable,
+    private readonly client: AgentContext,
+    private readonly warnings: string[],
+  ) {
+    this.id = runtime.session.id
+  }
+
+  get isEmpty(): boolean {
+    return this.runtime.session.id === this.id && this.runtime.session.messages.length === 0
+  }
+
+  get modes(): SessionModeState {
+    const {gate, project} = this.runtime
+    const available = MODES.filter((mode) => !objectionTo(mode, project.settings))
+    return {currentModeId: gate.mode, availableModes: available.map((id) => ({id, ...MODE_WORDS[id]}))}
+  }
+
+  setMode(name: string): void {
+    this.runtime.gate.mode = parseMode(name)
+  }
+
+  announceCommands(): void {
+    const availableCommands = this.table
+      .list()
+      .filter(({hidden, terminalOnly}) => !hidden && !terminalOnly)
+      .map(({name, description, usage}) => ({name, description, input: usage ? {hint: usage} : null}))
+    this.send({sessionUpdate: 'available_commands_update', availableCommands})
+  }
+
+  replay(): void {
+    for (const update of historyOf(this.runtime.session.messages, this.cwd)) this.send(update)
+  }
+
+  async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<PromptResponse> {
+    // An editor may send the next prompt right behind its cancellation of the last.
+    if (this.turn?.controller.signal.aborted) await this.turn.over
+    if (this.turn) throw new UsageError('This session is still working on a prompt. Wait for it, or cancel it.')
+    const controller = new AbortController()
+    const response = this.respond(blocks, AbortSignal.any([controller.signal, requestSignal]))
+    const finish = (): void => {
+      this.turn = undefined
+    }
+    this.turn = {controller, over: response.then(finish, finish)}
+    return response
+  }
+
+  cancel(): void {
+    this.turn?.controller.abort()
+  }
+
+  async close(): Promise<void> {
+    this.cancel()
+    await this.turn?.over
+    await this.runtime.close()
+  }
+
+  private get cwd(): string {
+    return this.runtime.project.workspace.cwd
+  }
+
+  private async respond(blocks: readonly ContentBlock[], signal: AbortSignal): Promise<PromptResponse> {
+    const {gate} = this.runtime
+    const modeBefore = gate.mode
+    let lastStop: StopReason | undefined
+    const channel: Channel = {
+      signal,
+      approver: new EditorApprover(this.client, this.id, this.cwd),
+      emit: (event) => {
+        if (event.type === 'reply' && !event.subAgent) lastStop = event.stop
+        for (const update of updatesOf(event, this.cwd)) this.send(update)
+      },
+    }
+    this.showWarnings()
+    try {
+      const outcome = await this.answer(blocks, channel)
+      signal.throwIfAborted()
+      return responseOf(outcome, lastStop)
+    } catch (error) {
+      if (signal.aborted) return {stopReason: 'cancelled'}
+      throw error
+    } finally {
+      this.showWarnings()
+      if (gate.mode !== modeBefore) this.send({sessionUpdate: 'current_mode_update', currentModeId: gate.mode})
+    }
+  }
+
+  private async answer(blocks: readonly ContentBlock[], channel: Channel): Promise<Outcome> {
+    const {runtime, table} = this
+    const input = promptOf(blocks, runtime.gate)
+    if (!table.isCommand(input.text)) return runtime.prompt(input, channel)
+    if (table.find(input.text.trim().slice(1).split(/\s/, 1)[0] ?? '')?.terminalOnly)
+      throw new UsageError('That command works only in a terminal. Run "cc agent" for it.')
+    const {text, prompt, outcome} = await table.run(input.text, runtime, channel)
+    if (text) this.send(said(fenced(text)))
+    this.announceCommands()
+    if (!prompt) return outcome ?? {ending: 'success', text: ''}
+    const reminders = [...input.reminders, ...(prompt.reminders ?? [])]
+    return runtime.prompt({imageData: input.imageData, ...prompt, reminders}, channel)
+  }
+
+  private showWarnings(): void {
+    for (const text of this.warnings.splice(0)) this.send(aside(text))
+  }
+
+  /** A failure means that the editor has gone, which ends the session anyway. */
+  private send(update: SessionUpdate): void {
+    this.client.notify('session/update', {sessionId: this.id, update}).catch(() => {})
+  }
+}

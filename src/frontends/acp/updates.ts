@@ -1,0 +1,110 @@
+import path from 'node:path'
+import type {SessionUpdate, ToolCallContent, ToolCall as ToolCallView, ToolKind} from '@agentclientprotocol/sdk'
+import type {AgentEvent} from '../../core/events.js'
+import {type Message, type ToolCall, textOf} from '../../core/messages.js'
+import {codeBlock, oneLine} from '../../core/text.js'
+import type {FileChange, Todo, ToolOutput} from '../../core/tool.js'
+import {claudeNameOf} from '../../core/tool-names.js'
+
+/** Only the icon depends on it. */
+const KINDS = new Map<string, ToolKind>([
+  ['Read', 'read'],
+  ['Write', 'edit'],
+  ['Edit', 'edit'],
+  ['NotebookEdit', 'edit'],
+  ['Grep', 'search'],
+  ['Glob', 'search'],
+  ['WebSearch', 'search'],
+  ['WebFetch', 'fetch'],
+  ['Bash', 'execute'],
+  ['TodoWrite', 'think'],
+])
+
+export const said = (text: string): SessionUpdate => ({
+  sessionUpdate: 'agent_message_chunk',
+  content: {type: 'text', text},
+})
+
+/** Words of ours, set apart from the model's. */
+export const aside = (text: string): SessionUpdate => said(`\n\n${text.replace(/^/gm, '> ')}\n\n`)
+
+/** Editors draw Markdown, which output and tables are not. */
+export const fenced = (text: string): string => `${codeBlock(text)}\n`
+
+export const textContent = (text: string): ToolCallContent => ({
+  type: 'content',
+  content: {type: 'text', text: fenced(text)},
+})
+
+export const diffContent = ({path, before, after}: FileChange): ToolCallContent => ({
+  type: 'diff',
+  path,
+  oldText: before ?? null,
+  newText: after ?? '',
+})
+
+export function viewOf({id, name, input}: ToolCall, subject: string, cwd: string): ToolCallView {
+  const file = input.file_path ?? input.notebook_path
+  return {
+    toolCallId: id,
+    title: `${name} ${subject}`.trim(),
+    kind: name === 'delete_file' ? 'delete' : (KINDS.get(claudeNameOf(name)) ?? 'other'),
+    rawInput: input,
+    locations: typeof file === 'string' ? [{path: path.resolve(cwd, file)}] : [],
+  }
+}
+
+function ended(toolCallId: string, {text, isError, change}: ToolOutput): SessionUpdate {
+  const content = [change && !isError ? diffContent(change) : textContent(text)]
+  return {sessionUpdate: 'tool_call_update', toolCallId, status: isError ? 'failed' : 'completed', content}
+}
+
+function planOf(todos: Todo[]): SessionUpdate {
+  return {sessionUpdate: 'plan', entries: todos.map(({content, status}) => ({content, status, priority: 'medium'}))}
+}
+
+/** Of a sub-agent, only the tool calls are shown. */
+export function updatesOf(event: AgentEvent, cwd: string): SessionUpdate[] {
+  const {subAgent} = event
+  switch (event.type) {
+    case 'text':
+      return subAgent ? [] : [said(event.text)]
+    case 'thinking':
+      return subAgent ? [] : [{sessionUpdate: 'agent_thought_chunk', content: {type: 'text', text: event.text}}]
+    case 'tool_start': {
+      const view = viewOf(event.call, event.subject, cwd)
+      const title = subAgent ? `[${subAgent.name}] ${view.title}` : view.title
+      return [{sessionUpdate: 'tool_call', ...view, title, status: 'in_progress'}]
+    }
+    case 'tool_end': {
+      const {call, output} = event
+      const isPlan = call.name === 'todo_write' && !output.isError && !subAgent
+      return [ended(call.id, output), ...(isPlan ? [planOf(call.input.todos as Todo[])] : [])]
+    }
+    case 'warning':
+    case 'notice':
+    case 'retry':
+      return [aside(event.text)]
+    case 'compacted':
+      return [aside(`Compacted the conversation: ${event.tokensBefore} → ${event.tokensAfter} tokens.`)]
+    default:
+      return []
+  }
+}
+
+/** A stored conversation, as the editor would have seen it. */
+export function historyOf(messages: readonly Message[], cwd: string): SessionUpdate[] {
+  return messages.flatMap(({role, content}) =>
+    content.flatMap((block): SessionUpdate[] => {
+      if (block.type === 'tool_result')
+        return [ended(block.callId, {text: textOf(block.content), isError: block.isError})]
+      if (block.type === 'tool_call') {
+        const subject = Object.values(block.input).find((value) => typeof value === 'string') ?? ''
+        return [{sessionUpdate: 'tool_call', ...viewOf(block, oneLine(subject), cwd)}]
+      }
+      if (block.type !== 'text' || block.reminder) return []
+      const {text} = block
+      return [role === 'user' ? {sessionUpdate: 'user_message_chunk', content: {type: 'text', text}} : said(text)]
+    }),
+  )
+}

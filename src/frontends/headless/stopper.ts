@@ -1,0 +1,42 @@
+import {constants} from 'node:os'
+import {formatDuration} from '../../core/duration.js'
+import {Halt} from '../../core/events.js'
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+
+/** Everything that ends an unattended run from outside: a signal, the time limit, or a reader that went away. */
+export class Stopper {
+  private readonly controller = new AbortController()
+  private signalExitCode: number | undefined
+  pipeClosed = false
+
+  constructor(timeoutMs?: number) {
+    for (const name of SIGNALS)
+      process.on(name, () => {
+        // Whoever signals twice does not want to wait for the result.
+        if (this.signalExitCode !== undefined) process.exit(this.signalExitCode)
+        this.signalExitCode = 128 + constants.signals[name]
+        this.stop(new Halt('interrupted', `Interrupted by ${name}. The session is saved: go on with --continue.`))
+      })
+    process.stderr.on('error', () => {})
+    process.stdout.on('error', () => {
+      this.pipeClosed = true
+      this.stop(new Halt('interrupted', 'The output was closed.'))
+    })
+    if (timeoutMs === undefined) return
+    const expired = `Stopped at the time limit of ${formatDuration(timeoutMs)}. Raise --timeout, or go on with --continue.`
+    setTimeout(() => this.stop(new Halt('timeout', expired)), timeoutMs).unref()
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal
+  }
+
+  stop(reason: Halt): void {
+    this.controller.abort(reason)
+  }
+
+  exitCode(otherwise: number): number {
+    return this.signalExitCode ?? otherwise
+  }
+}

@@ -1,0 +1,97 @@
+import {UsageError} from '../../core/errors.js'
+import {Halt} from '../../core/events.js'
+import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../../core/json.js'
+import type {ImageBlock} from '../../core/messages.js'
+import type {Output} from './output.js'
+import {inputTooLarge, MAX_INPUT_BYTES} from './stdin.js'
+
+export interface IncomingMessage {
+  text: string
+  images: ImageBlock[]
+}
+
+const SHAPE = '{"type":"user","message":{"role":"user","content":"…"}}'
+
+function messageOf(line: JsonObject): IncomingMessage | undefined {
+  const content = line.type === 'user' ? valueAt(line, 'message.content') : undefined
+  if (typeof content === 'string') return {text: content, images: []}
+  if (!Array.isArray(content)) return undefined
+  const texts: string[] = []
+  const images: ImageBlock[] = []
+  for (const block of content) {
+    const [text, mediaType, data] = ['text', 'source.media_type', 'source.data'].map((key) => valueAt(block, key))
+    if (typeof text === 'string') texts.push(text)
+    else if (typeof mediaType === 'string' && mediaType.startsWith('image/') && typeof data === 'string')
+      images.push({type: 'image', mediaType, data})
+    else return undefined
+  }
+  return {text: texts.join('\n'), images}
+}
+
+/** The messages of `--input-format stream-json`. Stdin is read during a turn too, so that an interrupt gets through. */
+export class StreamInput {
+  private readonly waiting: (IncomingMessage | UsageError)[] = []
+  private turn = new AbortController()
+  private wake = (): void => {}
+  private ended = false
+  private lineNumber = 0
+
+  constructor(
+    private readonly output: Output,
+    private readonly signal: AbortSignal,
+  ) {
+    let partial = ''
+    signal.addEventListener('abort', () => this.wake())
+    process.stdin.setEncoding('utf8').on('data', (chunk: string) => {
+      const lines = chunk.split('\n')
+      lines[0] = partial + lines[0]
+      partial = lines.pop() ?? ''
+      for (const line of lines) this.take(line)
+      if (partial.length > MAX_INPUT_BYTES) process.stdin.destroy()
+    })
+    const end = (): void => {
+      this.take(partial)
+      partial = ''
+      this.ended = true
+      this.wake()
+    }
+    process.stdin.on('end', end).on('close', end).on('error', end)
+  }
+
+  /** Each message with the signal that an interrupt of its turn aborts. A line that is no message throws. */
+  async *[Symbol.asyncIterator](): AsyncIterator<IncomingMessage & {signal: AbortSignal}> {
+    while (this.waiting.length > 0 || !this.ended) {
+      this.signal.throwIfAborted()
+      const next = this.waiting.shift()
+      if (next instanceof UsageError) throw next
+      this.turn = new AbortController()
+      if (next) yield {...next, signal: AbortSignal.any([this.signal, this.turn.signal])}
+      else await new Promise<void>((resolve) => (this.wake = resolve))
+    }
+  }
+
+  private take(text: string): void {
+    this.lineNumber++
+    if (text.trim() === '') return
+    const line = tryParseJson(text.trim())
+    if (text.length > MAX_INPUT_BYTES) this.waiting.push(inputTooLarge())
+    else if (isJsonObject(line) && line.type === 'control_request') this.control(line)
+    else
+      this.waiting.push(
+        (isJsonObject(line) && messageOf(line)) ||
+          new UsageError(
+            `Line ${this.lineNumber} of stdin is not a message. Send one ${SHAPE} a line, with text or image blocks.`,
+          ),
+      )
+    this.wake()
+  }
+
+  private control(line: JsonObject): void {
+    const interrupt = valueAt(line, 'request.subtype') === 'interrupt'
+    if (interrupt) this.turn.abort(new Halt('interrupted', 'Interrupted by a control request.'))
+    const answer = interrupt
+      ? {subtype: 'success'}
+      : {subtype: 'error', error: 'The only control request is "interrupt".'}
+    this.output.line({type: 'control_response', response: {...answer, request_id: line.request_id}})
+  }
+}

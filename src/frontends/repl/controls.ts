@@ -1,0 +1,100 @@
+import type {Mode} from '../../core/permissions.js'
+import type {Runtime} from '../../engine/conversation.js'
+import type {FrameParts} from './frame.js'
+import type {Key} from './terminal/keys.js'
+
+/** How long the first of two presses counts. */
+const SECOND_PRESS_MS = {escape: 800, 'ctrl+c': 2000}
+const CYCLED_MODES: Mode[] = ['default', 'acceptEdits', 'plan']
+
+/** What each key does: the REPL's own keys first, and the rest in the editor. */
+export class Controls {
+  /** Says what a second press would do. */
+  flash?: string
+  private armed?: {name: string; timer: NodeJS.Timeout}
+  private readonly modes: Mode[]
+  private handled = Promise.resolve()
+
+  constructor(
+    private readonly parts: FrameParts,
+    private readonly runtime: Runtime,
+    private readonly exit: () => void,
+  ) {
+    // Bypass is never reached by accident: only a run that began in it comes back to it.
+    this.modes = [...new Set([...CYCLED_MODES, runtime.gate.mode])]
+  }
+
+  /** A completion takes a moment, and the keys after it wait their turn. */
+  press(key: Key): void {
+    this.handled = this.handled.then(async () => {
+      await this.handle(key)
+      this.parts.console.screen.refresh()
+    })
+  }
+
+  private async handle(key: Key): Promise<void> {
+    const {console, editor, worker} = this.parts
+    const {name} = key
+    const isSecond = this.armed?.name === name
+    this.disarm()
+    if (editor.recall.search && editor.recall.pressInSearch(key)) return
+    const isEmpty = editor.draft.text === ''
+    if (name === 'ctrl+c') this.interrupt(isSecond)
+    else if (name === 'escape') this.escape(isSecond)
+    else if (name === 'ctrl+d' && isEmpty && !worker.current) this.exit()
+    else if (name === 'shift+tab') this.cycleMode()
+    else if (name === 'ctrl+l') console.screen.clear()
+    else if (name === 'ctrl+o') console.transcript.expandLastCall()
+    else if (name === 'ctrl+z') await console.screen.lend(() => console.keyboard.suspend())
+    else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.queue.pop() ?? '')
+    else {
+      await editor.press(key)
+      console.typedAt = editor.draft.text === '' ? Number.NEGATIVE_INFINITY : performance.now()
+    }
+  }
+
+  private interrupt(isSecond: boolean): void {
+    const {editor, worker} = this.parts
+    const isWorking = worker.current !== undefined && !worker.current.controller.signal.aborted
+    if (editor.draft.text !== '') {
+      editor.setText('')
+      if (isWorking) return
+    } else if (isWorking) {
+      // Unlike Esc, it stops everything. What was queued is still in the history.
+      worker.queue.length = 0
+      worker.stop()
+    } else if (isSecond) return void this.exit()
+    this.arm('ctrl+c', 'Press Ctrl+C again to exit')
+  }
+
+  private escape(isSecond: boolean): void {
+    const {editor, worker} = this.parts
+    if (editor.escape()) return
+    if (worker.current) worker.stop()
+    else if (editor.draft.text === '') {
+      if (isSecond) worker.add('/rewind')
+      else this.arm('escape')
+    } else if (isSecond) editor.setText('')
+    else if (!editor.vimMode) this.arm('escape', 'Press Esc again to clear')
+  }
+
+  private cycleMode(): void {
+    const {gate} = this.runtime
+    gate.mode = this.modes[(this.modes.indexOf(gate.mode) + 1) % this.modes.length] ?? 'default'
+    if (!this.parts.console.preferences.statusLine) this.flash = `Mode: ${gate.mode}`
+  }
+
+  private arm(name: keyof typeof SECOND_PRESS_MS, flash?: string): void {
+    const expire = (): void => {
+      this.disarm()
+      this.parts.console.screen.refresh()
+    }
+    this.armed = {name, timer: setTimeout(expire, SECOND_PRESS_MS[name])}
+    this.flash = flash
+  }
+
+  private disarm(): void {
+    clearTimeout(this.armed?.timer)
+    this.armed = this.flash = undefined
+  }
+}

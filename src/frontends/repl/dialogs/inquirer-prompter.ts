@@ -1,0 +1,123 @@
+import {PassThrough} from 'node:stream'
+import inquirer, {type DistinctQuestion} from 'inquirer'
+import type {Question} from '../../../core/approver.js'
+import {oneLine} from '../../../core/text.js'
+import type {Key} from '../terminal/keys.js'
+import {fit, padTo, widthOf} from '../terminal/width.js'
+import {clean} from '../view/clean.js'
+import {hang, type Look, textRows} from '../view/rows.js'
+import type {Prompter} from './prompter.js'
+
+const SEQUENCES: Record<string, string> = {
+  enter: '\r',
+  backspace: '\x7f',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  right: '\x1b[C',
+  left: '\x1b[D',
+  home: '\x1b[H',
+  end: '\x1b[F',
+  delete: '\x1b[3~',
+}
+const KEY_HELP: Record<string, string> = {select: '↑↓ move · enter pick', checkbox: 'space mark · enter done'}
+const LONGEST_QUESTION = 2000
+
+/** A key as Node's readline reads it. A paste never confirms, and the keys that would close readline are dropped. */
+function bytesOf({name, text}: Key): string {
+  if (text) return text.replace(/\p{Cc}+/gu, ' ')
+  return /^ctrl\+[abefknpuw]$/.test(name) ? String.fromCharCode(name.charCodeAt(5) & 0x1f) : (SEQUENCES[name] ?? '')
+}
+
+/** Short labels have their descriptions beside them. What a row cannot hold is shown under the list. */
+function rowsFor(
+  offered: NonNullable<Question['choices']>,
+  room: number,
+  {theme}: Look,
+): {value: number; name: string; description: string}[] {
+  const labels = offered.map(({label}) => clean(oneLine(label, 500)))
+  const column = Math.max(...labels.map(widthOf)) + 2
+  return labels.map((label, value) => {
+    const about = clean(oneLine(offered[value]?.description ?? '', 500))
+    const isBeside = about !== '' && column <= room / 3
+    const row = isBeside ? padTo(label, column) + theme.dim(about) : label
+    const unseen = [widthOf(label) > room ? label : '', isBeside && widthOf(row) <= room ? '' : about].filter(Boolean)
+    return {
+      value,
+      name: fit(row, room),
+      description: hang(
+        '  ',
+        unseen.flatMap((text) => textRows(text, room)),
+      ).join('\n'),
+    }
+  })
+}
+
+/** Asks with inquirer. Keys come from our own reader, so the terminal's modes stay in one hand. */
+export class InquirerPrompter implements Prompter {
+  /** Keys that came after an answer, which are for the next question or the editor. Undefined while one is open. */
+  unused?: Key[] = []
+  private readonly input = new PassThrough()
+  private current = new AbortController()
+
+  constructor(
+    private readonly look: Look & {height: number},
+    private readonly signal: AbortSignal,
+  ) {}
+
+  press(key: Key): void {
+    if (this.unused) this.unused.push(key)
+    else {
+      if (key.name === 'escape') this.current.abort()
+      else this.input.write(bytesOf(key))
+      if (key.name === 'escape' || key.name === 'enter') this.unused = []
+    }
+  }
+
+  async pick(text: string, offered: NonNullable<Question['choices']>, multiple = false): Promise<number[] | undefined> {
+    const {width, height} = this.look
+    const choices = rowsFor(offered, width - (multiple ? 4 : 2), this.look)
+    const pageSize = Math.max(3, Math.min(12, height - 8))
+    const list = {choices, pageSize, loop: choices.length <= pageSize}
+    const answer = await this.ask<number | number[]>(text, {type: multiple ? 'checkbox' : 'select', ...list})
+    return answer === undefined ? undefined : [answer].flat()
+  }
+
+  async type(text: string, secret = false): Promise<string | undefined> {
+    return (await this.ask<string>(text, secret ? {type: 'password', mask: '*'} : {type: 'input'}))?.trim()
+  }
+
+  private async ask<Answer>(text: string, question: {type: string; mask?: string}): Promise<Answer | undefined> {
+    const {theme, width} = this.look
+    this.signal.throwIfAborted()
+    this.current = new AbortController()
+    const signal = AbortSignal.any([this.signal, this.current.signal])
+    const prompt = inquirer.createPromptModule({input: this.input, signal, clearPromptOnDone: true})
+    const keys = `${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
+    const style = {
+      message: String,
+      answer: String,
+      error: theme.bad,
+      help: theme.dim,
+      description: theme.dim,
+      highlight: theme.accent,
+      keysHelpTip: () => theme.dim(fit(`  ${keys}`, width)),
+    }
+    const rows = textRows(text.slice(0, LONGEST_QUESTION), width - 2).map(theme.bold)
+    const asked = {
+      ...question,
+      name: 'answer',
+      message: hang('  ', rows).join('\n').trimStart(),
+      theme: {prefix: theme.accent('?'), icon: {cursor: '›', checked: ' ◉', unchecked: ' ○'}, style},
+    }
+    const typedAhead = this.unused ?? []
+    this.unused = undefined
+    for (const key of typedAhead) this.press(key)
+    try {
+      return (await prompt([asked as DistinctQuestion])).answer
+    } catch (error) {
+      this.signal.throwIfAborted()
+      if (!signal.aborted) throw error
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import type {Question} from '../../../core/approver.js'
+import type {Transcript} from '../view/transcript.js'
+
+/** The two kinds of question that every dialog is made of. Undefined means that the person declined to answer. */
+export interface Prompter {
+  /** The positions of the chosen ones. */
+  pick(text: string, choices: NonNullable<Question['choices']>, multiple?: boolean): Promise<number[] | undefined>
+  type(text: string, secret?: boolean): Promise<string | undefined>
+}
+
+/** Holds a dialog, under what `introduce` prints. Rejects when the signal is aborted. */
+export type Converse = <Answer>(
+  signal: AbortSignal,
+  dialog: (prompter: Prompter) => Promise<Answer>,
+  introduce?: () => void,
+) => Promise<Answer>
+
+export interface Asking {
+  converse: Converse
+  transcript: Transcript
+  signal: AbortSignal
+}
+
+/** Parallel tool calls may all have something to ask. */
+export function oneAtATime(converse: Converse): Converse {
+  let last: Promise<unknown> = Promise.resolve()
+  return (signal, ...rest) => {
+    const answer = last.then(() => {
+      signal.throwIfAborted()
+      return converse(signal, ...rest)
+    })
+    last = answer.catch(() => {})
+    return answer
+  }
+}

@@ -1,0 +1,139 @@
+import {createInterface} from 'node:readline'
+import {Project} from '../../config/project.js'
+import type {Approver} from '../../core/approver.js'
+import {Halt} from '../../core/events.js'
+import type {SlashOutcome} from '../../engine/commands/types.js'
+import type {Runtime} from '../../engine/conversation.js'
+import {openRuntime, refuseUntrustedHooks} from '../../engine/open.js'
+import {createApprover} from './dialogs/approver.js'
+import {linePrompter} from './dialogs/line-prompter.js'
+import {askOpeningQuestions} from './dialogs/opening.js'
+import {type Converse, oneAtATime} from './dialogs/prompter.js'
+import {Dispatcher} from './dispatch.js'
+import {MAX_DRAFT_LENGTH, TOO_LONG} from './editor/draft.js'
+import {Ending} from './ending.js'
+import type {ReplOptions} from './options.js'
+import {showRecap} from './view/recap.js'
+import {themeNamed} from './view/theme.js'
+import {Transcript} from './view/transcript.js'
+
+/** The REPL with no redrawing: for piped input, where nobody can be asked, and for dumb terminals. */
+class LineMode {
+  private readonly hasPerson = process.stdin.isTTY === true
+  private readonly look = {theme: themeNamed('plain'), width: process.stdout.columns || Number.POSITIVE_INFINITY}
+  private readonly ending = new Ending(() => this.hasPerson && this.stop())
+  private readonly lines = createInterface({input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY})[
+    Symbol.asyncIterator
+  ]()
+  /** A read that was given up keeps its line for the next one. */
+  private reading?: Promise<IteratorResult<string>>
+  private work?: AbortController
+  private readonly transcript: Transcript
+
+  constructor(private readonly options: ReplOptions) {
+    const print = (rows: string[]): void => void process.stdout.write(rows.map((row) => `${row}\n`).join(''))
+    this.transcript = new Transcript({look: this.look, print, verbose: options.verbose})
+  }
+
+  async run(): Promise<number> {
+    const {host, run, openTable, images, prompt} = this.options
+    const {transcript, ending, converse, look} = this
+    const warn = (text: string): void => transcript.warn(text)
+    let runtime: Runtime | undefined
+    try {
+      const project = new Project(host, run)
+      if (this.hasPerson) await askOpeningQuestions(project, run, {converse, transcript, signal: ending.signal})
+      else refuseUntrustedHooks(project)
+      const opened = await openRuntime(host, run, warn, {project})
+      runtime = opened
+      const carryOut = (outcome: SlashOutcome): Promise<void> => this.carryOut(outcome, opened)
+      const dispatcher = new Dispatcher({runtime, table: await openTable(runtime, warn), transcript, images, carryOut})
+      const approver = this.hasPerson
+        ? createApprover({converse, transcript, look, stop: () => this.stop()})
+        : undefined
+      await dispatcher.announce({signal: ending.signal, approver, emit: (event) => transcript.event(event)})
+      for (let line = prompt ?? (await this.readMessage()); line !== undefined; line = await this.readMessage())
+        await this.handle(line, dispatcher, approver)
+      return ending.code || Number(dispatcher.hasFailed && !this.hasPerson)
+    } catch (error) {
+      if (!ending.signal.aborted) throw error
+      return ending.code
+    } finally {
+      await runtime?.close('prompt_input_exit')
+    }
+  }
+
+  private async handle(line: string, dispatcher: Dispatcher, approver: Approver | undefined): Promise<void> {
+    const {transcript, ending} = this
+    if (line.trim() === '') return
+    if (!(this.hasPerson && process.stdout.isTTY)) transcript.echo(line)
+    if (line.length > MAX_DRAFT_LENGTH) {
+      dispatcher.hasFailed = true
+      return transcript.fail(TOO_LONG)
+    }
+    this.work = new AbortController()
+    const signal = AbortSignal.any([ending.signal, this.work.signal])
+    await ending.settle(dispatcher.run(line, {signal, approver, emit: (event) => transcript.event(event)}))
+    this.work = undefined
+  }
+
+  /** Whether there was work to stop. */
+  private stop(): boolean {
+    const {work} = this
+    this.work = undefined
+    work?.abort(new Halt('interrupted', 'Interrupted.'))
+    return work !== undefined
+  }
+
+  private readonly converse: Converse = oneAtATime((signal, dialog, introduce) => {
+    introduce?.()
+    const read = async (): Promise<string | undefined> => {
+      const line = await this.readLine(signal)
+      signal.throwIfAborted()
+      return line
+    }
+    return dialog(linePrompter((text) => this.transcript.say(text), read))
+  })
+
+  /** A line, with those that a trailing backslash joins to it. */
+  private async readMessage(): Promise<string | undefined> {
+    const {signal} = this.ending
+    let message = await this.readLine(signal)
+    while (message?.endsWith('\\')) message = `${message.slice(0, -1)}\n${(await this.readLine(signal)) ?? ''}`
+    return signal.aborted ? undefined : message?.replace(/^\uFEFF/, '').trimEnd()
+  }
+
+  private readLine(signal: AbortSignal): Promise<string | undefined> {
+    if (signal.aborted) return Promise.resolve(undefined)
+    if (this.hasPerson && process.stdout.isTTY) process.stdout.write('❯ ')
+    this.reading ??= this.lines.next()
+    const {reading} = this
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => resolve(undefined)
+      signal.addEventListener('abort', giveUp, {once: true})
+      reading.then(({value}) => {
+        signal.removeEventListener('abort', giveUp)
+        if (!signal.aborted) this.reading = undefined
+        resolve(value)
+      }, reject)
+    })
+  }
+
+  private async carryOut(
+    {exit, editorText, clipboard, conversationChanged}: SlashOutcome,
+    runtime: Runtime,
+  ): Promise<void> {
+    if (exit) this.ending.exit()
+    if (conversationChanged && this.hasPerson) showRecap(runtime.session, this.transcript)
+    if (editorText !== undefined) this.transcript.say(`That prompt was: ${editorText}`)
+    if (clipboard !== undefined) {
+      const {copyToClipboard} = await import('./terminal/clipboard.js')
+      this.transcript.say(await copyToClipboard(clipboard, runtime.project.host.env, false))
+    }
+  }
+}
+
+/** Resolves with the exit code. */
+export function runLineMode(options: ReplOptions): Promise<number> {
+  return new LineMode(options).run()
+}

@@ -1,0 +1,63 @@
+import {structuredPatch} from 'diff'
+import type {FileChange} from '../../../core/tool.js'
+import {chop} from '../terminal/width.js'
+import {clean} from './clean.js'
+import type {Look} from './rows.js'
+
+/** With more changed lines than this, the change is shown as a replacement of the whole file. */
+const MAX_EDITS = 1000
+const LONGEST_LINE = 2000
+
+interface Hunk {
+  oldStart: number
+  newStart: number
+  lines: string[]
+}
+
+function hunksOf({before = '', after = ''}: FileChange): Hunk[] {
+  const patch =
+    before && after && structuredPatch('', '', before, after, '', '', {context: 2, maxEditLength: MAX_EDITS})
+  if (patch) return patch.hunks
+  const signed = (sign: string, text: string): string[] =>
+    text === ''
+      ? []
+      : text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line) => sign + line)
+  return [{oldStart: 1, newStart: 1, lines: [...signed('-', before), ...signed('+', after)]}]
+}
+
+/** A change to a file: how many lines it touches, and the first `maxLines` lines of its diff. */
+export function diffView(change: FileChange, {theme, width}: Look, maxLines: number): {counts: string; rows: string[]} {
+  const hunks = hunksOf(change)
+  const lines = hunks.flatMap(({oldStart, newStart, lines}, index) => {
+    let [old, current] = [oldStart, newStart]
+    const numbered = lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line) => {
+        const sign = line.charAt(0)
+        const number = sign === '-' ? old : current
+        if (sign !== '+') old++
+        if (sign !== '-') current++
+        return {number: String(number), sign, text: line.slice(1)}
+      })
+    return index === 0 ? numbered : [{number: '⋮', sign: ' ', text: ''}, ...numbered]
+  })
+  const shown = lines.slice(0, maxLines)
+  const digits = Math.max(...shown.map(({number}) => number.length))
+  const rows = shown.flatMap(({number, sign, text}) => {
+    const paint = sign === '+' ? theme.good : sign === '-' ? theme.bad : theme.dim
+    const whole = text.replace(/\r$/, '')
+    const more = whole.length > LONGEST_LINE ? `… ${whole.length - LONGEST_LINE} more characters` : ''
+    return chop(clean(whole.slice(0, LONGEST_LINE)) + more, width - digits - 5).map(
+      (piece, index) => `  ${theme.dim((index === 0 ? number : '').padStart(digits))} ${paint(`${sign} ${piece}`)}`,
+    )
+  })
+  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines`))
+  const count = (wanted: string): string => {
+    const {length} = lines.filter(({sign}) => sign === wanted)
+    return length > 0 ? wanted + length : ''
+  }
+  return {counts: [theme.good(count('+')), theme.bad(count('-'))].filter(Boolean).join(' '), rows}
+}

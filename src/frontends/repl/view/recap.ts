@@ -1,0 +1,24 @@
+import {textOf} from '../../../core/messages.js'
+import {clip, plural} from '../../../core/text.js'
+import type {Session} from '../../../engine/sessions/session.js'
+import type {Transcript} from './transcript.js'
+
+const TURNS = 3
+const LONGEST_REPLY = 3000
+
+/** Reminds the user where a conversation stands: its last prompts, each with the model's last words. */
+export function showRecap(session: Session, transcript: Transcript): void {
+  const turns: {prompt: string; answer: string}[] = []
+  for (const entry of session.branch.entries) {
+    if (entry.type !== 'message') continue
+    const turn = turns.at(-1)
+    if (entry.prompt !== undefined) turns.push({prompt: entry.prompt, answer: ''})
+    else if (turn && entry.message.role === 'assistant') turn.answer = textOf(entry.message.content) || turn.answer
+  }
+  if (turns.length > TURNS) transcript.notice(`… ${plural(turns.length - TURNS, 'earlier prompt')}; see /history`)
+  for (const {prompt, answer} of turns.slice(-TURNS)) {
+    transcript.echo(prompt)
+    transcript.event({type: 'text', text: clip(answer, LONGEST_REPLY)})
+    transcript.rest()
+  }
+}

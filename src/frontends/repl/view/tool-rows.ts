@@ -1,0 +1,49 @@
+import type {AgentEvent} from '../../../core/events.js'
+import {oneLine, plural} from '../../../core/text.js'
+import {fit, widthOf} from '../terminal/width.js'
+import {clean} from './clean.js'
+import {diffView} from './diff.js'
+import {firstRows, hang, type Look, textRows} from './rows.js'
+
+export type ToolStart = Extract<AgentEvent, {type: 'tool_start'}>
+export type ToolEnd = Extract<AgentEvent, {type: 'tool_end'}>
+
+const DIFF_LINES = 40
+const FAILURE_LINES = 4
+const VERBOSE_LINES = 40
+/** Their output is for the user as much as for the model. */
+const SHOWN_WHOLE = ['todo_write', 'ask_user_question']
+
+/** The call in one row. The subject gives way, so that the summary stays in view. */
+export function toolRow(mark: string, event: ToolStart | ToolEnd, look: Look, cwd: string, summary = ''): string {
+  const {theme, width} = look
+  const agent = event.subAgent ? theme.dim(`${clean(oneLine(event.subAgent.name, 24))} › `) : ''
+  const subject = event.subject.startsWith(`${cwd}/`) ? event.subject.slice(cwd.length + 1) : event.subject
+  const call = `${mark} ${agent}${theme.bold(clean(oneLine(event.call.name)))} ${clean(subject)}`.trimEnd()
+  return summary ? `${fit(call, width - widthOf(summary) - 2)}  ${summary}` : fit(call, width)
+}
+
+/** A finished call: one row, and under it a diff or the reason that it failed. */
+export function finishedToolRows(
+  event: ToolEnd,
+  look: Look,
+  cwd: string,
+  show: {diff: boolean; output: boolean},
+): string[] {
+  const {theme, width} = look
+  const {output, denial, call} = event
+  const row = (summary?: string): string =>
+    toolRow(output.isError ? theme.bad('✗') : theme.good('✔'), event, look, cwd, summary)
+  const under = (rows: string[]): string[] => hang('  ', rows.map(theme.dim))
+  if (denial) return [row(), ...under(textRows(`Denied: ${denial.reason}`, width - 2))]
+  if (output.change && !output.isError) {
+    const {counts, rows} = diffView(output.change, look, DIFF_LINES)
+    return [row(counts), ...(show.diff && output.change.after !== undefined ? rows : [])]
+  }
+  const lines = output.text.trimEnd().split('\n')
+  if (show.output || SHOWN_WHOLE.includes(call.name))
+    return [row(), ...under(textRows(firstRows(lines, VERBOSE_LINES, {...theme, dim: String}).join('\n'), width - 2))]
+  if (!output.isError) return [row(lines.length > 1 ? theme.dim(plural(lines.length, 'line')) : '')]
+  const last = lines.filter((line) => line.trim()).slice(-FAILURE_LINES)
+  return [row(), ...under(textRows(last.map((line) => oneLine(line, 300)).join('\n'), width - 2))]
+}

@@ -1,0 +1,198 @@
+import type {AgentEvent} from '../../../core/events.js'
+import {clip, oneLine, plural} from '../../../core/text.js'
+import type {ToolOutput} from '../../../core/tool.js'
+import {promptTokens} from '../../../core/usage.js'
+import {clean} from './clean.js'
+import {Highlighter} from './highlighter.js'
+import {MarkdownStream} from './markdown-stream.js'
+import {isPatch, patchRows} from './patch.js'
+import {hang, type Look, textRows} from './rows.js'
+import type {Paint} from './theme.js'
+import {finishedToolRows, type ToolEnd, type ToolStart, toolRow} from './tool-rows.js'
+
+const ECHOED_LINES = 12
+const ECHOED_CHARACTERS = 2000
+
+export interface TranscriptParts {
+  look: Look
+  print(rows: string[]): void
+  verbose: boolean
+}
+
+/** Turns what happens into rows: finished ones are printed once, and the rest are asked for with each frame. */
+export class Transcript {
+  readonly highlighter = new Highlighter()
+  /** Calls whose diff an approval has shown. */
+  readonly previewed = new Set<string>()
+  /** Paths under it are shown as relative. */
+  cwd = ''
+  /** What the spinner says. */
+  activity = 'Working'
+  private thinking = ''
+  private reply?: {stream: MarkdownStream; begun: boolean}
+  private readonly running = new Map<string, ToolStart>()
+  private lastCall?: ToolEnd
+  /** Neighbouring blocks of one kind have no blank row between them. */
+  private lastKind?: string
+
+  constructor(private readonly parts: TranscriptParts) {}
+
+  block(rows: string[], kind = ''): void {
+    if (rows.length === 0) return
+    this.parts.print([...this.gapBefore(kind), ...rows])
+    this.lastKind = kind
+  }
+
+  /** Leaves a blank row for something that is drawn by other means. */
+  makeRoom(): void {
+    this.parts.print(this.gapBefore(''))
+    this.lastKind = undefined
+  }
+
+  /** What the user sent. Only the start of a long paste is repeated. */
+  echo(text: string): void {
+    const {theme, width} = this.parts.look
+    const start = clip(text.split('\n', ECHOED_LINES).join('\n'), ECHOED_CHARACTERS)
+    const rows = textRows(start, width - 2).map(theme.bold)
+    if (start !== text) rows.push(theme.dim(`… ${plural(text.split('\n').length, 'line')}, ${text.length} characters`))
+    this.block(hang(theme.accent('❯ '), rows))
+    this.lastKind = 'said'
+  }
+
+  /** The output of a command. */
+  say(text: string): void {
+    if (isPatch(text)) this.block(hang('  ', patchRows(text.trimEnd(), this.parts.look)), 'said')
+    else if (text.trim() !== '') this.marked('  ', text.trimEnd(), String)
+  }
+
+  notice(text: string): void {
+    this.marked('  ', text, this.parts.look.theme.dim)
+  }
+
+  warn(text: string): void {
+    this.marked('! ', text, this.parts.look.theme.caution)
+  }
+
+  fail(text: string): void {
+    this.marked('✗ ', text, this.parts.look.theme.bad)
+  }
+
+  shellOutput({text, isError}: ToolOutput): void {
+    const at = isError ? text.lastIndexOf('\n') + 1 : text.length
+    if (at > 0) this.block(hang('  ', clean(text.slice(0, at).trimEnd()).split('\n')), 'said')
+    if (isError) this.fail(text.slice(at))
+  }
+
+  /** All that the last tool call gave the model. */
+  expandLastCall(): void {
+    if (!this.lastCall) return void this.notice('No tool has been called yet.')
+    this.block([toolRow('↳', this.lastCall, this.parts.look, this.cwd)])
+    this.lastKind = 'said'
+    this.shellOutput({text: this.lastCall.output.text})
+  }
+
+  event(event: AgentEvent): void {
+    if (event.type === 'tool_start') this.startCall(event)
+    else if (event.type === 'tool_end') this.endCall(event)
+    else if (event.type === 'warning') this.warn(event.text)
+    else if (event.type === 'notice' || event.type === 'retry') this.notice(event.text)
+    else if (event.type === 'progress') this.activity = clean(oneLine(event.text, 200)) || 'Working'
+    else if (!event.subAgent) this.mainEvent(event)
+  }
+
+  /** Prints what is still open, when a piece of work has ended. */
+  rest(): void {
+    this.endThinking()
+    this.endReply()
+    this.running.clear()
+    this.previewed.clear()
+    this.activity = 'Working'
+  }
+
+  /** The end of the reply, the latest thought and the calls that are running. */
+  liveRows(): string[] {
+    const {look} = this.parts
+    const {theme} = look
+    if (this.reply) return this.replyRows(this.reply.stream.tail(), this.reply.begun)
+    const thought = textRows(oneLine(this.thinking.slice(-400), 400), look.width - 2).slice(-2)
+    if (this.thinking) return ['', ...hang('  ', thought.map(theme.dim).map(theme.italic))]
+    const calls = [...this.running.values()].map((call) => toolRow(theme.dim('○'), call, look, this.cwd))
+    return calls.length > 0 ? [...this.gapBefore('call'), ...calls] : []
+  }
+
+  private mainEvent(event: AgentEvent): void {
+    if (event.type === 'text') this.streamText(event.text)
+    else if (event.type === 'thinking') {
+      this.thinking += event.text
+      if (this.activity === 'Working') this.activity = 'Thinking'
+    } else if (event.type === 'reply') {
+      this.endThinking()
+      this.endReply()
+    } else if (event.type === 'compacted')
+      this.notice(`Compacted the conversation: ${event.tokensBefore} → ${event.tokensAfter} tokens.`)
+    else if (event.type === 'usage' && this.parts.verbose) {
+      const {model, usage} = event.record
+      this.notice(`${model}: ${promptTokens(usage)} in (${usage.cacheRead} cached), ${usage.output} out`)
+    }
+  }
+
+  private streamText(text: string): void {
+    this.endThinking()
+    if (!this.reply) {
+      const print = (rows: string[]): void => {
+        if (rows.length === 0) return
+        this.parts.print(this.replyRows(rows, reply.begun))
+        reply.begun = true
+        this.lastKind = 'reply'
+      }
+      const reply = {stream: new MarkdownStream(this.parts.look, this.highlighter, print), begun: false}
+      this.reply = reply
+    }
+    this.reply.stream.push(text)
+  }
+
+  private replyRows(rows: string[], begun: boolean): string[] {
+    if (begun || rows.length === 0) return rows.map((row) => row && `  ${row}`)
+    return [...this.gapBefore(''), ...hang(this.parts.look.theme.accent('● '), rows)]
+  }
+
+  private endReply(): void {
+    this.reply?.stream.end()
+    this.reply = undefined
+  }
+
+  private endThinking(): void {
+    const thought = this.thinking.trim()
+    this.thinking = ''
+    if (this.activity === 'Thinking') this.activity = 'Working'
+    if (thought && this.parts.verbose) this.notice(thought)
+  }
+
+  private startCall(event: ToolStart): void {
+    this.endReply()
+    this.running.set(event.call.id, event)
+  }
+
+  private endCall(event: ToolEnd): void {
+    const {id} = event.call
+    this.running.delete(id)
+    this.lastCall = event
+    const show = {diff: !this.previewed.has(id), output: this.parts.verbose}
+    this.block(finishedToolRows(event, this.parts.look, this.cwd, show), 'call')
+  }
+
+  private marked(mark: string, text: string, paint: Paint): void {
+    const rows = textRows(text, this.parts.look.width - mark.length)
+    this.block(
+      hang(
+        paint(mark),
+        rows.map((row) => paint(row)),
+      ),
+      'said',
+    )
+  }
+
+  private gapBefore(kind: string): string[] {
+    return this.lastKind === undefined || (kind !== '' && kind === this.lastKind) ? [] : ['']
+  }
+}

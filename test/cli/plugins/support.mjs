@@ -1,0 +1,34 @@
+import fs from 'node:fs'
+import path from 'node:path'
+import {manifestOf} from '../../../scripts/manifest.mjs'
+import {ROOT} from '../../support/world.mjs'
+
+/** Every npm run stays offline, and a plugin anywhere in the world finds a copy of oclif that is not the bundled one. */
+export function offline(world) {
+  Object.assign(world.env, {npm_config_registry: 'http://127.0.0.1:1', npm_config_offline: 'true'})
+  const link = path.join(world.base, 'node_modules')
+  if (!fs.existsSync(link)) fs.symlinkSync(fs.realpathSync(path.join(ROOT, 'node_modules')), link)
+}
+
+/** `commands` maps a file's name to the body of its class. Returns the plugin's folder. */
+export async function writePlugin(world, name, commands, {esm = false, manifest = true, top = '', ...more} = {}) {
+  offline(world)
+  const root = path.join(world.base, 'sources', name)
+  const oclif = {commands: './commands', ...more.oclif}
+  world.write(`${root}/package.json`, {name, version: '1.0.0', type: esm ? 'module' : 'commonjs', ...more, oclif})
+  const [head, exporting] = esm
+    ? ["import {Args, Command, Flags} from '@oclif/core'", 'export default']
+    : ["const {Args, Command, Flags} = require('@oclif/core')", 'exports.default =']
+  for (const [file, body] of Object.entries(commands))
+    world.write(`${root}/commands/${file}.js`, `${head}\n${top}\n${exporting} class extends Command {\n${body}\n}`)
+  if (manifest) world.write(`${root}/oclif.manifest.json`, await manifestOf(root))
+  return root
+}
+
+/** What `cc plugins link` records, without its cost. */
+export function register(world, ...roots) {
+  const plugins = roots.map((root) => ({name: path.basename(root), root, type: 'link'}))
+  world.write('~/.cc/plugins/package.json', {oclif: {schema: 1, plugins}})
+}
+
+export const local = (run, slash = '{}') => `static slash = ${slash}; async run() { ${run} }`

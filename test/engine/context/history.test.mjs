@@ -1,0 +1,106 @@
+import fc from 'fast-check'
+import {expect, test} from 'vitest'
+import {compactHistory, microcompact} from '../../../src/engine/context/compact.ts'
+import {estimateMessages} from '../../../src/engine/context/tokens.ts'
+import {History} from '../../../src/engine/sessions/history.ts'
+import {faultIn} from '../../support/anthropic-rules.mjs'
+
+const text = (value) => ({type: 'text', text: value})
+const user = (...content) => ({role: 'user', content})
+const assistant = (...content) => ({role: 'assistant', content, provider: 'p', model: 'm'})
+const round = (id, output, input = {}) => [
+  assistant({type: 'tool_call', id, name: 'read_file', input}),
+  user({type: 'tool_result', callId: id, content: [text(output)], isError: false}),
+]
+const compact = (messages, options) => compactHistory({messages, todos: [], changedFiles: [], ...options})
+
+function faultOf(messages) {
+  const wire = (block) => {
+    if (block.type === 'tool_call') return {...block, type: 'tool_use'}
+    return block.type === 'tool_result' ? {...block, tool_use_id: block.callId} : block
+  }
+  const body = {messages: messages.map(({role, content}) => ({role, content: content.map(wire)}))}
+  if (messages.at(-1).role === 'assistant') body.messages.push(user(text('next')))
+  if (messages.some(({role}, index) => role !== (index % 2 ? 'assistant' : 'user'))) return 'roles do not alternate'
+  return faultIn(body, JSON.stringify(body))
+}
+
+const prose = fc
+  .tuple(fc.constantFrom('word ', '😀', 'x😀', '数据库\n', 'line\n\n'), fc.constantFrom(1, 30, 301, 9000))
+  .map(([unit, times]) => unit.repeat(times))
+const image = fc.constant({type: 'image', mediaType: 'image/png', data: 'AAAA'})
+const step = fc.record({
+  thinks: fc.boolean(),
+  says: fc.option(prose, {freq: 2}),
+  calls: fc.array(fc.record({input: prose, output: fc.oneof(prose.map(text), prose.map(text), image)}), {maxLength: 3}),
+  next: fc.option(
+    fc.oneof(
+      image,
+      prose.map((value) => ({...text(value), reminder: 'attachment'})),
+    ),
+    {freq: 2},
+  ),
+  prompts: fc.boolean(),
+})
+
+function historyOf(steps) {
+  const messages = steps.flatMap(({thinks, says, calls, next, prompts}, n) => [
+    assistant(
+      ...(thinks ? [{type: 'thinking', text: 'hm'}] : []),
+      ...(says ? [text(says)] : []),
+      ...calls.map(({input}, i) => ({type: 'tool_call', id: `c${n}_${i}`, name: 't', input: {nested: [{input}]}})),
+    ),
+    user(
+      ...calls.map(({output}, i) => ({type: 'tool_result', callId: `c${n}_${i}`, content: [output], isError: i === 1})),
+      ...(next ? [next] : []),
+      ...(prompts ? [text(`instruction ${n}.`)] : []),
+    ),
+  ])
+  return new History([user(text('instruction first.')), ...messages]).messages
+}
+
+test('any history compacts to a valid request that keeps the instructions, again and again', () => {
+  const options = fc.record({
+    limitTokens: fc.constantFrom(undefined, 50, 4000),
+    focus: fc.constantFrom(undefined, '数据库'),
+    summary: fc.constantFrom(undefined, 'so far'),
+  })
+  const property = fc.property(fc.array(step, {maxLength: 14}), options, (steps, chosen) => {
+    const messages = historyOf(steps)
+    const original = JSON.stringify(messages)
+    const once = compact(messages, chosen)
+    const twice = compact(once, chosen)
+    for (const result of [once, twice]) expect(faultOf(result)).toBeUndefined()
+    expect(faultOf(new History(microcompact(messages)).messages)).toBeUndefined()
+    expect(JSON.stringify(compact(messages, chosen))).toBe(JSON.stringify(once))
+    expect(JSON.stringify(messages)).toBe(original)
+    const asked = original.match(/instruction \w+\./g)
+    const kept = JSON.stringify(twice).match(/instruction \w+\./g)
+    if (chosen.limitTokens === undefined) expect(kept).toEqual(asked)
+    else expect([kept[0], kept.at(-1)]).toEqual([asked[0], asked.at(-1)])
+  })
+  fc.assert(property, {seed: 6, numRuns: 150})
+})
+
+test.for([
+  [3, 20_000],
+  [40, 3000],
+  [600, 300],
+])('one turn of %i results of %i characters is at least halved', ([count, length]) => {
+  const rounds = Array.from({length: count}, (_, n) => round(`c${n}`, `${n}`.padEnd(length, 'x'), {file_path: `f${n}`}))
+  const messages = [user(text('Never touch prod.')), ...rounds.flat(), ...round('last', 'the newest result')]
+  const result = compact(messages, {todos: [{content: 'Ship it', status: 'pending'}], changedFiles: ['src/db.ts']})
+  expect(estimateMessages(result)).toBeLessThan(estimateMessages(messages) / 2)
+  expect(result.slice(-2)).toEqual(messages.slice(-2))
+  for (const kept of ['Never touch prod.', '[pending] Ship it', 'src/db.ts'])
+    expect(JSON.stringify(result)).toContain(kept)
+})
+
+test('a focus keeps its lines, repeats go, and a result larger than the window is cut', () => {
+  const output = `${'filler\n'.repeat(900)}数据库 listens on 5433\n${'filler\n'.repeat(900)}`
+  const messages = [user(text('go')), ...round('a', output), ...round('b', output), ...round('c', 'ok')]
+  expect(JSON.stringify(compact(messages))).not.toContain('5433')
+  expect(JSON.stringify(compact(messages, {focus: '别丢掉数据库的端口'}))).toMatch(/same result.*5433/)
+  const huge = compact([user(text('go')), ...round('a', 'x'.repeat(1_000_000))], {limitTokens: 5000})
+  expect(estimateMessages(huge)).toBeLessThan(5000)
+})
