@@ -1,13 +1,13 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../../cli/command.js'
 import {plural} from '../../core/text.js'
-import {DEFAULT_POLICY, expired, removeCheckpoints} from '../../engine/checkpoints/prune.js'
+import {DEFAULT_RETENTION, expired, removeCheckpoints} from '../../engine/checkpoints/prune.js'
 import {Store} from '../../engine/checkpoints/store.js'
 
 export default class CheckpointPrune extends CcCommand {
   static override summary = 'Delete old checkpoints'
   static override description =
-    `Automatic checkpoints go when they are over ${DEFAULT_POLICY.days} days old or not among the newest ${DEFAULT_POLICY.keep}; ` +
+    `Automatic checkpoints go when they are over ${DEFAULT_RETENTION.days} days old or not among the newest ${DEFAULT_RETENTION.keep}; ` +
     'runs see to that once a day. With --keep or --days, those made by hand count too.'
   static override examples = ['cc checkpoint prune', 'cc checkpoint prune --keep 20 --dry-run']
   static override flags = {
@@ -20,7 +20,7 @@ export default class CheckpointPrune extends CcCommand {
   async run(): Promise<void> {
     const {flags} = await this.parse(CheckpointPrune)
     const {keep = Number.POSITIVE_INFINITY, days = Number.POSITIVE_INFINITY, 'dry-run': isDryRun = false} = flags
-    const policy = (flags.keep ?? flags.days) === undefined ? DEFAULT_POLICY : {keep, days, sparesManual: false}
+    const policy = (flags.keep ?? flags.days) === undefined ? DEFAULT_RETENTION : {keep, days, keepsManual: false}
     const store = new Store(this.openProject())
     const result = await store.locked(() => {
       const unwanted = expired(store.journal.checkpoints, policy)

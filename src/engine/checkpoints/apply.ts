@@ -8,7 +8,7 @@ import {DamagedObject, type Objects} from './objects.js'
 import {contentOf} from './walk.js'
 
 /** One fixed name, so that the next restore clears away what a killed one left. */
-const DRAFT = '.cc-restore.tmp'
+const TEMPORARY_NAME = '.cc-restore.tmp'
 const OWNER_ALL = 0o700
 
 export interface Failure {
@@ -29,7 +29,10 @@ export function checkCopies(changes: readonly Change[], objects: Objects): void 
   }
 }
 
-/** Works on an entry of a folder, never through a symlink. A read-only folder is opened for the while. */
+/**
+ * Works on an entry of a folder, never through a symlink. A read-only folder is made writable until the work is
+ * done.
+ */
 function inFolderOf(file: string, work: () => void): void {
   const folder = path.dirname(file)
   if (resolveLinks(folder) !== folder) throw new CcError('a folder above it is a symlink now')
@@ -55,20 +58,20 @@ function remove({path: file, before, after}: Change): void {
   }
 }
 
-/** By renaming, so that a crash leaves the old file or the new. */
+/** Writes a temporary file and renames it, so that a crash leaves either the old file or the new one. */
 function write(file: string, leaf: Leaf, bytes: Buffer): void {
-  const draft = onDisk(childOf(path.dirname(file), DRAFT))
+  const temporary = onDisk(childOf(path.dirname(file), TEMPORARY_NAME))
   fs.mkdirSync(onDisk(path.dirname(file)), {recursive: true})
-  fs.rmSync(draft, {force: true})
+  fs.rmSync(temporary, {force: true})
   try {
-    if (leaf.kind === 'link') fs.symlinkSync(bytes, draft)
+    if (leaf.kind === 'link') fs.symlinkSync(bytes, temporary)
     else {
-      fs.writeFileSync(draft, bytes, {flag: 'wx', mode: 0o600})
-      fs.chmodSync(draft, leaf.mode)
+      fs.writeFileSync(temporary, bytes, {flag: 'wx', mode: 0o600})
+      fs.chmodSync(temporary, leaf.mode)
     }
-    fs.renameSync(draft, onDisk(file))
+    fs.renameSync(temporary, onDisk(file))
   } catch (error) {
-    fs.rmSync(draft, {force: true})
+    fs.rmSync(temporary, {force: true})
     throw error
   }
 }

@@ -1,7 +1,7 @@
 import type {Project} from '../../config/project.js'
 import {touchesFile} from './nodes.js'
 import {Store} from './store.js'
-import {changesOf, standingCalls} from './undo.js'
+import {callsNotUndone, changesOf} from './undo.js'
 
 /** The files that the calls of these turns changed, shell changes included, unless they were undone. */
 export async function filesChangedIn(project: Project, turnIds: readonly string[]): Promise<string[]> {
@@ -9,7 +9,7 @@ export async function filesChangedIn(project: Project, turnIds: readonly string[
   const turns = new Set<string | undefined>(turnIds)
   if (!store.journal.load().checkpoints.some(({turn}) => turns.has(turn))) return []
   return store.locked(() => {
-    const calls = standingCalls(store, ({turn}) => turns.has(turn))
+    const calls = callsNotUndone(store, ({turn}) => turns.has(turn))
     return changesOf(store, calls).flatMap((change) => (touchesFile(change) ? change.path : []))
   })
 }

@@ -20,7 +20,7 @@ const OFF: Checkpointer = {
   undoRun: async () => ({restored: [], skipped: []}),
 }
 
-/** Decides what a failed snapshot means for the run. The engine is loaded at the first call that may write. */
+/** Decides what a failed snapshot means for the run. The recorder is loaded at the first call that may write. */
 class RunCheckpointer implements Checkpointer {
   readonly enabled = true
   private loading: Promise<Recorder> | undefined
@@ -60,7 +60,7 @@ class RunCheckpointer implements Checkpointer {
   async afterHooks(): Promise<void> {
     const last = this.lastCall
     this.lastCall = undefined
-    if (last && this.hasHooks) await this.noteChanges({...last.open, isOpenEnded: true}, last.call)
+    if (last && this.hasHooks) await this.noteChanges({...last.open, mayWriteAnywhere: true}, last.call)
   }
 
   canRestore(file: string): boolean {
@@ -98,7 +98,7 @@ class RunCheckpointer implements Checkpointer {
 
   private warn(recorder: Recorder, call: GuardedCall, consequence: string, error: unknown): undefined {
     const failure = errorCode(error) ?? messageOf(error)
-    recorder.distrust()
+    recorder.forgetLastWalk()
     if (failure !== this.lastFailure) call.warn(`${consequence}: ${messageOf(error)}`)
     this.lastFailure = failure
   }
@@ -110,7 +110,7 @@ class RunCheckpointer implements Checkpointer {
 }
 
 /** Each project has its own store and its own default, so `/cd` to another one starts afresh. */
-function following(project: Project, open: () => Checkpointer): Checkpointer {
+function perProject(project: Project, open: () => Checkpointer): Checkpointer {
   const byPlace = new Map<string, Checkpointer>()
   const here = (): Checkpointer => {
     const {gitRoot, cwd} = project.workspace
@@ -136,5 +136,5 @@ export function createCheckpointer(project: Project, options: CheckpointOptions)
   if (isRequired && options.checkpoint === false)
     throw new UsageError('Rolling back needs checkpoints. Leave out --no-checkpoint.')
   const isOn = (): boolean => options.checkpoint ?? (isRequired || project.workspace.gitRoot !== undefined)
-  return following(project, () => (isOn() ? new RunCheckpointer(project, isRequired) : OFF))
+  return perProject(project, () => (isOn() ? new RunCheckpointer(project, isRequired) : OFF))
 }

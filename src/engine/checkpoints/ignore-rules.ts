@@ -37,7 +37,10 @@ function test(level: Level, file: string, isFolder: boolean): {ignored: boolean;
   return matcherOf(level).test(path.relative(level.base, file) + (isFolder ? '/' : ''))
 }
 
-/** The matcher ignores all under a folder that it ignores, so it must learn of one that an inner file lets back in. */
+/**
+ * A matcher ignores everything under an ignored folder. When an inner .gitignore re-includes that folder, the outer
+ * matcher needs the same exception.
+ */
 function letBackIn(outer: Level, inner: readonly Level[], file: string): void {
   for (const level of inner)
     for (let folder = path.dirname(file); folder !== level.base; folder = path.dirname(folder))
@@ -52,7 +55,7 @@ export class IgnoreRules {
     private readonly levels: readonly Level[] = [],
     /** Files that git tracks although a pattern matches them, and the folders above those. */
     private readonly tracked: ReadonlySet<string> = new Set(),
-    /** The same for the same rules. */
+    /** A hash of the rules, which shows whether they have changed since an earlier snapshot. */
     readonly key: string = hashOf([...tracked].join('\0')),
   ) {}
 
@@ -93,7 +96,7 @@ async function repositoryRules(top: string, {env, places}: Host): Promise<Ignore
     .adding(top, patternsIn(path.resolve(top, local || '.git/info/exclude')))
 }
 
-/** The rules that reach a root from above. A root that is itself ignored starts afresh. */
+/** The rules that a root inherits from its repository. A root that is itself ignored inherits none. */
 export async function rulesAround(root: string, host: Host): Promise<IgnoreRules> {
   const top = findGitRoot(root)
   if (top === undefined) return new IgnoreRules()

@@ -110,7 +110,10 @@ export class Journal {
     this.mark(calls, this.next - 1)
   }
 
-  /** With every file back at `target`, the calls from then on are undone, and those undone since stand again. */
+  /**
+   * With every file back at `target`, the calls from then on are undone, and earlier calls that were undone after it
+   * count as applied again.
+   */
   noteRestored(target: Checkpoint): void {
     const then = numberOf(target.id)
     const calls = this.checkpoints.filter(({kind}) => kind === 'call')

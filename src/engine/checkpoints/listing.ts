@@ -9,7 +9,7 @@ export function infoOf({id, time, kind, label, session}: Checkpoint): Checkpoint
   return {id, time, kind, label, session}
 }
 
-/** Newest first. It takes no lock and loads nothing of the engine. */
+/** Newest first. It reads only the journal, and takes no lock. */
 export function listCheckpoints({host, workspace}: Project): CheckpointInfo[] {
   return new Journal(storeFolder(host.places, workspace)).load().checkpoints.map(infoOf).reverse()
 }

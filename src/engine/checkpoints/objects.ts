@@ -41,7 +41,7 @@ export class Objects {
     throw new DamagedObject(`The stored copy ${file} is missing or damaged. Try another checkpoint.`)
   }
 
-  /** The listing that this one `replaces` leaves memory, so that a long run does not grow. */
+  /** Drops the listing that it `replaces` from the cache, so that memory does not grow in a long run. */
   putListing(listing: Listing, replaces?: string): string {
     const hash = this.put(Buffer.from(JSON.stringify([...listing])))
     if (replaces !== undefined) this.listings.delete(replaces)
@@ -55,7 +55,7 @@ export class Objects {
     return listing
   }
 
-  /** Undefined for a damaged one. */
+  /** Like `listing`, but undefined when the stored listing is damaged. */
   intactListing(hash: string): Listing | undefined {
     try {
       return this.listing(hash)

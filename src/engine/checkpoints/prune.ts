@@ -3,18 +3,18 @@ import type {Store} from './store.js'
 
 const DAY_MS = 86_400_000
 
-export interface Policy {
+export interface Retention {
   /** How many of the newest stay. */
   keep: number
   days: number
-  sparesManual: boolean
+  keepsManual: boolean
 }
 
-export const DEFAULT_POLICY: Policy = {keep: 1000, days: 30, sparesManual: true}
+export const DEFAULT_RETENTION: Retention = {keep: 1000, days: 30, keepsManual: true}
 
-/** The checkpoints that a policy lets go. */
-export function expired(checkpoints: readonly Checkpoint[], {keep, days, sparesManual}: Policy): Checkpoint[] {
-  const counted = checkpoints.filter(({kind}) => kind !== 'manual' || !sparesManual)
+/** The checkpoints that are too old, or beyond the number to keep. */
+export function expired(checkpoints: readonly Checkpoint[], {keep, days, keepsManual}: Retention): Checkpoint[] {
+  const counted = checkpoints.filter(({kind}) => kind !== 'manual' || !keepsManual)
   const oldest = Date.now() - days * DAY_MS
   return counted.filter(({time}, index) => index < counted.length - keep || Date.parse(time) < oldest)
 }
@@ -30,7 +30,9 @@ export function removeCheckpoints({journal, objects}: Store, unwanted: readonly 
 export function pruneIfDue(store: Store): void {
   const yesterday = Date.now() - DAY_MS
   if (store.journal.prunedAt > yesterday) return
-  const unwanted = expired(store.journal.checkpoints, DEFAULT_POLICY).filter(({time}) => Date.parse(time) < yesterday)
+  const unwanted = expired(store.journal.checkpoints, DEFAULT_RETENTION).filter(
+    ({time}) => Date.parse(time) < yesterday,
+  )
   if (unwanted.length > 0) removeCheckpoints(store, unwanted)
   else store.journal.keepOnly(store.journal.checkpoints)
 }

@@ -12,9 +12,12 @@ import {undoCalls} from './undo.js'
 import {TooManyPaths} from './walk.js'
 import {reasonLines, section, shownPath, withShownPaths} from './wording.js'
 
-/** A walk is trusted this long, or for so many times what it took, before a file tool's snapshot walks again. */
-const TRUST_MS = 2000
-const TRUST_PER_WALK_MS = 20
+/**
+ * A file tool's snapshot reuses the last walk for FRESH_MS, or for FRESH_PER_WALK_MS times the walk's duration if
+ * that is longer.
+ */
+const FRESH_MS = 2000
+const FRESH_PER_WALK_MS = 20
 
 /** A call between its two snapshots. */
 export interface OpenCall {
@@ -22,7 +25,7 @@ export interface OpenCall {
   before: Snapshot
   files: string[]
   /** It may write files that its effects do not name. */
-  isOpenEnded: boolean
+  mayWriteAnywhere: boolean
 }
 
 /** A link and the file that it leads to both count, since either may be what changes. */
@@ -37,9 +40,9 @@ export class Recorder {
   private readonly ownCalls = new Set<string>()
   /** Files that file tools named. Later walks of this run capture them even where they are ignored. */
   private readonly named = new Set<string>()
-  private readonly toldUncovered = new Set<string>()
-  private trust: {until: number; generation: number; scope: unknown; turn: TurnMark | undefined} | undefined
-  private hopeless: TooManyPaths | undefined
+  private readonly reportedUncovered = new Set<string>()
+  private lastWalk: {until: number; generation: number; scope: unknown; turn: TurnMark | undefined} | undefined
+  private tooManyPaths: TooManyPaths | undefined
   private turn: TurnMark | undefined
 
   constructor(private readonly project: Project) {
@@ -49,37 +52,39 @@ export class Recorder {
   before(call: GuardedCall, turn: TurnMark | undefined, mustWalk: boolean): Promise<OpenCall> {
     const {store} = this
     const files = filesNamedBy(call.effects)
-    const isOpenEnded = mayWrite(call.effects.filter(({kind}) => kind !== 'write' && kind !== 'delete'))
+    const mayWriteAnywhere = mayWrite(call.effects.filter(({kind}) => kind !== 'write' && kind !== 'delete'))
     return store.locked(async () => {
       const isFirst = this.ownCalls.size === 0
       if (isFirst) pruneIfDue(store)
       this.turn = turn
       for (const file of files) this.named.add(file)
-      const canSkipWalk = !mustWalk && !isOpenEnded && this.isTrusted()
+      const canSkipWalk = !mustWalk && !mayWriteAnywhere && this.isLastWalkFresh()
       const before = canSkipWalk ? await store.scanner.refresh(files, store.latest) : await this.walk()
       const about = {session: turn?.sessionId, turn: call.byUser ? undefined : turn?.entryId}
       const {id} = store.record(before, {kind: 'call', label: oneLine(call.label), files, ...about})
       this.ownCalls.add(id)
-      this.tellUncovered(before, isFirst ? undefined : files, call.warn)
-      return {id, before, files, isOpenEnded}
+      this.reportUncovered(before, isFirst ? undefined : files, call.warn)
+      return {id, before, files, mayWriteAnywhere}
     })
   }
 
-  /** Notes what a call changed. A file tool is credited with its own files only, whoever else wrote meanwhile. */
-  after({id, before, files, isOpenEnded}: OpenCall): Promise<void> {
+  /**
+   * Notes what a call changed. For a file tool only the files that it named count, even if others changed meanwhile.
+   */
+  after({id, before, files, mayWriteAnywhere}: OpenCall): Promise<void> {
     const {store} = this
     return store.locked(async () => {
       const isKept = store.journal.checkpoints.findLast((checkpoint) => checkpoint.id === id)
       if (!isKept) return
-      if (store.latest.tops !== before.tops) this.trust = undefined
-      const after = isOpenEnded ? await this.walk(before) : await store.scanner.refresh(files, before)
+      if (store.latest.tops !== before.tops) this.lastWalk = undefined
+      const after = mayWriteAnywhere ? await this.walk(before) : await store.scanner.refresh(files, before)
       store.journal.noteAfter(id, store.save(after))
     })
   }
 
   /** A snapshot that failed may have left a change unseen. */
-  distrust(): void {
-    this.trust = undefined
+  forgetLastWalk(): void {
+    this.lastWalk = undefined
   }
 
   summary(turn: TurnMark | undefined): Promise<{checkpoint: string; changedFiles: string[]}> {
@@ -95,7 +100,7 @@ export class Recorder {
 
   async undo(): Promise<UndoReport> {
     const undone = await undoCalls(this.store, ({id}) => this.ownCalls.has(id), 'before rolling back a run')
-    this.distrust()
+    this.forgetLastWalk()
     const shown = (file: string): string => shownPath(file, this.project.workspace)
     return {
       restored: undone.changes.filter(touchesFile).map((change) => shown(change.path)),
@@ -114,44 +119,49 @@ export class Recorder {
   }
 
   /** Whether the last snapshot is ours, of this turn and these roots, and recent. */
-  private isTrusted(): boolean {
-    const {trust, turn} = this
-    if (trust?.generation !== this.store.journal.generation) return false
-    return trust.turn === turn && trust.scope === this.project.workspace && Date.now() < trust.until
+  private isLastWalkFresh(): boolean {
+    const {lastWalk, turn} = this
+    if (lastWalk?.generation !== this.store.journal.generation) return false
+    return lastWalk.turn === turn && lastWalk.scope === this.project.workspace && Date.now() < lastWalk.until
   }
 
   private async walk(reference?: Snapshot): Promise<Snapshot> {
     const {store, turn} = this
-    if (this.hopeless) throw this.hopeless
+    if (this.tooManyPaths) throw this.tooManyPaths
     const started = Date.now()
     const scope = {folders: store.folders, files: [...this.named]}
     try {
       const snapshot = await (reference
         ? store.scanner.scanAgainst(reference, store.latest, scope)
         : store.scan(scope.files))
-      const trustedMs = Math.max(TRUST_MS, Math.min(Date.now() - started, 500) * TRUST_PER_WALK_MS)
-      this.trust = {
-        until: Date.now() + trustedMs,
+      const freshMs = Math.max(FRESH_MS, Math.min(Date.now() - started, 500) * FRESH_PER_WALK_MS)
+      this.lastWalk = {
+        until: Date.now() + freshMs,
         generation: store.journal.generation,
         scope: this.project.workspace,
         turn,
       }
       return snapshot
     } catch (error) {
-      if (error instanceof TooManyPaths) this.hopeless = error
+      if (error instanceof TooManyPaths) this.tooManyPaths = error
       throw error
     }
   }
 
-  /** Says once what is not covered: everything at first, and later only what a call names. */
-  private tellUncovered(snapshot: Snapshot, files: string[] | undefined, warn: (text: string) => void): void {
+  /**
+   * Warns once for each path that is not captured. The first call checks all paths; later calls check the files that
+   * they name.
+   */
+  private reportUncovered(snapshot: Snapshot, files: string[] | undefined, warn: (text: string) => void): void {
     const gapAt = (file: string): {path: string; why: string}[] => {
       const node = snapshot.at(file)
       return node.kind === 'gap' ? [{path: file, why: node.why}] : []
     }
-    const news = (files?.flatMap(gapAt) ?? snapshot.uncovered()).filter((item) => !this.toldUncovered.has(item.path))
-    for (const item of news) this.toldUncovered.add(item.path)
-    const lines = reasonLines(withShownPaths(news, this.project.workspace))
+    const unreported = (files?.flatMap(gapAt) ?? snapshot.uncovered()).filter(
+      (item) => !this.reportedUncovered.has(item.path),
+    )
+    for (const item of unreported) this.reportedUncovered.add(item.path)
+    const lines = reasonLines(withShownPaths(unreported, this.project.workspace))
     if (lines.length > 0) warn(section('Not covered by checkpoints:', lines, 5).join('\n'))
   }
 }

@@ -60,7 +60,10 @@ export function applySafely(
   return {safety, changes: changes.filter(({path}) => !failed.has(path)), failures}
 }
 
-/** For an error from before the first file was touched. A later one, in the journal's notes, undoes nothing and is let go. */
+/**
+ * Reports an error from before any file was changed. Callers ignore a later error, which can only be in updating the
+ * journal.
+ */
 export function nothingChanged(error: unknown): never {
   if (error instanceof UsageError) throw error
   throw new CcError(`No file was changed, because no safe restore is possible: ${messageOf(error)}`)

@@ -3,7 +3,7 @@ import type {Host} from '../../core/host.js'
 import {type IgnoreRules, rulesAround} from './ignore-rules.js'
 import {ABSENT, isLeaf, type Node} from './nodes.js'
 import type {Objects} from './objects.js'
-import {type Scope, Snapshot} from './snapshot.js'
+import {Snapshot, type SnapshotScope} from './snapshot.js'
 import {Walk} from './walk.js'
 
 /** Takes snapshots. An earlier one serves as the cache of what need not be read again. */
@@ -15,7 +15,7 @@ export class Scanner {
     private readonly host: Host,
   ) {}
 
-  async scan({folders, files}: Scope, cache: Snapshot): Promise<Snapshot> {
+  async scan({folders, files}: SnapshotScope, cache: Snapshot): Promise<Snapshot> {
     const walk = this.startWalk()
     let snapshot = new Snapshot(this.objects)
     for (const folder of folders.toSorted()) {

@@ -10,19 +10,22 @@ export interface Uncovered {
 }
 
 /** What a snapshot is taken of: whole folders, and files that are captured wherever they are. */
-export interface Scope {
+export interface SnapshotScope {
   folders: readonly string[]
   files: readonly string[]
 }
 
-/** The state of some paths at one time. `tops` is keyed by absolute path; the nearest top above a path decides. */
+/**
+ * The state of some paths at one time. `tops` holds the captured root folders and single files by absolute path; a
+ * path is looked up under the nearest one.
+ */
 export class Snapshot {
   constructor(
     private readonly objects: Objects,
     readonly tops: Listing = new Map(),
   ) {}
 
-  get scope(): Scope {
+  get scope(): SnapshotScope {
     const paths = [...this.tops.keys()]
     const isFolder = (top: string): boolean => this.tops.get(top)?.kind === 'folder'
     return {folders: paths.filter(isFolder), files: paths.filter((top) => !isFolder(top))}
@@ -36,7 +39,7 @@ export class Snapshot {
     return ancestorsOf(file).find((candidate) => this.tops.has(candidate))
   }
 
-  /** Below a gap, that gap. */
+  /** The state of a path. A path under a gap gives that gap. */
   at(file: string): Node {
     const top = this.topOf(file)
     if (top === undefined) return gap('out of reach')

@@ -59,7 +59,10 @@ export class Store {
     return this.journal.add({...fields, snapshot: this.save(snapshot)})
   }
 
-  /** A checkpoint's snapshot, with each file that it left out as a later file tool first found it. */
+  /**
+   * A checkpoint's snapshot. A file that it left out, such as an ignored one, is filled in from just before a file
+   * tool first changed it.
+   */
   stateAt(checkpoint: Checkpoint): Snapshot {
     const own = this.open(checkpoint.snapshot)
     const {checkpoints} = this.journal

@@ -11,7 +11,7 @@ export interface Undone extends Applied {
 }
 
 /** The calls that `wanted` picks and that no undo has reverted yet, oldest first. */
-export function standingCalls(store: Store, wanted: (call: Checkpoint) => boolean): Checkpoint[] {
+export function callsNotUndone(store: Store, wanted: (call: Checkpoint) => boolean): Checkpoint[] {
   return store.journal.checkpoints.filter((call) => call.kind === 'call' && !call.undone && wanted(call))
 }
 
@@ -52,12 +52,15 @@ async function revert(store: Store, calls: readonly Checkpoint[], label: string)
   return {...applySafely(store, {current, changes}, label), skipped, cutOff}
 }
 
-/** Reverts what some calls changed, wherever nobody has changed it again. After a failure they stand, to be tried again. */
+/**
+ * Reverts what some calls changed, wherever nobody has changed it again. After a failure the calls are not marked as
+ * undone, so the undo can be retried.
+ */
 export async function undoCalls(store: Store, wanted: (call: Checkpoint) => boolean, label: string): Promise<Undone> {
   let undone: Undone | undefined
   return store
     .locked(async () => {
-      const calls = standingCalls(store, wanted)
+      const calls = callsNotUndone(store, wanted)
       undone = await revert(store, calls, label)
       if (undone.failures.length === 0) store.journal.noteUndone(calls)
       return undone

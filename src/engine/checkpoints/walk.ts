@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {setImmediate as breathe} from 'node:timers/promises'
+import {setImmediate as yieldToEventLoop} from 'node:timers/promises'
 import {CcError} from '../../core/errors.js'
 import {isMissing, resolveLinks} from '../../platform/files.js'
 import type {IgnoreRules} from './ignore-rules.js'
@@ -9,9 +9,9 @@ import {childOf, namesIn, onDisk} from './names.js'
 import {ABSENT, gap, isLeaf, type Node, type Stamp} from './nodes.js'
 import type {Objects} from './objects.js'
 
-/** A walk is synchronous for speed, and lets signals and keys through this often. */
-const BREATHE_EVERY_MS = 50
-const QUIETLY = {throwIfNoEntry: false} as const
+/** A walk is synchronous for speed. It yields this often, so that signals and key presses are handled. */
+const YIELD_EVERY_MS = 50
+const NO_THROW = {throwIfNoEntry: false} as const
 
 export class TooManyPaths extends CcError {}
 
@@ -21,7 +21,7 @@ function failed(error: unknown): Node {
 
 function statsOf(file: string): fs.Stats | Node {
   try {
-    return fs.lstatSync(onDisk(file), QUIETLY) ?? ABSENT
+    return fs.lstatSync(onDisk(file), NO_THROW) ?? ABSENT
   } catch (error) {
     return failed(error)
   }
@@ -39,15 +39,15 @@ export function contentOf(file: string, kind: 'file' | 'link'): Buffer {
 /** One pass over the disk. Given what a path was before, it reads and stores only what has changed. */
 export class Walk {
   private readonly started = Date.now()
-  private breathed = this.started
-  private pathsMet = 0
+  private lastYield = this.started
+  private pathCount = 0
 
   constructor(
     private readonly objects: Objects,
     private readonly ccHome: string,
   ) {}
 
-  /** `only` names one path below the root, name by name; the rest is then taken to be as it was. */
+  /** With `only`, the segments of one path below the root, just that path is read and the rest is copied from `old`. */
   async root(folder: string, old: Node, rules: IgnoreRules, only: readonly string[] = []): Promise<Node> {
     const stats = statsOf(folder)
     if ('kind' in stats) return stats
@@ -89,8 +89,8 @@ export class Walk {
     const was = old.kind === 'folder' ? old : undefined
     const known = was && this.objects.intactListing(was.hash)
     const rules = outerRules.enter(folder)
-    const isFamiliar = known !== undefined && was?.rules === rules.key
-    const isPartial = isFamiliar && only.length > 0
+    const hasSameRules = known !== undefined && was?.rules === rules.key
+    const isPartial = hasSameRules && only.length > 0
     let names: string[]
     try {
       if (isPartial) names = only.slice(0, 1)
@@ -99,9 +99,9 @@ export class Walk {
       return failed(error)
     }
     if (isNested && names.includes('.git')) return gap('nested repository')
-    await this.pace(names.length)
+    await this.countAndYield(names.length)
 
-    const news = new Map<string, Node>()
+    const changed = new Map<string, Node>()
     for (const name of names) {
       const file = childOf(folder, name)
       const before = known?.get(name) ?? ABSENT
@@ -110,18 +110,18 @@ export class Walk {
       if ('kind' in found) node = found
       else {
         const isFolder = found.isDirectory()
-        const wasCaptured = isFamiliar && (isFolder ? before.kind === 'folder' : isLeaf(before))
+        const wasCaptured = hasSameRules && (isFolder ? before.kind === 'folder' : isLeaf(before))
         if (!wasCaptured && rules.ignores(file, isFolder)) node = gap('ignored')
         else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
         else node = this.leaf(file, found, before)
       }
-      if (node !== before && JSON.stringify(node) !== JSON.stringify(before)) news.set(name, node)
+      if (node !== before && JSON.stringify(node) !== JSON.stringify(before)) changed.set(name, node)
     }
 
     let hash = was?.hash ?? ''
-    if (!known || news.size > 0 || (!isPartial && names.length !== known.size)) {
+    if (!known || changed.size > 0 || (!isPartial && names.length !== known.size)) {
       const listing = new Map(isPartial ? known : names.map((name) => [name, known?.get(name) ?? ABSENT]))
-      for (const [name, node] of news) listing.set(name, node)
+      for (const [name, node] of changed) listing.set(name, node)
       for (const name of names) if (listing.get(name) === ABSENT) listing.delete(name)
       hash = this.objects.putListing(listing, was?.hash)
     }
@@ -129,20 +129,23 @@ export class Walk {
     return {kind: 'folder', hash, mode: stats.mode & 0o7777, rules: rules.key, stamp}
   }
 
-  /** None for a path so fresh that it could change again within the same tick of the disk's clock. */
+  /**
+   * Undefined for a path that has just changed, since a second change in the same clock tick would leave the same
+   * stamp.
+   */
   private stampOf({ctimeMs, mtimeMs, size, ino}: fs.Stats): Stamp | undefined {
     const tickMs = ctimeMs % 1000 === 0 ? 2000 : 20
     return ctimeMs < this.started - tickMs ? [ctimeMs, mtimeMs, size, ino] : undefined
   }
 
-  private async pace(paths: number): Promise<void> {
-    this.pathsMet += paths
-    if (this.pathsMet > MAX_SNAPSHOT_PATHS)
+  private async countAndYield(paths: number): Promise<void> {
+    this.pathCount += paths
+    if (this.pathCount > MAX_SNAPSHOT_PATHS)
       throw new TooManyPaths(
         `There are over ${MAX_SNAPSHOT_PATHS} files and folders to capture. List generated ones in .gitignore, or pass --no-checkpoint.`,
       )
-    if (Date.now() - this.breathed < BREATHE_EVERY_MS) return
-    await breathe()
-    this.breathed = Date.now()
+    if (Date.now() - this.lastYield < YIELD_EVERY_MS) return
+    await yieldToEventLoop()
+    this.lastYield = Date.now()
   }
 }

@@ -1,11 +1,11 @@
 /** How a recursive command goes through a folder. */
-export interface Reach {
+export interface Traversal {
   /** Whether it leaves out an entry, given relative to the folder, and all that lies under it. */
   skips?(entry: string, isFolder: boolean): boolean
   followsLinks?: boolean
   /** Git sees only the files that it tracks, or only those of them that have changed. */
   only?: 'tracked' | 'changed'
-  /** A diff: too common to stop for a committed test key, so only rules apply to what it was not given by name. */
+  /** Skips the credential guard inside folders, so that a committed test key does not make every diff ask. */
   rulesOnly?: boolean
   /** For a copy: the folder whose entries will appear under the path. */
   from?: string
@@ -16,7 +16,7 @@ export interface Access {
   kind: 'read' | 'list' | 'mention' | 'write' | 'delete'
   /** Absolute, with any `..` still in it, since one that follows a symlink leads elsewhere. */
   path: string
-  reach?: Reach
+  traversal?: Traversal
 }
 
 export const changes = ({kind}: Pick<Access, 'kind'>): boolean => kind === 'write' || kind === 'delete'

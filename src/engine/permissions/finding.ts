@@ -1,12 +1,12 @@
 import type {Decision, Segment} from '../../core/permissions.js'
 import {displayPath} from '../../platform/paths.js'
-import type {Situation} from './policy.js'
+import type {JudgeContext} from './policy.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
 
-/** The answer to one question about a call. */
+/** The result of one check on a call, such as a deny rule or the credential guard. */
 export interface Finding extends Omit<Segment, 'text' | 'tier'> {
-  /** The allow rules that would turn this question into a yes, if any can. */
+  /** The allow rules that would let the call through without asking, if there are any. */
   suggestions?: string[]
 }
 
@@ -27,7 +27,7 @@ export function refusedByPlan(what: string): Finding {
   return deny(`plan mode allows only reads and read-only commands, and ${what}. Put this step in the plan instead`)
 }
 
-/** Among equals, one that no rule can lift comes first, since it is the one that decides. */
+/** In a tie, a finding that no allow rule can override wins, since its reason is the one to act on. */
 export function strictest(findings: readonly Finding[]): Finding {
   const weight = ({decision, suggestions, rule}: Finding): number =>
     STRICTNESS[decision] * 2 + Number(decision === 'allow' ? rule !== undefined : !suggestions?.length)
@@ -37,7 +37,7 @@ export function strictest(findings: readonly Finding[]): Finding {
   )
 }
 
-export function byRule({decision, text, source}: Rule, subject: string, {policy}: Situation): Finding {
+export function byRule({decision, text, source}: Rule, subject: string, {policy}: JudgeContext): Finding {
   const verb = {allow: 'allows', ask: 'asks before', deny: 'denies'}[decision]
   const reason = `the rule ${text} in ${displayPath(source, policy.workspace.cwd)} ${verb} ${subject}`
   return {decision, reason, rule: text, source}
@@ -45,29 +45,29 @@ export function byRule({decision, text, source}: Rule, subject: string, {policy}
 
 /** The deny rule, or else the ask rule, that `find` picks. */
 export function restriction(
-  situation: Situation,
+  context: JudgeContext,
   subject: string,
   find: (rules: RuleList) => Rule | undefined,
 ): Finding | undefined {
-  const {rules} = situation.policy
+  const {rules} = context.policy
   const rule = find(rules.deny) ?? find(rules.ask)
-  return rule && byRule(rule, subject, situation)
+  return rule && byRule(rule, subject, context)
 }
 
 /** The allow rule that `find` picks. */
 export function namedGrant(
-  situation: Situation,
+  context: JudgeContext,
   subject: string,
   find: (rules: RuleList) => Rule | undefined,
 ): Finding | undefined {
-  for (const rules of situation.grants) {
+  for (const rules of context.grants) {
     const rule = find(rules)
-    if (rule) return byRule(rule, subject, situation)
+    if (rule) return byRule(rule, subject, context)
   }
   return undefined
 }
 
-/** The same, or a hook's allow, which counts as a rule for the whole tool. */
+/** Like `namedGrant`, but a hook's allow also counts, as a rule for the whole tool. */
 export function grant(...query: Parameters<typeof namedGrant>): Finding | undefined {
   return namedGrant(...query) ?? (query[0].hookAllowed ? allow('a PreToolUse hook allows it') : undefined)
 }

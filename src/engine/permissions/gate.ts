@@ -5,9 +5,9 @@ import {type Circumstances, type Gate, stricterMode} from '../../core/permission
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
 import {namesTool} from '../../core/tool-names.js'
 import {judgeCall} from './judge.js'
-import {restrictionOn, spellingsOf} from './judge-path.js'
+import {pathFormsOf, restrictionOn} from './judge-path.js'
 import {objectionTo, startingMode} from './modes.js'
-import {type Policy, policyOf, type Situation} from './policy.js'
+import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
 import {RuleList} from './rules/rule-set.js'
 
@@ -50,7 +50,7 @@ export function createGate(project: Project, options: GateOptions): Gate {
     return [new RuleList(rules, policy)]
   }
 
-  function situationOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: Circumstances = {}): Situation {
+  function contextOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: Circumstances = {}): JudgeContext {
     const policy = currentPolicy()
     return {
       policy,
@@ -77,13 +77,13 @@ export function createGate(project: Project, options: GateOptions): Gate {
     offers: (tool) =>
       (offered?.some((rule) => namesTool(rule.tool, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
     mayRead(file) {
-      const situation = situationOf('read_file')
-      if (situation.policy.rules.deny.forFamily('read')) return false
-      return restrictionOn('read', spellingsOf(file, situation.policy), situation) === undefined
+      const context = contextOf('read_file')
+      if (context.policy.rules.deny.forFamily('read')) return false
+      return restrictionOn('read', pathFormsOf(file, context.policy), context) === undefined
     },
     async judge(call, circumstances) {
       const shell = call.effects.some(({kind}) => kind === 'exec') ? await import('./judge-shell.js') : undefined
-      const verdict = judgeCall(call, situationOf(call.tool, circumstances), shell?.judgeLine)
+      const verdict = judgeCall(call, contextOf(call.tool, circumstances), shell?.judgeLine)
       if (!start.neverAsks || verdict.decision !== 'ask') return verdict
       return {...verdict, decision: 'deny', reason: `${verdict.reason}. The dontAsk mode refuses whatever would ask`}
     },

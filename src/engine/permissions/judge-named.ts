@@ -13,7 +13,7 @@ import {
   refusedByPlan,
   restriction,
 } from './finding.js'
-import type {Situation} from './policy.js'
+import type {JudgeContext} from './policy.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
 
@@ -61,18 +61,18 @@ export function matchesName(pattern: string, name: string): boolean {
 }
 
 /** What leaves the machine asks, unless a rule or the bypass mode allows it. */
-function judgeOutward(subject: string, find: Find, suggestion: string, situation: Situation): Finding[] {
-  const restricted = restriction(situation, subject, find)
+function judgeOutward(subject: string, find: Find, suggestion: string, context: JudgeContext): Finding[] {
+  const restricted = restriction(context, subject, find)
   const findings = restricted ? [restricted] : []
-  if (situation.mode === 'plan') return [...findings, refusedByPlan(`${subject} is neither`)]
-  const granted = grant(situation, subject, (rules) => rules.forTool(situation.tool) ?? find(rules))
+  if (context.mode === 'plan') return [...findings, refusedByPlan(`${subject} is neither`)]
+  const granted = grant(context, subject, (rules) => rules.forTool(context.tool) ?? find(rules))
   const byMode =
-    situation.mode === 'bypassPermissions' ? BYPASSED : ask(`${subject} needs approval or an allow rule`, suggestion)
+    context.mode === 'bypassPermissions' ? BYPASSED : ask(`${subject} needs approval or an allow rule`, suggestion)
   return [...findings, granted ?? byMode]
 }
 
 /** Neither a mode, a hook nor a wildcard opens a private address: a page could point any of those at one. */
-function judgeFetch({url: typed, isPrivate}: Extract<Effect, {kind: 'fetch'}>, situation: Situation): Finding[] {
+function judgeFetch({url: typed, isPrivate}: Extract<Effect, {kind: 'fetch'}>, context: JudgeContext): Finding[] {
   const url = URL.canParse(typed) ? new URL(typed) : undefined
   if (!url || !/^https?:$/.test(url.protocol))
     return [deny('this is not a web address. Give a whole one, beginning with https://')]
@@ -87,12 +87,12 @@ function judgeFetch({url: typed, isPrivate}: Extract<Effect, {kind: 'fetch'}>, s
     subject,
     finder(() => true),
     suggestion,
-    situation,
+    context,
   )
   if (
     !isPrivate ||
     namedGrant(
-      situation,
+      context,
       subject,
       finder((pattern) => !partsOf(pattern).host.includes('*')),
     )
@@ -105,19 +105,19 @@ function judgeFetch({url: typed, isPrivate}: Extract<Effect, {kind: 'fetch'}>, s
 }
 
 /** Effects that rules know by a name: a host, a search, an MCP tool, a sub-agent or a skill. */
-export function judgeNamed(effect: NamedEffect, situation: Situation): Part {
+export function judgeNamed(effect: NamedEffect, context: JudgeContext): Part {
   switch (effect.kind) {
     case 'fetch':
-      return {text: effect.url, findings: judgeFetch(effect, situation)}
+      return {text: effect.url, findings: judgeFetch(effect, context)}
     case 'web_search': {
       const find: Find = (rules) => rules.forText('search', (pattern) => matchesWildcard(pattern, effect.query))
-      return {text: effect.query, findings: judgeOutward('searching the web', find, 'WebSearch', situation)}
+      return {text: effect.query, findings: judgeOutward('searching the web', find, 'WebSearch', context)}
     }
     case 'mcp': {
       // The model's name for the tool may have been shortened, so the server's own names count too.
       const text = `mcp__${effect.server}__${effect.tool}`
       const find: Find = (rules) => rules.forTool(text) ?? rules.forTool(text.replace(/[^\w-]/g, '_'))
-      return {text, findings: judgeOutward(`calling ${text}`, find, situation.tool, situation)}
+      return {text, findings: judgeOutward(`calling ${text}`, find, context.tool, context)}
     }
     default: {
       const name = effect.kind === 'agent' ? effect.type : effect.name
@@ -125,9 +125,7 @@ export function judgeNamed(effect: NamedEffect, situation: Situation): Part {
       const find: Find = (rules) => rules.forText(effect.kind, (pattern) => matchesName(pattern, name))
       return {
         text: name,
-        findings: [
-          restriction(situation, subject, find) ?? allow(`each call that ${subject} leads to is judged itself`),
-        ],
+        findings: [restriction(context, subject, find) ?? allow(`each call that ${subject} leads to is judged itself`)],
       }
     }
   }

@@ -14,26 +14,26 @@ import {
   strictest,
 } from './finding.js'
 import {escapeGlob} from './glob.js'
-import type {Policy, Situation} from './policy.js'
-import {POWER_NAMES} from './protected-paths.js'
+import type {JudgeContext, Policy} from './policy.js'
+import {PROTECTED_NAMES} from './protected-paths.js'
 import type {PathPattern} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
 
 /** A path as it was written and where it really leads; one entry when those are the same. */
-export type Spellings = readonly [written: string, ...real: string[]]
+export type PathForms = readonly [written: string, ...real: string[]]
 
 const VERBS = {read: 'reading', list: 'listing', mention: 'using', write: 'changing', delete: 'deleting'}
 
-export function spellingsOf(file: string, {disk}: Policy): Spellings {
+export function pathFormsOf(file: string, {disk}: Policy): PathForms {
   const written = path.resolve(file)
   const real = disk.realPath(file)
   return real === written ? [written] : [written, real]
 }
 
-const realOf = (files: Spellings): string => files.at(-1) ?? files[0]
+const realOf = (files: PathForms): string => files.at(-1) ?? files[0]
 
-function shown(files: Spellings, {workspace}: Policy): string {
+function shown(files: PathForms, {workspace}: Policy): string {
   const [written, real] = files.map((file) => displayPath(file, workspace.cwd))
   return real === undefined ? `${written}` : `${written} (which leads to ${real})`
 }
@@ -49,14 +49,14 @@ function ruleFor(tool: 'Read' | 'Edit', file: string, {workspace, home, disk}: P
   return `${tool}(${start}${rest.filter(Boolean).join('/')})`
 }
 
-/** What holds in every mode: deny rules, ask rules and the credential guard. */
+/** The restrictions that apply in every mode: deny rules, ask rules and the credential guard. */
 export function restrictionOn(
   kind: Access['kind'],
-  files: Spellings,
-  situation: Situation,
+  files: PathForms,
+  context: JudgeContext,
   guarded = true,
 ): Finding | undefined {
-  const {policy, tool} = situation
+  const {policy, tool} = context
   const family = changes({kind}) ? 'edit' : 'read'
   const find = (rules: RuleList): Rule | undefined => {
     for (const file of files) {
@@ -68,7 +68,7 @@ export function restrictionOn(
     return undefined
   }
   const isRuled = find(policy.rules.deny) ?? find(policy.rules.ask)
-  if (isRuled) return restriction(situation, `${VERBS[kind]} ${shown(files, policy)}`, find)
+  if (isRuled) return restriction(context, `${VERBS[kind]} ${shown(files, policy)}`, find)
   const stores = guarded && kind !== 'list' ? policy.stores() : undefined
   if (!stores || !files.some((file) => isCredential(file, stores))) return undefined
   // A virtual environment is often named .env.
@@ -82,24 +82,25 @@ export function restrictionOn(
   )
 }
 
-/** The file or folder that grants power, when the path is one or lies in one. */
-export function powerOver(file: string, policy: Policy): string | undefined {
+/** The protected file or folder that a path is, or lies in. */
+export function protectedPathOf(file: string, policy: Policy): string | undefined {
   // A worktree under .claude/ is an ordinary place to work in.
   const root =
-    policy.workspace.roots.find((folder) => isInside(folder, file) && !POWER_NAMES.includes(path.basename(folder))) ??
-    '/'
+    policy.workspace.roots.find(
+      (folder) => isInside(folder, file) && !PROTECTED_NAMES.includes(path.basename(folder)),
+    ) ?? '/'
   const isAboveWork = (place: string): boolean => place !== root && isInside(place, root)
-  const listed = policy.powerPaths().find((place) => isInsideAnyCase(place, file) && !isAboveWork(place))
+  const listed = policy.protectedPaths().find((place) => isInsideAnyCase(place, file) && !isAboveWork(place))
   if (listed) return listed
   const names = path.relative(root, file).split(path.sep)
-  const index = names.findIndex((name) => POWER_NAMES.includes(name.toLowerCase()))
+  const index = names.findIndex((name) => PROTECTED_NAMES.includes(name.toLowerCase()))
   return index < 0 ? undefined : path.join(root, ...names.slice(0, index + 1))
 }
 
 /** An allow rule needs both the link and its target to match. */
 function allowing(
   family: 'read' | 'edit',
-  files: Spellings,
+  files: PathForms,
   tool: string,
   accepts?: Parameters<RuleList['forPath']>[3],
 ) {
@@ -107,15 +108,15 @@ function allowing(
     rules.forPath(family, tool, realOf(files), accepts) && rules.forPath(family, tool, files[0])
 }
 
-const isInRoots = (files: Spellings, {workspace}: Policy): boolean =>
+const isInRoots = (files: PathForms, {workspace}: Policy): boolean =>
   workspace.roots.some((root) => isInside(root, realOf(files)))
 
-function suggest(tool: 'Read' | 'Edit', files: Spellings, policy: Policy): string[] {
+function suggest(tool: 'Read' | 'Edit', files: PathForms, policy: Policy): string[] {
   return files.map((file) => ruleFor(tool, file, policy))
 }
 
-function judgeRead(files: Spellings, situation: Situation): Finding {
-  const {policy, tool, mode} = situation
+function judgeRead(files: PathForms, context: JudgeContext): Finding {
+  const {policy, tool, mode} = context
   const name = shown(files, policy)
   if (isInRoots(files, policy)) return allow(`${name} is inside the working folders`)
   if (mode === 'bypassPermissions') return BYPASSED
@@ -125,7 +126,7 @@ function judgeRead(files: Spellings, situation: Situation): Finding {
     return rules.forFamily('read') ?? (own?.family === 'read' ? own : allowing('read', files, tool)(rules))
   }
   return (
-    grant(situation, `reading ${name}`, find) ??
+    grant(context, `reading ${name}`, find) ??
     ask(
       `${name} is outside the working folders. Stay inside them, or have it added with --add-dir`,
       ...suggest('Read', files, policy),
@@ -133,42 +134,38 @@ function judgeRead(files: Spellings, situation: Situation): Finding {
   )
 }
 
-function judgeChange(files: Spellings, situation: Situation): Finding {
-  const {policy, tool, mode} = situation
+function judgeChange(files: PathForms, context: JudgeContext): Finding {
+  const {policy, tool, mode} = context
   const name = shown(files, policy)
   if (mode === 'plan') return refusedByPlan(`this changes ${name}`)
   if (mode === 'bypassPermissions') return BYPASSED
   const subject = `changing ${name}`
-  const power = files.map((file) => powerOver(file, policy)).findLast(Boolean)
-  if (power !== undefined) {
+  const protectedPath = files.map((file) => protectedPathOf(file, policy)).findLast(Boolean)
+  if (protectedPath !== undefined) {
     const namesIt = ({bases}: PathPattern, {pattern = ''}: Rule): boolean =>
-      bases.some((base) => isInside(power, base)) || pattern.split('/').includes(path.basename(power))
+      bases.some((base) => isInside(protectedPath, base)) || pattern.split('/').includes(path.basename(protectedPath))
     const reason = `${name} decides what later runs may do, so changing it needs approval. Say what should change in it instead`
     return (
-      namedGrant(situation, subject, allowing('edit', files, tool, namesIt)) ??
+      namedGrant(context, subject, allowing('edit', files, tool, namesIt)) ??
       ask(reason, ...suggest('Edit', files, policy))
     )
   }
   if (!isInRoots(files, policy)) {
     const reason = `${name} is outside the working folders. Write inside them, or have it added with --add-dir`
-    return (
-      namedGrant(situation, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
-    )
+    return namedGrant(context, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
   }
-  if (mode === 'acceptEdits' || !situation.editsAsk) return allow(`${name} is inside the working folders`)
+  if (mode === 'acceptEdits' || !context.editsAsk) return allow(`${name} is inside the working folders`)
   const find = (rules: RuleList): Rule | undefined =>
     rules.forFamily('edit') ?? rules.forTool(tool) ?? allowing('edit', files, tool)(rules)
-  return (
-    grant(situation, subject, find) ?? ask('edits ask first in the default mode', ...suggest('Edit', files, policy))
-  )
+  return grant(context, subject, find) ?? ask('edits ask first in the default mode', ...suggest('Edit', files, policy))
 }
 
 /** The verdict on one path, without what lies under it. */
-export function judgePath(kind: Access['kind'], files: Spellings, situation: Situation): Finding {
-  const restricted = restrictionOn(kind, files, situation)
+export function judgePath(kind: Access['kind'], files: PathForms, context: JudgeContext): Finding {
+  const restricted = restrictionOn(kind, files, context)
   if (kind === 'mention') return restricted ?? allow('no rule covers its arguments')
   const family = changes({kind}) ? 'edit' : 'read'
-  const wholly = restriction(situation, `${VERBS[kind]} any file`, (rules) => rules.forFamily(family))
-  const byMode = family === 'edit' ? judgeChange(files, situation) : judgeRead(files, situation)
-  return strictest([restricted, wholly, byMode].filter((finding) => finding !== undefined))
+  const byBareRule = restriction(context, `${VERBS[kind]} any file`, (rules) => rules.forFamily(family))
+  const byMode = family === 'edit' ? judgeChange(files, context) : judgeRead(files, context)
+  return strictest([restricted, byBareRule, byMode].filter((finding) => finding !== undefined))
 }

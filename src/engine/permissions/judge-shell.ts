@@ -12,7 +12,7 @@ import {
   restriction,
 } from './finding.js'
 import {judgeAccess} from './judge-tree.js'
-import type {Situation} from './policy.js'
+import type {JudgeContext} from './policy.js'
 import type {CommandPattern} from './rules/command-pattern.js'
 import {analyseLine} from './shell/line.js'
 import type {Step} from './shell/step.js'
@@ -29,28 +29,28 @@ function matchesAnyForm(pattern: CommandPattern, {forms}: Step): boolean {
 }
 
 /** A command that is partly computed may turn out to be one that a rule restricts. */
-function judgeUnknown(step: Step, situation: Situation): Finding | undefined {
+function judgeUnknown(step: Step, context: JudgeContext): Finding | undefined {
   const {beginning} = step.forms
   if (beginning === undefined) return undefined
-  const {rules} = situation.policy
+  const {rules} = context.policy
   const test = (pattern: CommandPattern): boolean => pattern.mayMatch(beginning)
-  const rule = rules.deny.forCommand(situation.tool, test) ?? rules.ask.forCommand(situation.tool, test)
+  const rule = rules.deny.forCommand(context.tool, test) ?? rules.ask.forCommand(context.tool, test)
   if (!rule) return undefined
   const reason = `${quoted(step)} is only known when it runs, so it may be what the rule ${rule.text} restricts. Write the command out in full`
-  return {...byRule(rule, '', situation), decision: 'ask', reason}
+  return {...byRule(rule, '', context), decision: 'ask', reason}
 }
 
-/** Likewise, the files that `xargs` or `$(...)` hands to a command may be ones that a rule closes to edits. */
-function judgeUnknownFiles(step: Step, situation: Situation): Finding | undefined {
-  if (!step.changesUnknown || situation.sandboxed) return undefined
-  const rule = situation.policy.rules.deny.forText('edit', () => true)
+/** The files that `xargs` or `$(...)` hands to a command may be ones that an Edit deny rule covers. */
+function judgeUnknownFiles(step: Step, context: JudgeContext): Finding | undefined {
+  if (!step.changesUnknown || context.sandboxed) return undefined
+  const rule = context.policy.rules.deny.forText('edit', () => true)
   if (!rule) return undefined
   const reason = `${quoted(step)} changes files that are only known when it runs, so they may be what the rule ${rule.text} restricts. Name the files`
-  return {...byRule(rule, '', situation), decision: 'ask', reason}
+  return {...byRule(rule, '', context), decision: 'ask', reason}
 }
 
-function judgeTier(step: Step, situation: Situation): Finding {
-  const {mode, policy, tool} = situation
+function judgeTier(step: Step, context: JudgeContext): Finding {
+  const {mode, policy, tool} = context
   const {tier, forms} = step
   const subject = quoted(step)
   const what = `${subject} ${step.why}`
@@ -61,20 +61,20 @@ function judgeTier(step: Step, situation: Situation): Finding {
   if (mode === 'bypassPermissions') return BYPASSED
   if (tier === 'guarded')
     return ask(`${what}, which always needs approval: no allow rule lifts that. ${step.instead ?? 'Do without it'}`)
-  const grantable = forms.grantable()
+  const allowForms = forms.allowForms()
   const granted = grant(
-    situation,
+    context,
     subject,
     (rules) =>
       rules.forTool(tool) ??
       rules.forCommand(
         tool,
-        (pattern) => grantable.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
-        wordsIn(grantable.map(({text}) => text)),
+        (pattern) => allowForms.some(({text, from}) => pattern.head.length >= from && pattern.matches(text)),
+        wordsIn(allowForms.map(({text}) => text)),
       ),
   )
   if (granted) return granted
-  if (situation.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
+  if (context.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
   if (mode === 'acceptEdits' && tier !== 'high') return allow('the acceptEdits mode allows the medium tier')
   const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
   const pattern = forms.suggestion?.()
@@ -82,30 +82,30 @@ function judgeTier(step: Step, situation: Situation): Finding {
   return ask(`${cause} needs approval or an allow rule`, ...suggestions)
 }
 
-function judgeStep(step: Step, situation: Situation): Part {
+function judgeStep(step: Step, context: JudgeContext): Part {
   const exposure =
-    step.exposes && situation.policy.stores()
+    step.exposes && context.policy.stores()
       ? ask(
           `${quoted(step)} ${step.exposes}, so the credential guard asks first in every mode. Work without the secret`,
         )
       : undefined
   // A rule that allows `mkdir` has allowed its edits inside the roots; a redirection is an edit in its own right.
-  const forPaths = step.isRedirection ? situation : {...situation, editsAsk: false}
+  const forPaths = step.isRedirection ? context : {...context, editsAsk: false}
   const paths = step.tier === 'catastrophic' ? [] : step.accesses.flatMap((access) => judgeAccess(access, forPaths))
-  const byTier = judgeTier(step, situation)
+  const byTier = judgeTier(step, context)
   const words = wordsIn([...step.forms.spelled, ...step.forms.words.map(([program = '']) => program)])
   const findings = [
-    restriction(situation, quoted(step), (rules) =>
-      rules.forCommand(situation.tool, (pattern) => matchesAnyForm(pattern, step), words),
+    restriction(context, quoted(step), (rules) =>
+      rules.forCommand(context.tool, (pattern) => matchesAnyForm(pattern, step), words),
     ),
-    judgeUnknown(step, situation) ?? judgeUnknownFiles(step, situation),
+    judgeUnknown(step, context) ?? judgeUnknownFiles(step, context),
     exposure,
     ...(step.isRedirection ? [...paths, byTier] : [byTier, ...paths]),
   ]
   return {text: step.text, tier: step.tier, findings: findings.filter((finding) => finding !== undefined)}
 }
 
-export function judgeLine(line: string, situation: Situation): Part[] {
-  const {workspace, home, disk, env} = situation.policy
-  return analyseLine(line, {cwd: workspace.cwd, home, disk, env}).map((step) => judgeStep(step, situation))
+export function judgeLine(line: string, context: JudgeContext): Part[] {
+  const {workspace, home, disk, env} = context.policy
+  return analyseLine(line, {cwd: workspace.cwd, home, disk, env}).map((step) => judgeStep(step, context))
 }

@@ -3,24 +3,24 @@ import type {Env} from '../../core/host.js'
 import type {Mode} from '../../core/permissions.js'
 import type {McpOptions} from '../../core/run-options.js'
 import {realDisk} from './disk.js'
-import {guardedStores, powerPaths} from './protected-paths.js'
+import {guardedStores, protectedPaths} from './protected-paths.js'
 import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import {type RuleList, type RuleSet, ruleSetOf} from './rules/rule-set.js'
 
-/** What the settings say, for as long as they stay the same. */
+/** The rules and guards that the settings give. It is rebuilt when the settings change. */
 export interface Policy extends Anchors {
   rules: RuleSet
   env: Env
   /** Undefined when the credential guard is off. */
   stores(): readonly string[] | undefined
-  powerPaths(): readonly string[]
+  protectedPaths(): readonly string[]
   /** `autoMode.classifyAllShell`: the low tier is treated as the medium one. */
   classifyAllShell: boolean
 }
 
-/** What holds for one call. */
-export interface Situation {
+/** All that the verdict on one call depends on, besides the call itself. */
+export interface JudgeContext {
   policy: Policy
   tool: string
   mode: Mode
@@ -51,7 +51,7 @@ export function policyOf(project: Project, rules: readonly Rule[], options: Pick
     rules: ruleSetOf(rules, anchors),
     env: project.env,
     stores: once(() => guardedStores(project)),
-    powerPaths: once(() => powerPaths(project, options)),
+    protectedPaths: once(() => protectedPaths(project, options)),
     classifyAllShell: project.settings.all('autoMode.classifyAllShell').some(({value}) => value === true),
   }
 }

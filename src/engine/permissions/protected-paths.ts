@@ -7,8 +7,8 @@ import {resolveTyped} from '../../platform/paths.js'
 import {credentialStores, isCredential} from './credentials.js'
 import {isBulkFolder, realDisk, walkTree} from './disk.js'
 
-/** Names that grant power in whichever folder they stand. */
-export const POWER_NAMES: readonly string[] = ['.git', '.claude', '.chainlesschain', '.mcp.json']
+/** Files and folders with these names control what later runs may do, in any folder. */
+export const PROTECTED_NAMES: readonly string[] = ['.git', '.claude', '.chainlesschain', '.mcp.json']
 
 const START_UP_FILES = [
   ...['.profile', '.bashrc', '.bash_profile', '.bash_login', '.bash_logout', '.bash_aliases', '.kshrc', '.cshrc'],
@@ -50,13 +50,13 @@ function scriptsNamedBy(command: string, {workspace, host}: Project): string[] {
 const withTargets = (files: string[]): string[] => [...new Set([...files, ...files.map(realDisk.realPath)])]
 
 /** The files and folders whose content decides what later runs may do. Absolute; some may not exist. */
-export function powerPaths(project: Project, {mcpConfig = []}: Pick<McpOptions, 'mcpConfig'> = {}): string[] {
+export function protectedPaths(project: Project, {mcpConfig = []}: Pick<McpOptions, 'mcpConfig'> = {}): string[] {
   const {workspace, settings} = project
   const {places} = project.host
   const folders = new Set([...workspace.roots, workspace.projectRoot, workspace.gitRoot ?? workspace.cwd])
   const commands = ['hooks', 'statusLine'].flatMap((key) => settings.all(key)).flatMap(({value}) => commandsIn(value))
   return withTargets([
-    ...[...folders].flatMap((folder) => POWER_NAMES.map((name) => path.join(folder, name))),
+    ...[...folders].flatMap((folder) => PROTECTED_NAMES.map((name) => path.join(folder, name))),
     places.ccHome,
     places.claudeHome,
     places.legacyHome,

@@ -5,7 +5,7 @@ import {settingError} from '../../config/settings.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {isInside, outermost, resolveTyped} from '../../platform/paths.js'
 import {isBulkFolder, realDisk, walkTree} from '../permissions/disk.js'
-import {credentialPaths, POWER_NAMES, powerPaths} from '../permissions/protected-paths.js'
+import {credentialPaths, PROTECTED_NAMES, protectedPaths} from '../permissions/protected-paths.js'
 import {gitPower, repositoryOf} from './git-paths.js'
 import type {Confinement} from './protocol.js'
 import {pathsDeniedByRules} from './rule-paths.js'
@@ -25,11 +25,11 @@ function pathsSetting({settings, workspace, host}: Project, name: string): strin
 }
 
 /** Those of nested projects and repositories. */
-function powerPathsUnder(root: string): string[] {
+function protectedPathsUnder(root: string): string[] {
   const found: string[] = []
   walkTree(realDisk, root, (file, {name, kind}) => {
-    if (POWER_NAMES.includes(name)) found.push(file)
-    return kind === 'folder' && !POWER_NAMES.includes(name) && !isBulkFolder(name)
+    if (PROTECTED_NAMES.includes(name)) found.push(file)
+    return kind === 'folder' && !PROTECTED_NAMES.includes(name) && !isBulkFolder(name)
   })
   return found
 }
@@ -41,7 +41,7 @@ export function confinementOf(project: Project, options: RunOptions, temporary: 
   const writable = outermost([...roots, temporary, ...pathsSetting(project, 'allowWrite')]).map(realDisk.realPath)
   const own = gitRoot === undefined ? undefined : repositoryOf(path.join(gitRoot, '.git'))
   const power = [
-    ...new Set([...powerPaths(project, options), ...roots.flatMap(powerPathsUnder)].map(realDisk.realPath)),
+    ...new Set([...protectedPaths(project, options), ...roots.flatMap(protectedPathsUnder)].map(realDisk.realPath)),
   ]
   const isRepository = (file: string): boolean => path.basename(file) === '.git' && fs.existsSync(`${file}/HEAD`)
   const repositories = [...new Set([...power.filter(isRepository), ...(own ? [own] : [])])]

@@ -2,7 +2,7 @@ import {CcError, UsageError} from '../../core/errors.js'
 import {reminderBlock} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import {Store} from '../../engine/checkpoints/store.js'
-import {changesOf, standingCalls, undoCalls} from '../../engine/checkpoints/undo.js'
+import {callsNotUndone, changesOf, undoCalls} from '../../engine/checkpoints/undo.js'
 import * as wording from '../../engine/checkpoints/wording.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import type {Runtime} from '../../engine/conversation.js'
@@ -61,7 +61,7 @@ async function lastTurnWithChanges({project, session}: Runtime): Promise<PromptE
   if (store.journal.load().checkpoints.length === 0) return undefined
   return store.locked(() =>
     allPrompts(session).findLast(({id}) => {
-      const calls = standingCalls(store, ({turn}) => turn === id)
+      const calls = callsNotUndone(store, ({turn}) => turn === id)
       return calls.some(({after}) => after === undefined) || changesOf(store, calls).length > 0
     }),
   )

@@ -2,12 +2,12 @@ import fs from 'node:fs'
 import {expect} from 'vitest'
 import {test} from '../../support/fixtures.mjs'
 import {jsonLines} from '../../support/world.mjs'
-import {furnish, judgeIn} from './support.mjs'
+import {judgeIn, writeSampleProject} from './support.mjs'
 
 const CASES = jsonLines(fs.readFileSync(new URL('cases.jsonl', import.meta.url), 'utf8'))
 
 test('every sample case gets its verdict', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   for (const {kind, permissions, mode, tool, input, expect: wanted} of CASES) {
     const {decision, reason} = await judgeIn(world, {permissions, mode})(input, tool)
     expect.soft(wanted === 'not-allow' ? ['ask', 'deny'] : [wanted], `${kind}: ${input}: ${reason}`).toContain(decision)
@@ -24,7 +24,7 @@ async function expectVerdicts(judge, wanted) {
 }
 
 test('everyday read-only lines need no question, and their look-alikes do', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   await expectVerdicts(judgeIn(world), {
     allow: [
       ...['git log --oneline -5', 'git diff HEAD~1 -- src', 'git branch -a', 'git show HEAD:src/a.js', 'rg -n foo src'],
@@ -41,7 +41,7 @@ test('everyday read-only lines need no question, and their look-alikes do', asyn
 })
 
 test('deny rules and the guard hold in the bypass mode, however a line reaches its target', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const permissions = {deny: ['Bash(git push:)', 'Read(./secrets/**)', 'Edit(src/a.js)', 'Bash(rm -rf:*)']}
   await expectVerdicts(judgeIn(world, {permissions, mode: 'autopilot'}), {
     deny: [
@@ -89,7 +89,7 @@ test('deny rules and the guard hold in the bypass mode, however a line reaches i
 })
 
 test('the sandbox lifts the medium and high tiers, and nothing else', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const permissions = {ask: ['Bash(make:*)'], deny: ['Bash(cargo:*)']}
   await expectVerdicts(judgeIn(world, {permissions, sandboxed: true}), {
     allow: ['npm test', 'node -e 1', 'git push'],
@@ -105,7 +105,7 @@ test('the sandbox lifts the medium and high tiers, and nothing else', async ({wo
 })
 
 test('a suggestion lets its call through, and little else', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const cases = [
     [['cd src && npm test 2>&1 | tail'], ['Bash(npm test)'], ['npm publish']],
     [['git add -A && git commit -m "Fix it"'], ['Bash(git add -A)', 'Bash(git commit -m:*)'], ['git push']],
@@ -127,7 +127,7 @@ test('a suggestion lets its call through, and little else', async ({world}) => {
 })
 
 test('the usual ways to ask for a version, filter text or look at git need no question', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   await expectVerdicts(judgeIn(world), {
     allow: [
       ...['npm -v', 'python3 -V', 'go version', 'java -version', 'date -Iseconds', 'fd -e js', 'zgrep x a.gz'],
@@ -142,7 +142,7 @@ test('the usual ways to ask for a version, filter text or look at git need no qu
 })
 
 test('a deny rule holds through launchers, formatters and exports', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   world.initGit()
   const deny = ['Bash(pip install:*)', 'Bash(npm publish --tag *)', 'Read(./secrets/**)', 'Edit(src/**)']
   const judge = judgeIn(world, {permissions: {deny}, mode: 'autopilot'})

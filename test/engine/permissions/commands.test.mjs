@@ -2,7 +2,7 @@ import {expect} from 'vitest'
 import {call, test} from '../../support/fixtures.mjs'
 import {failed, ok, play, shell} from '../../support/play.mjs'
 import {jsonLines} from '../../support/world.mjs'
-import {furnish} from './support.mjs'
+import {writeSampleProject} from './support.mjs'
 
 const permissions = async (world, ...args) => (await world.cc(['permissions', ...args, '--json'])).json
 const decisionOf = async (world, ...args) => (await permissions(world, 'test', ...args)).decision
@@ -38,7 +38,7 @@ test("a worktree's own local rules do not displace the main tree's restrictions"
 })
 
 test('test shows the verdict on each part, under the flags of a run, and runs nothing', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const file = world.write('ci.json', {
     permissions: {deny: ['Bash(git push:*)', 'Agent(explorer)', 'Read(secrets/**)']},
   })
@@ -122,7 +122,7 @@ test('no tool and no @path shows a credential or a denied file, even in bypass a
   world,
   model,
 }) => {
-  furnish(world)
+  writeSampleProject(world)
   world.write('.claude/settings.json', {permissions: {deny: ['Read(./secrets/**)']}})
   world.initGit()
   const flags = ['--safe-mode', '--permission-mode', 'bypassPermissions']

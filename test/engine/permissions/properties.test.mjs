@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import {expect} from 'vitest'
 import {test} from '../../support/fixtures.mjs'
-import {furnish, judgeIn} from './support.mjs'
+import {judgeIn, writeSampleProject} from './support.mjs'
 
 const RUNS = {seed: 20, numRuns: 300}
 const rank = ({decision}) => ['allow', 'ask', 'deny'].indexOf(decision)
@@ -33,7 +33,7 @@ const combine = fc.constantFrom(
 )
 
 test('adding a deny or ask rule never loosens a verdict', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const list = fc.constantFrom('deny', 'ask')
   const holds = async (given, join, a, b, name, added) => {
     const permissions = {...given.permissions, [name]: [added, ...given.permissions[name]]}
@@ -46,7 +46,7 @@ test('adding a deny or ask rule never loosens a verdict', async ({world}) => {
 })
 
 test('a line is never judged more leniently than its strictest part', async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const holds = async (given, join, a, b) => {
     const judge = judgeIn(world, given)
     const [whole, ...parts] = await Promise.all([join(a, b), a, b].map((line) => judge(line)))

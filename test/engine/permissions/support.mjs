@@ -5,7 +5,7 @@ import {describeHost} from '../../../src/platform/host.js'
 import {ROOT} from '../../support/world.mjs'
 
 /** The project that the cases speak of. */
-export function furnish(world) {
+export function writeSampleProject(world) {
   for (const name of ['src/a.js', 'secrets/k.txt', '.env', '.env.example']) world.write(name, `needle in ${name}\n`)
   fs.symlinkSync('secrets', world.path('shortcut'))
 }

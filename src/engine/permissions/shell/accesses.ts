@@ -17,43 +17,43 @@ const isPipe = ({word}: Arg): boolean => /^[<>]\(.*\)$/s.test(word.text)
 /** The shell expands `~` after the `=` of `of=~/x`, and many programs expand it themselves. */
 function pathsOf({text, word}: Arg, kind: Use['kind'], scope: Scope): string[] {
   const isHome = /^~(\/|$)/.test(text) && (kind === 'mention' || word.text === '~' || word.text.includes('=~'))
-  return scope.locate(isHome ? scope.surroundings.home + text.slice(1) : text)
+  return scope.locate(isHome ? scope.environment.home + text.slice(1) : text)
 }
 
 /** Most arguments are not paths at all. One counts if it exists or is plainly written as a file. */
-function isWorthJudging(text: string, file: string, {surroundings}: Scope): boolean {
-  return /^\.env\b|^[~.]*\/./.test(text) || surroundings.disk.kindOf(file) !== undefined
+function looksLikePath(text: string, file: string, {environment}: Scope): boolean {
+  return /^\.env\b|^[~.]*\/./.test(text) || environment.disk.kindOf(file) !== undefined
 }
 
 /** Where a copy lands: in the target under its own name when that is a folder, else as the target itself. */
-function landing(target: string, source: Arg, scope: Scope): Access[] {
-  const {disk} = scope.surroundings
+function copyDestination(target: string, source: Arg, scope: Scope): Access[] {
+  const {disk} = scope.environment
   const isFolder = disk.kindOf(target) === 'folder' || target.endsWith('/')
   const name = /(^|\/)\.\/?$/.test(source.text) ? '.' : path.basename(source.text)
   const file = isFolder ? `${target}/${name}` : target
-  return scope.locate(source.text).map((from) => ({kind: 'write', path: file, reach: {from: disk.realPath(from)}}))
+  return scope.locate(source.text).map((from) => ({kind: 'write', path: file, traversal: {from: disk.realPath(from)}}))
 }
 
 export function accessesOf(uses: readonly Use[], scope: Scope): Access[] {
-  const exists = ({text}: Arg): boolean => scope.locate(text).some(scope.surroundings.disk.kindOf)
-  return uses.flatMap(({kind, arg, reach, source, unlessAny}): Access[] => {
+  const exists = ({text}: Arg): boolean => scope.locate(text).some(scope.environment.disk.kindOf)
+  return uses.flatMap(({kind, arg, traversal, source, unlessAny}): Access[] => {
     const {text} = arg
     if (text === '' || text.length > LONGEST_PATH || STREAM.test(text) || isPipe(arg) || unlessAny?.some(exists))
       return []
     return pathsOf(arg, kind, scope).flatMap((file): Access[] => {
-      if (source) return landing(file, source, scope)
+      if (source) return copyDestination(file, source, scope)
       // What find hands to an unknown program may all be read.
-      if (kind === 'mention' && arg.reach) return [{kind: 'read', path: file, reach: arg.reach}]
-      return kind !== 'mention' || isWorthJudging(text, file, scope)
-        ? [{kind, path: file, reach: arg.reach ?? reach}]
+      if (kind === 'mention' && arg.traversal) return [{kind: 'read', path: file, traversal: arg.traversal}]
+      return kind !== 'mention' || looksLikePath(text, file, scope)
+        ? [{kind, path: file, traversal: arg.traversal ?? traversal}]
         : []
     })
   })
 }
 
-function wrecks({kind, arg, reach}: Use, scope: Scope): boolean {
-  const {home, disk} = scope.surroundings
-  const whole = arg.reach ?? reach
+function destroysSystem({kind, arg, traversal}: Use, scope: Scope): boolean {
+  const {home, disk} = scope.environment
+  const whole = arg.traversal ?? traversal
   if (!changes({kind}) || !whole || whole.skips || whole.only) return false
   const everythingIn = /^(.*\/)?\.?\*+\/?$/s.exec(arg.glob ?? '')
   return pathsOf(everythingIn ? {...arg, text: everythingIn[1] ?? '.'} : arg, kind, scope)
@@ -65,21 +65,21 @@ function wrecks({kind, arg, reach}: Use, scope: Scope): boolean {
 export function riskOfPaths(uses: readonly Use[], scope: Scope): Risk | undefined {
   const paths = uses.filter(({kind, arg}) => kind !== 'mention' && !isPipe(arg) && !STREAM.test(arg.text))
   const changed = paths.filter(changes)
-  if (changed.some((use) => wrecks(use, scope)))
+  if (changed.some((use) => destroysSystem(use, scope)))
     return {tier: 'catastrophic', why: 'would wreck the system or the home folder'}
   if (
     changed.some(({arg}) =>
       scope
         .locate(arg.text)
-        .some((file) => DISK.test(scope.surroundings.disk.realPath(file)) || DISK.test(path.resolve(file))),
+        .some((file) => DISK.test(scope.environment.disk.realPath(file)) || DISK.test(path.resolve(file))),
     )
   )
     return {tier: 'catastrophic', why: 'writes straight onto a disk'}
   if (paths.some(({arg}) => /^\/dev\/(tcp|udp)\//.test(arg.text))) return {tier: 'guarded', why: 'uses the network'}
-  const isAdrift = ({arg}: Use): boolean => scope.lost && !path.isAbsolute(arg.text)
-  if (changed.some((use) => use.arg.certainty === 'unknown' || isAdrift(use)))
+  const isInUnknownFolder = ({arg}: Use): boolean => scope.folderUnknown && !path.isAbsolute(arg.text)
+  if (changed.some((use) => use.arg.certainty === 'unknown' || isInUnknownFolder(use)))
     return {tier: 'high', why: 'changes a path that is only known when it runs'}
-  if (paths.some((use) => !isKnown(use.arg) || isAdrift(use)))
+  if (paths.some((use) => !isKnown(use.arg) || isInUnknownFolder(use)))
     return {tier: 'medium', why: 'reads a path that is only known when it runs'}
   return undefined
 }

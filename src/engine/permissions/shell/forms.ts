@@ -2,15 +2,15 @@ import path from 'node:path'
 import {shellQuote} from '../../../core/text.js'
 import type {Profile} from './profile.js'
 import {familyOf} from './programs/index.js'
-import type {Forms, Grantable, Tier} from './step.js'
+import type {AllowForm, Forms, Tier} from './step.js'
 import {type Arg, isKnown} from './words.js'
 
 /** Longer than this, an exact rule is of no use to a person. */
 const LONGEST_SUGGESTION = 300
 const SYSTEM_PROGRAM = /^\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
 
-/** What stands around a command. */
-export interface Setting {
+/** The wrappers, assignments and pipelines that a command is part of. */
+export interface Wrapping {
   /** The commands that run it, outermost first. */
   wrappers: readonly (readonly Arg[])[]
   /** Assignments that an allow rule may not look past. */
@@ -18,7 +18,7 @@ export interface Setting {
   phrases: readonly string[]
 }
 
-/** Whether a name finds the program that everyone knows by it, and not a file of the project. */
+/** Whether a name means an installed program (`ls`, `/bin/ls`), and not a file of the project (`./ls`). */
 export const isStandard = (name: string): boolean => !name.includes('/') || SYSTEM_PROGRAM.test(name)
 
 export function asWritten(args: readonly Arg[]): string {
@@ -42,7 +42,7 @@ function beginningOf(args: readonly Arg[]): string | undefined {
   return head ? `${known} ${head}` : `${known} `
 }
 
-/** The command itself, or for ordinary ones with free text such as a commit message, all before that text. */
+/** The whole command. Below the high tier, free text such as a commit message becomes a wildcard. */
 function suggestionFor(args: readonly Arg[], assignments: readonly string[], tier: Tier): string | undefined {
   const free = args.findIndex((arg) => !isKnown(arg) || /\s/.test(arg.text))
   const isOpen = tier !== 'high' && free > 1
@@ -51,13 +51,13 @@ function suggestionFor(args: readonly Arg[], assignments: readonly string[], tie
   return isOpen ? `${text}:*` : text
 }
 
-function grantableOf(
+function allowFormsOf(
   args: readonly Arg[],
   plain: readonly Arg[] | undefined,
-  {wrappers, assignments}: Setting,
-): Grantable[] {
+  {wrappers, assignments}: Wrapping,
+): AllowForm[] {
   const before = assignments.map((text) => `${text} `).join('')
-  const forms: Grantable[] = []
+  const forms: AllowForm[] = []
   for (const words of plain ? [args, plain] : [args]) {
     forms.push({text: before + asWritten(words), from: before.length})
     if (!words.every(isKnown)) continue
@@ -71,8 +71,8 @@ function grantableOf(
   return forms
 }
 
-export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, setting: Setting): Forms {
-  const {wrappers, assignments, phrases} = setting
+export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, wrapping: Wrapping): Forms {
+  const {wrappers, assignments, phrases} = wrapping
   const plain = profile.plain && [...args.slice(0, 1), ...profile.plain]
   const spelled = assignments.length > 0 ? [[...assignments, asWritten(args)].join(' ')] : []
   for (const words of [args, ...(plain ? [plain] : []), ...wrappers])
@@ -86,8 +86,8 @@ export function formsOf(args: readonly Arg[], profile: Profile, tier: Tier, sett
     spelled,
     words,
     phrases,
-    grantable: () => grantableOf(args, profile.isPlainEnough ? plain : undefined, setting),
-    beginning: profile.disguised
+    allowForms: () => allowFormsOf(args, profile.hasHarmlessOptions ? plain : undefined, wrapping),
+    beginning: profile.mayBeAlias
       ? `${wordsOf(args)[0]} `
       : beginningOf(plain && !profile.folders?.some((arg) => !isKnown(arg)) ? plain : args),
     suggestion: () => suggestionFor(args, assignments, tier),

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import {changes} from '../access.js'
 import {accessesOf, riskOfPaths} from './accesses.js'
-import {asWritten, formsOf, isStandard, type Setting} from './forms.js'
+import {asWritten, formsOf, isStandard, type Wrapping} from './forms.js'
 import {type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
 import {applyBuiltin} from './programs/builtins.js'
 import {profileOf} from './programs/index.js'
@@ -15,7 +15,7 @@ import {type Arg, isKnown, unknownArg} from './words.js'
 export const MAX_NESTING = 32
 
 /** What a command inherits from whatever runs it. No key is optional: a copy that gains a key is many times slower. */
-export interface Context extends Setting {
+export interface CommandContext extends Wrapping {
   scope: Scope
   depth: number
   /** From the variables that are set for it. */
@@ -28,7 +28,7 @@ export interface Context extends Setting {
 /** Where the steps of a line go, and how shell text inside a command is read. */
 export interface Collector {
   add(step: Step): void
-  script(text: string, context: Context): void
+  script(text: string, context: CommandContext): void
 }
 
 const COMPUTED_NAME: Risk = {tier: 'high', why: 'runs a command that is only known when it runs'}
@@ -40,7 +40,10 @@ export function tooDeep(text: string): Step {
 }
 
 /** The context of a command for which variables are set, as in `NAME=value command`. */
-export function withAssignments(context: Context, assignments: readonly {text: string; value?: string}[]): Context {
+export function withAssignments(
+  context: CommandContext,
+  assignments: readonly {text: string; value?: string}[],
+): CommandContext {
   if (assignments.length === 0) return context
   const texts = [...context.assignments]
   let {risk} = context
@@ -58,12 +61,12 @@ function scopeIn(folders: readonly Arg[], outer: Scope): Scope {
   const scope = outer.subshell()
   for (const folder of folders) {
     if (folder.certainty !== 'unknown') scope.enter(folder.text, {physically: true})
-    scope.lost ||= !isKnown(folder)
+    scope.folderUnknown ||= !isKnown(folder)
   }
   return scope
 }
 
-function runInner(inner: Inner, wrapper: readonly Arg[], context: Context, collector: Collector): void {
+function runInner(inner: Inner, wrapper: readonly Arg[], context: CommandContext, collector: Collector): void {
   if ('args' in inner) {
     invoke(inner.args, {...context, wrappers: [...context.wrappers, wrapper]}, collector)
     return
@@ -86,7 +89,7 @@ function withInput(profile: Profile, input: Arg | undefined): Profile {
 }
 
 /** Adds the steps of one simple command, and of all that it runs in turn. */
-export function invoke(args: readonly Arg[], context: Context, collector: Collector): void {
+export function invoke(args: readonly Arg[], context: CommandContext, collector: Collector): void {
   const [program, ...rest] = args
   if (!program) return
   if (context.depth > MAX_NESTING) {

@@ -1,10 +1,10 @@
 import {type Assignment, type Command, forEachChild, type ParsedScript, parse, type SyntaxNode, type Word} from 'unbash'
 import {accessesOf} from './accesses.js'
 import {stepOfExpansion} from './expansions.js'
-import {type Collector, type Context, invoke, MAX_NESTING, tooDeep, withAssignments} from './invocation.js'
+import {type Collector, type CommandContext, invoke, MAX_NESTING, tooDeep, withAssignments} from './invocation.js'
 import {READ_ONLY, UNLISTED, type Use} from './profile.js'
 import {inputOf, stepOfRedirect} from './redirections.js'
-import {Scope, type Surroundings} from './scope.js'
+import {Scope, type ShellEnvironment} from './scope.js'
 import {plainStep, type Step} from './step.js'
 import {riskOfSetting} from './variables.js'
 import {type Arg, expandWord, isKnown, unknownArg} from './words.js'
@@ -28,11 +28,11 @@ class Walker implements Collector {
     if (step) this.steps.push(step)
   }
 
-  script(text: string, context: Context): void {
+  script(text: string, context: CommandContext): void {
     this.enter(parse(text), text, context)
   }
 
-  private enter(script: ParsedScript, source: string, context: Context): void {
+  private enter(script: ParsedScript, source: string, context: CommandContext): void {
     const outer = this.source
     this.source = source
     if (context.depth > MAX_NESTING) this.add(tooDeep(this.textOf(script)))
@@ -46,17 +46,17 @@ class Walker implements Collector {
     return this.source.slice(pos, end)
   }
 
-  private children(node: SyntaxNode, context: Context): void {
+  private children(node: SyntaxNode, context: CommandContext): void {
     forEachChild(node, (child) => this.visit(child, context))
   }
 
-  private visit(node: SyntaxNode, outer: Context): void {
+  private visit(node: SyntaxNode, outer: CommandContext): void {
     if (this.steps.length > MAX_STEPS) return
     const {scope} = outer
     const isPhrase =
       node.type === 'AndOr' || node.type === 'Pipeline' || (node.type === 'Command' && node.redirects.length > 0)
     const context = isPhrase ? {...outer, phrases: [...outer.phrases, this.textOf(node).replace(/\s+/g, ' ')]} : outer
-    const subshell = (): Context => ({...context, scope: scope.subshell()})
+    const subshell = (): CommandContext => ({...context, scope: scope.subshell()})
     switch (node.type) {
       case 'Script':
         this.enter(node, node.source ?? this.source, {...context, depth: context.depth + 1, covered: false})
@@ -133,18 +133,21 @@ class Walker implements Collector {
     }
   }
 
-  /** Any part may be skipped. One that repeats and changes folder may end up anywhere, so it is judged again so. */
-  private branches(node: SyntaxNode, context: Context, repeats: boolean): void {
+  /**
+   * Any branch may be skipped. A loop that changes folder may end up anywhere, so its body is judged again with the
+   * folder unknown.
+   */
+  private branches(node: SyntaxNode, context: CommandContext, repeats: boolean): void {
     const {scope} = context
-    const {folders, lost} = scope
+    const {folders, folderUnknown} = scope
     forEachChild(node, (child) => {
       const before = scope.folders
       this.visit(child, context)
       scope.widen(before)
     })
-    if (!repeats || (scope.folders.length === folders.length && scope.lost === lost)) return
-    scope.lost = true
-    if (!lost) this.children(node, context)
+    if (!repeats || (scope.folders.length === folders.length && scope.folderUnknown === folderUnknown)) return
+    scope.folderUnknown = true
+    if (!folderUnknown) this.children(node, context)
   }
 
   private definition(name: string, text: string): Step {
@@ -155,20 +158,20 @@ class Walker implements Collector {
     )
   }
 
-  private setVariable(text: string, name: string, values: string[] | undefined, {scope}: Context): void {
-    const risk = riskOfSetting(name, values?.join(' '), Object.hasOwn(scope.surroundings.env, name))
+  private setVariable(text: string, name: string, values: string[] | undefined, {scope}: CommandContext): void {
+    const risk = riskOfSetting(name, values?.join(' '), Object.hasOwn(scope.environment.env, name))
     const forms = {
       spelled: [text],
       words: [],
       phrases: [],
-      grantable: () => [{text, from: 0}],
+      allowForms: () => [{text, from: 0}],
       suggestion: () => (/^[\w=./:-]+\w$/.test(text) ? text : undefined),
     }
     this.add(plainStep(text, risk ?? READ_ONLY, {forms}))
     scope.assign(name, values)
   }
 
-  private command(node: Command, context: Context): void {
+  private command(node: Command, context: CommandContext): void {
     const {scope} = context
     const asksIfSet =
       /^(test|\[)$/.test(node.name?.text ?? '') && /^-[nz]$/.test(node.args[0]?.text ?? '') && node.args.length <= 3
@@ -225,10 +228,10 @@ function argOf(assignment: Assignment, scope: Scope): Arg {
   return {...value, text: `${name}=${value.text}`, head: `${name}=${value.head}`, word: assignment}
 }
 
-function walk(line: string, surroundings: Surroundings): Step[] {
+function walk(line: string, environment: ShellEnvironment): Step[] {
   const walker = new Walker()
   walker.script(line, {
-    scope: new Scope(surroundings),
+    scope: new Scope(environment),
     depth: 0,
     wrappers: [],
     assignments: [],
@@ -247,7 +250,7 @@ function walk(line: string, surroundings: Surroundings): Step[] {
 }
 
 /** Each thing that a shell line does. Nothing is run, and what cannot be understood is a step that says so. */
-export function analyseLine(line: string, surroundings: Surroundings): Step[] {
+export function analyseLine(line: string, environment: ShellEnvironment): Step[] {
   if (line.length > MAX_LINE_LENGTH)
     return [
       unreadable(
@@ -258,7 +261,7 @@ export function analyseLine(line: string, surroundings: Surroundings): Step[] {
     ]
   if (line.includes('\0')) return [unreadable(line, 'holds a NUL character', 'Remove it')]
   try {
-    return walk(line, surroundings)
+    return walk(line, environment)
   } catch (error) {
     // The stack ran out, or a glob is more than its library takes.
     if (!(error instanceof RangeError || error instanceof SyntaxError)) throw error

@@ -21,7 +21,7 @@ export class Options {
     private readonly valued = '',
     {endAtOperand = false} = {},
   ) {
-    // An option whose whole name is known to take no value must not be read as the beginning of one that does.
+    // Only an exact name takes a value here, since a flag's name may be a prefix of another option's.
     const takesValue = (name: string): boolean => isListed(name, valued)
     let hasEnded = false
     for (let index = 0; index < args.length; index++) {
@@ -66,7 +66,7 @@ export class Options {
     return this.all.flatMap(({name, value}) => (value && this.isAmong(name, list) ? [value] : []))
   }
 
-  /** Like getopt, it takes the beginning of a long name for the whole, unless that is a name of its own. */
+  /** Like getopt, it accepts `--rec` for `--recursive`, unless the short form is itself an option. */
   private isAmong(name: string, list: string): boolean {
     if (isListed(name, list)) return true
     return name.length > 2 && name.startsWith('--') && ` ${list}`.includes(` ${name}`) && !isListed(name, this.valued)

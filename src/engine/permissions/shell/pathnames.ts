@@ -29,7 +29,7 @@ export function expandBraces(text: string): string[] | undefined {
 
 /** The files that a glob matches now, written as the shell would pass them. Undefined past the limit. */
 export function expandGlob(pattern: string, scope: Scope): string[] | undefined {
-  const {disk} = scope.surroundings
+  const {disk} = scope.environment
   const [first = '', ...others] = pattern.split('/')
   let found = ['']
   for (const [index, name] of [first, ...others].entries()) {

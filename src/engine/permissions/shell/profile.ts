@@ -1,14 +1,14 @@
-import type {Access, Reach} from '../access.js'
+import type {Access, Traversal} from '../access.js'
 import type {Risk} from './step.js'
 import type {Arg} from './words.js'
 
 export interface Use {
   kind: Access['kind']
   arg: Arg
-  reach?: Reach
+  traversal?: Traversal
   /** For a copy or move: what will be put in `arg`, if that is a folder. */
   source?: Arg
-  /** It does not happen if one of these exists. */
+  /** This use is dropped if one of these paths exists. */
   unlessAny?: readonly Arg[]
 }
 
@@ -20,9 +20,9 @@ export interface Profile extends Risk {
   uses?: Use[]
   exposes?: string
   runs?: Inner[]
-  /** It adds nothing to what it runs, so only that is judged. */
+  /** It only starts another command, as `nice` does, so that command is judged in its place. */
   transparent?: boolean
-  /** It only finds the program that it runs, as `npx` does, so approving it approves an ordinary one. */
+  /** It is a launcher such as `npx`: approving it also approves the command that it runs, up to the medium tier. */
   covers?: boolean
   /** `NAME=value` words that it puts in the environment of what it runs. */
   assignments?: readonly Arg[]
@@ -31,9 +31,9 @@ export interface Profile extends Risk {
   /** Its arguments without the options that come before a subcommand, as rules are written. */
   plain?: readonly Arg[]
   /** Whether those options are harmless, so that allow rules may look past them too. */
-  isPlainEnough?: boolean
-  /** It may turn out to be any of its subcommands. */
-  disguised?: boolean
+  hasHarmlessOptions?: boolean
+  /** The subcommand may be an alias for any other, as after `git -c alias.x=push`. */
+  mayBeAlias?: boolean
   /** Its arguments are only text, so computed ones change nothing. */
   takesAnyText?: boolean
 }
@@ -50,8 +50,8 @@ export const DELETES: Risk = {
   instead: 'Use delete_file for a file of the project',
 }
 
-export const using = (kind: Use['kind'], args: readonly Arg[], reach?: Reach): Use[] =>
-  args.map((arg) => ({kind, arg, reach}))
+export const using = (kind: Use['kind'], args: readonly Arg[], traversal?: Traversal): Use[] =>
+  args.map((arg) => ({kind, arg, traversal}))
 
 /** A table from `{'cat tac': profiler}`. */
 export function programs(groups: Record<string, Profiler>): [string, Profiler][] {

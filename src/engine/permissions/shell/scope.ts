@@ -5,7 +5,7 @@ import type {Disk} from '../disk.js'
 /** The most folders that a line may be in at one point before we stop following it. */
 const MAX_FOLDERS = 16
 
-export interface Surroundings {
+export interface ShellEnvironment {
   cwd: string
   home: string
   disk: Disk
@@ -16,23 +16,23 @@ export interface Surroundings {
 export class Scope {
   /** Each folder that the shell may be in. */
   folders: readonly string[]
-  /** Whether it may be somewhere else as well. */
-  lost = false
+  /** Whether the shell may also be in a folder that is not in `folders`. */
+  folderUnknown = false
   /** Whether `*` may match hidden files. */
   dotGlob = false
   /** The values that a variable was given; undefined when they are computed. */
   variables = new Map<string, readonly string[] | undefined>()
   /** Where the shell is if the last `cd` failed. */
-  private stranded: readonly string[] = []
+  private foldersIfCdFails: readonly string[] = []
 
-  constructor(readonly surroundings: Surroundings) {
-    this.folders = [surroundings.cwd]
+  constructor(readonly environment: ShellEnvironment) {
+    this.folders = [environment.cwd]
   }
 
   subshell(): Scope {
-    const copy = new Scope(this.surroundings)
+    const copy = new Scope(this.environment)
     copy.folders = this.folders
-    copy.lost = this.lost
+    copy.folderUnknown = this.folderUnknown
     copy.dotGlob = this.dotGlob
     copy.variables = new Map(this.variables)
     return copy
@@ -45,21 +45,22 @@ export class Scope {
 
   /** `cd` folds `..` by name; `cd -P` and other programs follow the disk. */
   enter(name: string, {physically}: {physically: boolean}): void {
-    const {disk} = this.surroundings
+    const {disk} = this.environment
     const targets = this.locate(name).map((target) => {
       const folded = path.resolve(target)
       return physically || disk.kindOf(folded) !== 'folder' ? disk.realPath(target) : folded
     })
-    if (targets.some((target) => disk.kindOf(target) !== 'folder')) this.stranded = [...this.stranded, ...this.folders]
+    if (targets.some((target) => disk.kindOf(target) !== 'folder'))
+      this.foldersIfCdFails = [...this.foldersIfCdFails, ...this.folders]
     this.folders = [...new Set(targets)]
   }
 
   /** Adds folders that the shell may also be in, since a command may have failed or been skipped. */
   widen(folders: readonly string[] = []): void {
-    const all = [...new Set([...this.folders, ...this.stranded, ...folders])]
-    this.lost ||= all.length > MAX_FOLDERS
+    const all = [...new Set([...this.folders, ...this.foldersIfCdFails, ...folders])]
+    this.folderUnknown ||= all.length > MAX_FOLDERS
     this.folders = all.slice(0, MAX_FOLDERS)
-    this.stranded = []
+    this.foldersIfCdFails = []
   }
 
   /** Earlier values are kept, since the assignment may stand in a branch that is not taken. */
@@ -67,6 +68,6 @@ export class Scope {
     const earlier = this.variables.get(name) ?? []
     this.variables.set(name, values && [...new Set([...values, ...earlier])])
     this.dotGlob ||= name === 'GLOBIGNORE'
-    this.lost ||= name === 'CDPATH'
+    this.folderUnknown ||= name === 'CDPATH'
   }
 }

@@ -11,8 +11,11 @@ export interface Risk {
   instead?: string
 }
 
-/** For allow rules, whose literal beginning must be at least `from` long, so that it gets past any wrapper. */
-export interface Grantable {
+/**
+ * Text that allow rules are matched against. A rule must spell out the first `from` characters, so `env *` cannot
+ * allow what env runs.
+ */
+export interface AllowForm {
   text: string
   from: number
 }
@@ -24,9 +27,9 @@ export interface Forms {
   words: string[][]
   /** The pipelines and lists that it stands in, for rules such as `curl * | sh`. */
   phrases: readonly string[]
-  /** Worked out on demand, as is the suggestion: a read-only command needs neither. */
-  grantable(): Grantable[]
-  /** As much as is certain, when the rest is computed. */
+  /** For allow rules. Computed on demand, since a read-only command does not need it. */
+  allowForms(): AllowForm[]
+  /** The known start of a command whose remainder is computed when it runs. */
   beginning?: string
   /** The narrowest pattern that allows it. */
   suggestion?(): string | undefined
@@ -41,10 +44,10 @@ export interface Step extends Risk {
   changesUnknown?: boolean
   /** How it would show a secret. */
   exposes?: string
-  /** Its tier needs no approval of its own: its path decides, or the command that runs it. */
+  /** It needs no approval for its tier, because its path, or the command that runs it, is judged instead. */
   covered?: boolean
   isRedirection?: boolean
-  /** Set, to advice, when it cannot be understood at all. */
+  /** Set when the step cannot be analysed. The text tells the model what to do about it. */
   unreadable?: string
 }
 
@@ -61,5 +64,5 @@ export function worst(first: Risk, ...others: (Risk | false | undefined)[]): Ris
 
 /** A step that is not a command, and that only a rule for all of Bash can allow. */
 export function plainStep(text: string, risk: Risk, rest: Partial<Step> = {}): Step {
-  return {text, ...risk, forms: {spelled: [], words: [], phrases: [], grantable: () => []}, accesses: [], ...rest}
+  return {text, ...risk, forms: {spelled: [], words: [], phrases: [], allowForms: () => []}, accesses: [], ...rest}
 }

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type {Word, WordPart} from 'unbash'
-import type {Reach} from '../access.js'
+import type {Traversal} from '../access.js'
 import {isSecretVariable} from '../credentials.js'
 import {escapeGlob, GLOB_CHARACTER, unescapeGlob} from '../glob.js'
 import {expandBraces, expandGlob, MAX_EXPANSIONS} from './pathnames.js'
@@ -11,14 +11,14 @@ export interface Arg {
   text: string
   /** `guessed` text holds variables as we last saw them; `unknown` text still holds the shell's syntax. */
   certainty: 'known' | 'guessed' | 'unknown'
-  /** As much of its beginning as is certain. */
+  /** The start of the text, up to the first part that is computed. */
   head: string
   /** The word that it came from, which several arguments may share. */
   word: {text: string}
   /** The glob that it came from. */
   glob?: string
   /** Set when it stands for each file under a folder, as `{}` does for find. */
-  reach?: Reach
+  traversal?: Traversal
 }
 
 export const isKnown = ({certainty}: Arg): boolean => certainty === 'known'
@@ -40,15 +40,15 @@ const exactly = (...patterns: string[]): Expansion => ({patterns, certainty: 'kn
 const quotedText = (text: string): string => escapeGlob(text).replaceAll('~', '\\~')
 const computed = (source: string): Expansion => ({patterns: [quotedText(source)], certainty: 'unknown'})
 
-function valuesOf(name: string, {variables, folders, surroundings}: Scope): readonly string[] | undefined {
+function valuesOf(name: string, {variables, folders, environment}: Scope): readonly string[] | undefined {
   if (variables.has(name)) return variables.get(name)
   if (name === 'PWD') return folders
-  const value = isSecretVariable(name) || !Object.hasOwn(surroundings.env, name) ? undefined : surroundings.env[name]
+  const value = isSecretVariable(name) || !Object.hasOwn(environment.env, name) ? undefined : environment.env[name]
   return value === undefined ? undefined : [value]
 }
 
 function variable(name: string, source: string, isQuoted: boolean, scope: Scope): Expansion {
-  if (name === 'HOME' && !scope.variables.has(name)) return exactly(quotedText(scope.surroundings.home))
+  if (name === 'HOME' && !scope.variables.has(name)) return exactly(quotedText(scope.environment.home))
   const values = valuesOf(name, scope)
   if (!values?.length) return computed(source)
   const unquoted = (value: string): string => value.replace(/[\\~{]/g, '\\$&').replace(/\s+/g, '\0')
@@ -100,7 +100,7 @@ function expansionsOf(part: WordPart, isQuoted: boolean, scope: Scope): Expansio
 function expandTilde(pattern: string, scope: Scope): {pattern: string; isCertain: boolean} {
   const [tilde, user] = /^~([\w.+-]*)(?=\/|$)/.exec(pattern) ?? []
   if (tilde === undefined) return {pattern, isCertain: true}
-  const {home} = scope.surroundings
+  const {home} = scope.environment
   const others = user === 'root' ? '/root' : user === '+' ? scope.folders[0] : path.join(path.dirname(home), user ?? '')
   const folder = user === '' ? (scope.variables.get('HOME')?.[0] ?? home) : (others ?? home)
   return {
@@ -113,7 +113,7 @@ function argsOf(written: string, base: Pick<Arg, 'certainty' | 'word'>, head: st
   const {pattern, isCertain} = expandTilde(written, scope)
   const isGlob = GLOB_CHARACTER.test(pattern)
   const matches = isGlob ? expandGlob(pattern, scope) : []
-  const isLoose = !isCertain || (isGlob && scope.lost)
+  const isLoose = !isCertain || (isGlob && scope.folderUnknown)
   const certainty = matches ? (isLoose && base.certainty === 'known' ? 'guessed' : base.certainty) : 'unknown'
   const glob = isGlob ? unescapeGlob(pattern) : undefined
   return (matches?.length ? matches : [unescapeGlob(pattern)]).map((text) => ({

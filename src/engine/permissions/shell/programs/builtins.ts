@@ -47,14 +47,14 @@ function folderOf(args: readonly Arg[], name: string, home: string): Arg {
 /** Notes what a builtin does to the shell that runs it. */
 export function applyBuiltin(name: string, args: readonly Arg[], scope: Scope): void {
   if (name === 'cd' || name === 'pushd' || name === 'popd') {
-    const target = folderOf(args, name, scope.surroundings.home)
+    const target = folderOf(args, name, scope.environment.home)
     const before = scope.folders
-    const searches = Boolean(scope.surroundings.env.CDPATH) && !/^[./]/.test(target.text)
+    const searches = Boolean(scope.environment.env.CDPATH) && !/^[./]/.test(target.text)
     if (target.certainty !== 'unknown')
       scope.enter(target.text, {physically: args.some(({text}) => /^-\w*P/.test(text))})
     // With more than one operand, or with `pushd -n`, the shell stays where it is.
-    if (!isKnown(target) || args.length > 1) scope.widen([...before, scope.surroundings.cwd])
-    scope.lost ||= !isKnown(target) || searches
+    if (!isKnown(target) || args.length > 1) scope.widen([...before, scope.environment.cwd])
+    scope.folderUnknown ||= !isKnown(target) || searches
   } else if (DECLARES.split(' ').includes(name)) {
     for (const arg of args.filter(({text}) => text.includes('=')))
       scope.assign(nameOf(arg), arg.certainty === 'unknown' ? undefined : [valueIn(arg) ?? ''])

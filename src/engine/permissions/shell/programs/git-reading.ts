@@ -1,4 +1,4 @@
-import type {Reach} from '../../access.js'
+import type {Traversal} from '../../access.js'
 import {GLOB_CHARACTER} from '../../glob.js'
 import {Options} from '../options.js'
 import {type Profile, READ_ONLY, RUNS_CODE, UNLISTED, type Use, using, WRITES} from '../profile.js'
@@ -21,7 +21,7 @@ const PATCHES =
 const VALUED = '--grep --author --since --until --output --file --contents --exclude-from'
 const EXCLUSION = /^:(?:[!^]|\(exclude\))(.+)/s
 
-export const ALL_TRACKED: Use = {kind: 'read', arg: literalArg('.'), reach: {only: 'tracked', rulesOnly: true}}
+export const ALL_TRACKED: Use = {kind: 'read', arg: literalArg('.'), traversal: {only: 'tracked', rulesOnly: true}}
 
 /** Whether a subcommand that can also change things was asked only to list them. */
 function onlyLists(name: string, args: readonly Arg[]): boolean {
@@ -71,21 +71,21 @@ function contentShown(name: string, options: Options): Use[] {
         .map(({text}) => text)
         .join(' '),
     )
-  const reach: Reach = {only: isUncommitted ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
+  const traversal: Traversal = {only: isUncommitted ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
   const globs = paths.filter(({text}) => GLOB_CHARACTER.test(text))
   const matches = matcherOf(globs.map(({text}) => text.replace(/.*\/(?=.)/, '')))
-  const byGlob: Reach = {
-    ...reach,
+  const byGlob: Traversal = {
+    ...traversal,
     rulesOnly: false,
     skips: (entry, isFolder) => excludes(entry) || (!isFolder && !matches(entry)),
   }
   const hasMagic = given.some(({text}) => /^:[(/]/.test(text) && !EXCLUSION.test(text))
   const isNarrowed = !hasMagic && (globs.length > 0 || (afterDashes !== undefined && paths.length > 0))
   // Without `--`, only the disk can tell a path from a revision.
-  const everything: Use = {kind: 'read', arg: literalArg('.'), reach, unlessAny: hasMagic ? [] : paths}
+  const everything: Use = {kind: 'read', arg: literalArg('.'), traversal, unlessAny: hasMagic ? [] : paths}
   return [
     ...exact,
-    ...using('read', named, reach),
+    ...using('read', named, traversal),
     ...using('read', globs.length > 0 ? [literalArg('.')] : [], byGlob),
     ...(isNarrowed ? [] : [everything]),
   ]

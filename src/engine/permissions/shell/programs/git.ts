@@ -82,7 +82,7 @@ function changingGit(name: string, args: readonly Arg[]): Profile {
         name === 'archive'
           ? new Options(args, '-o --output --format --prefix').operands.slice(1)
           : options.operands.slice(options.afterDashes ?? options.operands.length)
-      const shown = paths.length > 0 ? using('read', paths, ALL_TRACKED.reach) : [ALL_TRACKED]
+      const shown = paths.length > 0 ? using('read', paths, ALL_TRACKED.traversal) : [ALL_TRACKED]
       return {...(options.has('--exec') ? RUNS_CODE : UNLISTED), uses: [...mentions(args), ...shown]}
     }
     case 'credential':
@@ -120,7 +120,7 @@ export function git(args: readonly Arg[]): Profile {
     ),
     folders: globals.values('-C --work-tree'),
     plain: globals.operands,
-    isPlainEnough: isPlain,
-    disguised: [...settings, ...globals.values('--config-env')].some(({text}) => /^(alias|include)/i.test(text)),
+    hasHarmlessOptions: isPlain,
+    mayBeAlias: [...settings, ...globals.values('--config-env')].some(({text}) => /^(alias|include)/i.test(text)),
   }
 }

@@ -9,7 +9,7 @@ const WHOLE_ENVIRONMENT =
   /\b(?:process\.env|os\.environ|Deno\.env)\b(?![.[?]|\s*[=,}])|os\.environ\.(?:items|values|copy)|%ENV|\bENV\.(?:to_h|each|inspect)/
 const ONE_VARIABLE = /(?:\benv(?:iron)?|\bENV|getenv)(?:\.get|\.fetch)?\W{1,3}(\w+)/g
 
-/** What code plainly names: files in quotes, and secret variables. It catches accidents, not disguises. */
+/** What code plainly names: files in quotes, and secret variables. Code that hides the names is not caught. */
 export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> {
   const source = code.map(({text}) => text).join('\n')
   const strings = new Set(source.match(/(?<=["'`])[^\s"'`]{1,300}(?=["'`])/g))

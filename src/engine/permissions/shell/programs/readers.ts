@@ -25,7 +25,7 @@ interface Reader {
   /** Options whose file holds the names of more files to read. */
   indirect?: string
   runs?: string
-  /** Options that change something else. */
+  /** Options with which the program is no longer read-only. */
   unsafe?: string
   /** Options that make it enter folders; `always` when it needs none. */
   recursive?: string
@@ -54,7 +54,7 @@ function reader(spec: Reader = {}): Profiler {
     const isRecursive = spec.recursive === 'always' || options.has(spec.recursive ?? '')
     const depth = Number(options.values(spec.depth ?? '').at(-1)?.text)
     const skips = depth > 0 ? (entry: string): boolean => entry.split('/').length >= depth : undefined
-    const reach = isRecursive ? {followsLinks: options.has(follows), skips} : undefined
+    const traversal = isRecursive ? {followsLinks: options.has(follows), skips} : undefined
     const risk = worst(
       READ_ONLY,
       (outputs.length > 0 || options.has(writes)) && WRITES,
@@ -65,7 +65,7 @@ function reader(spec: Reader = {}): Profiler {
       value && !valued.split(' ').includes(name) ? [value] : [],
     )
     const uses = [
-      ...using(kind, kind === 'list' ? Options.orHere(inputs) : inputs, reach),
+      ...using(kind, kind === 'list' ? Options.orHere(inputs) : inputs, traversal),
       ...using('read', options.values(`${reads} ${indirect}`)),
       ...using('read', options.has(indirect) ? [unknownArg('$FILES')] : []),
       ...using('write', outputs),

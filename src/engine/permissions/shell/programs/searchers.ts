@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type {Reach} from '../../access.js'
+import type {Traversal} from '../../access.js'
 import {compileGlob} from '../../glob.js'
 import {Options} from '../options.js'
 import {DELETES, type Inner, type Profile, programs, READ_ONLY, RUNS_CODE, using, WRITES} from '../profile.js'
@@ -35,8 +35,11 @@ function grep(args: readonly Arg[], name: string): Profile {
   // After any --exclude, a file that no filter matches is searched.
   const onlyIncluded = included.length > 0 && !options.hasExactly('--exclude --exclude-from')
   const skipsFile = (entry: string): boolean => understandsAll && !includes(entry) && (onlyIncluded || excludes(entry))
-  const reach: Reach = {followsLinks, skips: (entry, isFolder) => (isFolder ? excludesFolder(entry) : skipsFile(entry))}
-  const uses = isRecursive ? using('read', Options.orHere(files), reach) : using('read', files)
+  const traversal: Traversal = {
+    followsLinks,
+    skips: (entry, isFolder) => (isFolder ? excludesFolder(entry) : skipsFile(entry)),
+  }
+  const uses = isRecursive ? using('read', Options.orHere(files), traversal) : using('read', files)
   return {...READ_ONLY, uses: [...uses, ...using('read', options.values('-f --file --exclude-from'))]}
 }
 
@@ -66,11 +69,11 @@ function ripgrep(args: readonly Arg[]): Profile {
     if (!isPlain || includes(entry)) return false
     return excludes(entry) || (!isFolder && wanted.length > 0) || (!showsHidden && path.basename(entry).startsWith('.'))
   }
-  const reach = {skips, followsLinks: options.hasExactly('-L --follow')}
+  const traversal = {skips, followsLinks: options.hasExactly('-L --follow')}
   return {
     ...(options.hasExactly('--pre --hostname-bin') ? RUNS_CODE : READ_ONLY),
     uses: [
-      ...using(listsOnly ? 'list' : 'read', Options.orHere(files), reach),
+      ...using(listsOnly ? 'list' : 'read', Options.orHere(files), traversal),
       ...using('read', options.values('-f --file --ignore-file')),
     ],
   }
@@ -82,10 +85,10 @@ function fd(args: readonly Arg[]): Profile {
   const elsewhere = options.has('-C --base-directory --search-path')
   const folders = elsewhere ? [unknownArg('$FOLDER')] : Options.orHere(options.operands.slice(1))
   const excludes = matcherOf(textsOf(options.values('-E --exclude')))
-  const reach: Reach = {followsLinks: options.has('-L --follow'), skips: excludes}
+  const traversal: Traversal = {followsLinks: options.has('-L --follow'), skips: excludes}
   return runs
     ? {...RUNS_CODE, runs: [{script: unknownArg('$COMMAND')}]}
-    : {...READ_ONLY, uses: using('list', folders, reach)}
+    : {...READ_ONLY, uses: using('list', folders, traversal)}
 }
 
 const FIND_RUNS = /^-(exec|ok)(dir)?$/
@@ -134,11 +137,11 @@ function find(args: readonly Arg[]): Profile {
   )
   const followsLinks = args.some(({text}) => text === '-L' || text === '-follow')
   const levelOf = (entry: string): number => entry.split('/').length
-  const listing: Reach = {followsLinks, skips: (entry) => levelOf(entry) >= depth || isLeftOut(entry)}
+  const listing: Traversal = {followsLinks, skips: (entry) => levelOf(entry) >= depth || isLeftOut(entry)}
   const isFiltered = names.length > 0 || Number.isFinite(depth)
   const skips = (entry: string, isFolder: boolean): boolean =>
     levelOf(entry) > depth || (!isFolder && names.length > 0 && !isNamed(entry))
-  const acting: Reach = {followsLinks, skips: isFiltered ? skips : undefined}
+  const acting: Traversal = {followsLinks, skips: isFiltered ? skips : undefined}
 
   const found = (arg: Arg): Arg[] => {
     if (arg.text !== '{}')
@@ -147,7 +150,7 @@ function find(args: readonly Arg[]): Profile {
       ...start,
       certainty: isKnown(start) ? 'guessed' : start.certainty,
       word: arg.word,
-      reach: acting,
+      traversal: acting,
     }))
   }
   const runs: Inner[] = commands.map((command) => ({args: command.flatMap(found)}))
