@@ -1,8 +1,9 @@
+import fs from 'node:fs'
 import path from 'node:path'
-import {refuseNewerFormat, UsageError} from '../core/errors.js'
+import {messageOf, refuseNewerFormat, UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
 import {type JsonObject, valueAt} from '../core/json.js'
-import {listFolder, readUserFile, statOf} from '../platform/files.js'
+import {isMissing, readUserFile, statOf} from '../platform/files.js'
 import {inMainWorkTree} from '../platform/git.js'
 import {resolveTyped} from '../platform/paths.js'
 import {parseJsonObject, refuseRepeatedKeys} from './json-file.js'
@@ -31,21 +32,48 @@ export function settingsFile(scope: 'local' | 'project' | 'user' | 'config', pla
   return path.join(root, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json')
 }
 
+/** A policy that is there, or is named, and cannot be read must not pass for no policy. */
+function readPolicy<Value>(file: string, read: () => Value | undefined): Value {
+  let cause = 'there is no such file, or it is a link to nothing'
+  try {
+    const value = read()
+    if (value !== undefined) return value
+  } catch (error) {
+    if (error instanceof UsageError) throw error
+    cause = messageOf(error)
+  }
+  throw new UsageError(`The policy ${file} cannot be read (${cause}), so nothing was run. Have it repaired.`)
+}
+
+/** A link to nothing counts, and so does what we may not look at. */
+function isPresent(file: string): boolean {
+  try {
+    return fs.lstatSync(file, {throwIfNoEntry: false}) !== undefined
+  } catch (error) {
+    return !isMissing(error)
+  }
+}
+
 /** CC_MANAGED_SETTINGS adds a policy file; it cannot take the machine's own away. */
-function managedFiles({env}: Host): string[] {
+function managedLayers({env, places}: Host): Layer[] {
   const folder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
   const dropIns = path.join(folder, 'managed-settings.d')
-  const names = listFolder(dropIns)
-    .map(({name}) => name)
-    .filter((name) => name.endsWith('.json'))
+  const names = isPresent(dropIns) ? readPolicy(dropIns, () => fs.readdirSync(dropIns)) : []
   return [
     ...names
+      .filter((name) => /\.json$/i.test(name))
       .sort()
       .reverse()
       .map((name) => path.join(dropIns, name)),
-    path.join(folder, 'managed-settings.json'),
-    ...(env.CC_MANAGED_SETTINGS ? [path.resolve(env.CC_MANAGED_SETTINGS)] : []),
-  ]
+    ...[path.join(folder, 'managed-settings.json')].filter(isPresent),
+    ...(env.CC_MANAGED_SETTINGS ? [resolveTyped(env.CC_MANAGED_SETTINGS, '.', places.home)] : []),
+  ].flatMap((file) =>
+    layerOf(
+      'managed',
+      file,
+      readPolicy(file, () => readUserFile(file)),
+    ),
+  )
 }
 
 function layerOf(scope: Scope, file: string, text = readUserFile(file)): Layer[] {
@@ -94,7 +122,7 @@ export function readLayers(
     ...layerOf('project', path.join(where.projectRoot, '.chainlesschain', 'config.json')),
   ]
   return [
-    ...managedFiles(host).flatMap((file) => layerOf('managed', file)),
+    ...managedLayers(host),
     ...(flag === undefined ? [] : flagLayer(flag, where.cwd, places.home)),
     ...localLayers(fileOf('local'), mainLocalFile),
     ...(where.projectRoot === places.home ? [] : projectLayers()),
