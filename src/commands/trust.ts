@@ -22,7 +22,9 @@ export default class Trust extends CcCommand {
       return this.report(flags.json, {project: root, trusted: project.trust.trusted, revoked}, () => text)
     }
     const grants = listGrants(flags.status ? readGrants(project.host, project.workspace) : await grantTrust(project))
-    const {trusted, lapsed} = project.trust
+    const {lapsed, withheld} = project.trust
+    // The hooks of a folder above may still wait.
+    const trusted = project.trust.trusted && withheld.length === 0
     this.report(flags.json, {project: root, trusted, lapsed, grants}, () => {
       const state = trusted ? 'is trusted' : lapsed ? 'has changed since it was trusted' : 'is not trusted'
       if (grants.length === 0) return `${root} ${state}. Its settings grant nothing.`

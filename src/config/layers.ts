@@ -2,10 +2,10 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {messageOf, refuseNewerFormat, UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
-import {type JsonObject, valueAt} from '../core/json.js'
+import type {JsonObject} from '../core/json.js'
 import {isMissing, readUserFile, statOf} from '../platform/files.js'
 import {inMainWorkTree} from '../platform/git.js'
-import {resolveTyped} from '../platform/paths.js'
+import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {parseJsonObject, refuseRepeatedKeys} from './json-file.js'
 
 export const CONFIG_FORMAT = 1
@@ -24,6 +24,11 @@ export interface Layer {
   values: JsonObject
   /** False for the files of a project that is not trusted; what they would grant is gone from `values`. */
   trusted: boolean
+  /**
+   * Set on a file that is not the project's own, such as the repository root's seen from a package.
+   * Its paths start at this folder, and it brings only restrictions and hooks.
+   */
+  folder?: string
 }
 
 export function settingsFile(scope: 'local' | 'project' | 'user' | 'config', places: Places, root: string): string {
@@ -97,14 +102,23 @@ function configLayer(file: string): Layer[] {
   return layers
 }
 
-/** Git puts no local settings in a new worktree. The main tree's stand in, and their restrictions always hold. */
-function localLayers(own: string, main: string): Layer[] {
+const localFileIn = (folder: string): string => path.join(folder, '.claude', 'settings.local.json')
+
+/** Git puts no local settings in a new worktree, so the main tree's stand in, or else restrict beside its own. */
+function localLayers(folder: string, gitRoot: string | undefined): Layer[] {
+  const [own, main] = [localFileIn(folder), localFileIn(inMainWorkTree(folder, gitRoot))]
   if (own === main || !statOf(own)) return layerOf('local', main)
-  const restrictions = layerOf('local', main).map((layer) => {
-    const [deny, ask] = ['deny', 'ask'].map((list) => valueAt(layer.values, `permissions.${list}`))
-    return {...layer, values: {permissions: {deny, ask}}}
-  })
-  return [...layerOf('local', own), ...restrictions]
+  return [...layerOf('local', main).map((layer) => ({...layer, folder})), ...layerOf('local', own)]
+}
+
+const projectLayers = (folder: string): Layer[] => [
+  ...layerOf('project', path.join(folder, '.claude', 'settings.json')),
+  ...layerOf('project', path.join(folder, '.chainlesschain', 'config.json')),
+]
+
+/** The settings files of a folder other than the project's root, as they are written. */
+export function layersOfFolder(folder: string, gitRoot?: string): Layer[] {
+  return [...localLayers(folder, gitRoot), ...projectLayers(folder)].map((layer) => ({...layer, folder}))
 }
 
 /** Every settings file that exists, highest first. */
@@ -115,17 +129,18 @@ export function readLayers(
 ): Layer[] {
   const {places} = host
   const fileOf = (scope: Parameters<typeof settingsFile>[0]): string => settingsFile(scope, places, where.projectRoot)
-  const mainLocalFile = settingsFile('local', places, inMainWorkTree(where.projectRoot, where.gitRoot))
+  const {projectRoot, gitRoot} = where
   // In the home folder, the "project" files are the user's own.
-  const projectLayers = (): Layer[] => [
-    ...layerOf('project', fileOf('project')),
-    ...layerOf('project', path.join(where.projectRoot, '.chainlesschain', 'config.json')),
-  ]
+  const above = ancestorsOf(projectRoot).filter(
+    (folder) => folder !== projectRoot && folder !== places.home && isInside(gitRoot ?? projectRoot, folder),
+  )
   return [
     ...managedLayers(host),
     ...(flag === undefined ? [] : flagLayer(flag, where.cwd, places.home)),
-    ...localLayers(fileOf('local'), mainLocalFile),
-    ...(where.projectRoot === places.home ? [] : projectLayers()),
+    // Before the project's own, so that a package cannot switch off what the root switched on.
+    ...above.reverse().flatMap((folder) => layersOfFolder(folder, gitRoot)),
+    ...localLayers(projectRoot, gitRoot),
+    ...(where.projectRoot === places.home ? [] : projectLayers(projectRoot)),
     ...layerOf('user', fileOf('user')),
     ...configLayer(fileOf('config')),
     ...layerOf('config', path.join(places.legacyHome, 'config.json')),

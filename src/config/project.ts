@@ -27,6 +27,9 @@ function findProjectRoot(cwd: string, gitRoot: string | undefined, home: string)
   return ancestorsOf(cwd).find((folder) => isInside(top, folder) && hasSetUp(folder)) ?? top
 }
 
+const trustsThisRun = ({trust}: ProjectOptions, {env}: Host): boolean =>
+  trust === true || isSwitchOn(env.CC_TRUST, false)
+
 /** The process's variables under those of the settings' `env`. A project never sets one of ours. */
 function environmentOf(settings: Settings, base: Env): Env {
   const env = {...base}
@@ -76,6 +79,10 @@ export class Project {
     return this.currentOptions.safeMode === true
   }
 
+  get trustedForThisRun(): boolean {
+    return trustsThisRun(this.currentOptions, this.host)
+  }
+
   /** Reads the files again, with any changed options. If that fails, nothing changes. */
   reload(changes: Partial<ProjectOptions> = {}): void {
     const options = {...this.currentOptions, ...changes}
@@ -109,7 +116,7 @@ export class Project {
     const cwd = this.folderAt(options.cwd, '/')
     const gitRoot = findGitRoot(cwd)
     const where = {cwd, gitRoot, projectRoot: findProjectRoot(cwd, gitRoot, host.places.home)}
-    const trustedForThisRun = options.trust === true || isSwitchOn(host.env.CC_TRUST, false)
+    const trustedForThisRun = trustsThisRun(options, host)
     const {layers, trust} = applyTrust(readLayers(host, where, options.settings), host, where, trustedForThisRun)
     const settings = new Settings(layers)
     const roots = [

@@ -1,7 +1,9 @@
 import path from 'node:path'
 import type {Host, Workspace} from '../core/host.js'
-import {isJsonObject, valueAt} from '../core/json.js'
+import {isJsonObject} from '../core/json.js'
 import {readUserFile} from '../platform/files.js'
+import {findGitRoot} from '../platform/git.js'
+import {modeOf, restrictionsOf} from './inherited.js'
 import {type Layer, readLayers} from './layers.js'
 import {frontmatterGrants} from './trust-frontmatter.js'
 import {splitSettings} from './trust-settings.js'
@@ -46,26 +48,48 @@ const WORDS = new Map([
 
 const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope === 'local'
 
-function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): GrantingFile[] {
-  // A worktree also reads the main tree's local settings, which are trusted under the name that they have there.
-  const localFile = path.join(projectRoot, '.claude', 'settings.local.json')
-  const files: GrantingFile[] = layers.filter(isProjectLayer).map(({scope, file, values}) => ({
-    file: scope === 'local' ? localFile : file,
-    grants: splitSettings(values).grants,
-  }))
+/** A worktree also reads the main tree's local settings, which are trusted under the name that they have there. */
+const trustedNameOf = ({scope, file}: Layer, folder: string): string =>
+  scope === 'local' ? path.join(folder, '.claude', 'settings.local.json') : file
+
+function settingsGrants(layer: Layer, folder: string): GrantingFile {
+  const {grants} = splitSettings(layer.values)
   // An approval of `.mcp.json` grants whatever that file starts.
-  for (const {grants} of files)
-    if (grants.some(([key]) => MCP_APPROVALS.includes(key)))
-      grants.push(['.mcp.json', readUserFile(path.join(projectRoot, '.mcp.json')) ?? ''])
-  return [...files, ...frontmatterGrants(projectRoot)]
-    .filter(({grants}) => grants.length > 0)
-    .map(({file, grants}) => ({file: path.relative(projectRoot, file), grants}))
+  if (grants.some(([key]) => MCP_APPROVALS.includes(key)))
+    grants.push(['.mcp.json', readUserFile(path.join(folder, '.mcp.json')) ?? ''])
+  return {file: path.relative(folder, trustedNameOf(layer, folder)), grants}
 }
 
-/** What the project's files would grant, as they are on disk now. */
+function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): GrantingFile[] {
+  return [
+    ...layers.filter((layer) => isProjectLayer(layer) && !layer.folder).map((own) => settingsGrants(own, projectRoot)),
+    ...frontmatterGrants(projectRoot).map(({file, grants}) => ({file: path.relative(projectRoot, file), grants})),
+  ].filter(({grants}) => grants.length > 0)
+}
+
+/** Of a file of another folder, only the hooks can be trusted from here. Empty when it has none. */
+function inheritedHooks(layer: Layer, {projectRoot}: Where): GrantingFile[] {
+  if (!layer.folder) return []
+  const grants = splitSettings(layer.values).grants.filter(([key]) => key === 'hooks')
+  return grants.length > 0 ? [{file: path.relative(projectRoot, trustedNameOf(layer, layer.folder)), grants}] : []
+}
+
+/** Whether `cc trust` was run in the folder that a file belongs to, with the file as it is now. */
+export function trustsHooksOf(layer: Layer, folder: string, host: Host): boolean {
+  const record = new TrustStore(host, {projectRoot: folder, gitRoot: findGitRoot(folder)}).read()
+  return covers(record, [settingsGrants(layer, folder)])
+}
+
+function grantsOnDisk(host: Host, where: Where): {own: GrantingFile[]; inherited: GrantingFile[]} {
+  if (where.projectRoot === host.places.home) return {own: [], inherited: []}
+  const layers = readLayers(host, {...where, cwd: where.projectRoot})
+  return {own: grantingFiles(layers, where), inherited: layers.flatMap((layer) => inheritedHooks(layer, where))}
+}
+
+/** What the project's files, and the hooks above it, would grant as they are on disk now. */
 export function readGrants(host: Host, where: Where): GrantingFile[] {
-  if (where.projectRoot === host.places.home) return []
-  return grantingFiles(readLayers(host, {...where, cwd: where.projectRoot}), where)
+  const {own, inherited} = grantsOnDisk(host, where)
+  return [...inherited, ...own]
 }
 
 /** Layout, comments and the order of keys are no part of it. */
@@ -92,7 +116,6 @@ function describe(files: GrantingFile[]): string[] {
 
 function withoutGrants(layer: Layer, layers: Layer[]): Layer {
   const {kept} = splitSettings(layer.values)
-  const modeOf = ({values}: Layer): string => String(valueAt(values, 'permissions.defaultMode')).toLowerCase()
   // Even the default mode would loosen a stricter one of the user's.
   const userIsStricter = layers.some((other) => !isProjectLayer(other) && ['plan', 'dontask'].includes(modeOf(other)))
   if (userIsStricter && modeOf(layer) !== 'plan' && isJsonObject(kept.permissions)) delete kept.permissions.defaultMode
@@ -106,23 +129,29 @@ export function applyTrust(
   where: Where,
   trustedForThisRun: boolean,
 ): {layers: Layer[]; trust: Trust} {
-  const trusted = (confirmed: boolean): ReturnType<typeof applyTrust> => ({
-    layers,
-    trust: {trusted: true, confirmed, lapsed: false, withheld: [], withheldHooks: false},
-  })
   // In the home folder, the "project" files are the user's own.
-  if (trustedForThisRun || where.projectRoot === host.places.home) return trusted(true)
-  const files = grantingFiles(layers, where)
-  const record = new TrustStore(host, where).read()
-  if (record && covers(record, files)) return trusted(record.confirmed)
+  const trustsAll = trustedForThisRun || where.projectRoot === host.places.home
+  const files = trustsAll ? [] : grantingFiles(layers, where)
+  const record = trustsAll ? undefined : new TrustStore(host, where).read()
+  const trusted = trustsAll || covers(record, files)
+  const withheld = trusted ? [] : [...files]
+  const applied = layers.map((layer) => {
+    if (!layer.folder) return trusted || !isProjectLayer(layer) ? layer : withoutGrants(layer, layers)
+    const hooks = inheritedHooks(layer, where)
+    const mayRun = trustsAll || hooks.length === 0 || covers(record, hooks) || trustsHooksOf(layer, layer.folder, host)
+    if (!mayRun) withheld.unshift(...hooks)
+    return restrictionsOf(layer, layers, mayRun)
+  })
   return {
-    layers: layers.map((layer) => (isProjectLayer(layer) ? withoutGrants(layer, layers) : layer)),
+    layers: applied,
     trust: {
-      trusted: false,
-      confirmed: false,
-      lapsed: record !== undefined,
-      withheld: describe(files),
-      withheldHooks: files.some(({file, grants}) => file.endsWith('.json') && grants.some(([key]) => key === 'hooks')),
+      trusted,
+      confirmed: trustsAll || (trusted && record?.confirmed === true),
+      lapsed: !trusted && record !== undefined,
+      withheld: describe(withheld),
+      withheldHooks: withheld.some(
+        ({file, grants}) => file.endsWith('.json') && grants.some(([key]) => key === 'hooks'),
+      ),
     },
   }
 }
@@ -160,13 +189,15 @@ export async function revokeTrust(project: TrustedPlace): Promise<boolean> {
 export async function keepingTrust(host: Host, where: Where, change: () => Promise<void>): Promise<void> {
   const store = new TrustStore(host, where)
   await store.locked(async () => {
-    const before = readGrants(host, where)
+    const before = grantsOnDisk(host, where).own
     const nothingWithheld = before.length === 0 || covers(store.read(), before)
     await change()
     if (!nothingWithheld) return
-    const after = readGrants(host, where)
+    const {own: after, inherited} = grantsOnDisk(host, where)
+    const stillTrusted = inherited.filter((file) => covers(store.read(), [file]))
     const known = new Set(before.map(digestOf))
     const changed = after.filter((file) => !known.has(digestOf(file)))
-    if (changed.length <= 1 && changed.every(({file}) => file.endsWith('.json'))) remember(store, where, after, false)
+    if (changed.length <= 1 && changed.every(({file}) => file.endsWith('.json')))
+      remember(store, where, [...stillTrusted, ...after], false)
   })
 }

@@ -14,7 +14,7 @@ export default class HookList extends CcCommand {
   async run(): Promise<void> {
     const {flags} = await this.parse(HookList)
     const project = this.openProject({settings: flags.settings, trust: flags.trust})
-    const hooks = hooksInForce(project, (text) => this.warn(text))
+    const hooks = hooksInForce(project, (text) => this.warn(text), {below: true})
     this.report(flags.json, hooks.map(hookData), () =>
       hooks.length > 0
         ? describeHooks(hooks, project.workspace.cwd)

@@ -1,5 +1,7 @@
 import {jsonFlag} from '../../cli/command.js'
 import {PermissionsCommand, sourceFlags} from '../../cli/permissions-command.js'
+import {messageOf} from '../../core/errors.js'
+import {allNestedLayers, nestedRulesOf} from '../../engine/permissions/nested.js'
 import {describeRules, listedRules} from '../../engine/permissions/report.js'
 import {loadRules} from '../../engine/permissions/rules/load.js'
 
@@ -12,7 +14,11 @@ export default class PermissionsList extends PermissionsCommand {
   async run(): Promise<void> {
     const {flags} = await this.parse(PermissionsList)
     const project = this.openAsRun({settings: flags.settings, trust: flags.trust})
-    const rules = listedRules(loadRules(project, this.live?.runtime.options ?? {}, (text) => this.warn(text)))
+    const nested = allNestedLayers(project, (error) => this.warn(messageOf(error)))
+    const rules = listedRules([
+      ...loadRules(project, this.live?.runtime.options ?? {}, (text) => this.warn(text)),
+      ...nestedRulesOf(nested, project),
+    ])
     this.report(flags.json, rules, () => describeRules(rules, project.workspace.cwd))
   }
 }

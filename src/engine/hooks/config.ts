@@ -1,10 +1,11 @@
 import type {JsonPath} from '../../config/json-file.js'
 import type {Layer} from '../../config/layers.js'
+import type {NestedLayer} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
 import {type Settings, settingError} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
-import {parseRule, type Rule} from '../permissions/rules/rule.js'
+import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
 
@@ -24,6 +25,8 @@ export interface Hook {
   onFailure: 'block' | 'continue' | undefined
   background: boolean
   file: string
+  /** Where it runs, when its file belongs to another folder than the project's root. */
+  folder: string | undefined
 }
 
 export interface HookConfig {
@@ -48,7 +51,7 @@ function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject)
 }
 
 /** A condition is matched as a deny rule is. */
-function conditionOf(written: unknown, origin: {source: string; folder: string}): Rule | undefined {
+function conditionOf(written: unknown, origin: Omit<RuleOrigin, 'decision'>): Rule | undefined {
   if (written === undefined) return undefined
   return parseRule(typeof written === 'string' ? written : '', {...origin, decision: 'deny'})
 }
@@ -104,11 +107,12 @@ function readEvent(
           matcher,
           command: entry.command as string,
           args: entry.args as Hook['args'],
-          condition: conditionOf(entry.if, {source: layer.file, folder}),
+          condition: conditionOf(entry.if, {source: layer.file, folder, inherited: layer.folder !== undefined}),
           timeoutSeconds: Math.min(Number(entry.timeout ?? EVENTS[event].timeoutSeconds), MAX_TIMEOUT_SECONDS),
           onFailure: (entry.onFailure as string | undefined)?.toLowerCase() as Hook['onFailure'],
           background: entry.async === true,
           file: layer.file,
+          folder: layer.folder,
         })
     }
   }
@@ -138,20 +142,38 @@ export function loadHooks(project: Project): HookConfig {
       const problem = `"${key}" is not a setting, so its hooks are skipped. Write them as {"hooks": {"PreToolUse": [...]}}.`
       config.problems.push(settingError(layer, [key], problem).message)
     }
-  for (const {value, layer} of project.settings.all('hooks')) {
-    if (managedOnly && layer.scope !== 'managed') continue
-    if (Array.isArray(value) && value.length === 0) continue
-    if (!isJsonObject(value))
-      throw settingError(layer, ['hooks'], '"hooks" must be an object of events, such as {"PreToolUse": [...]}.')
-    for (const [written, groups] of Object.entries(value)) {
-      const path = ['hooks', written]
-      const event = findEvent(written)
-      if (event) readEvent(event, itemsOf(groups, path), layer, project.workspace.projectRoot, config)
-      else {
-        const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
-        config.problems.push(settingError(layer, path, problem).message)
-      }
+  for (const {value, layer} of project.settings.all('hooks'))
+    if (!managedOnly || layer.scope === 'managed' || (layer.folder && !stopsOtherFolders(project)))
+      readHooks(value, layer, project, config)
+  return config
+}
+
+/** A project's `disableAllHooks` is about its own hooks and the user's, and never lifts another folder's guards. */
+function stopsOtherFolders(project: Project): boolean {
+  const restriction = restrictionOf(project)
+  if (restriction !== 'disableAllHooks') return restriction !== undefined
+  return project.settings.get('disableAllHooks')?.layer.scope !== 'project'
+}
+
+/** The hooks of another repository's settings file, trusted or not. */
+export function hooksOfNested(layer: NestedLayer, project: Project): HookConfig {
+  const config: HookConfig = {hooks: [], problems: []}
+  const written = layer.withheldHooks ?? layer.values.hooks
+  if (written && !stopsOtherFolders(project)) readHooks(written, layer, project, config)
+  return config
+}
+
+function readHooks(value: unknown, layer: Layer, {workspace}: Project, config: HookConfig): void {
+  if (Array.isArray(value) && value.length === 0) return
+  if (!isJsonObject(value))
+    throw settingError(layer, ['hooks'], '"hooks" must be an object of events, such as {"PreToolUse": [...]}.')
+  for (const [written, groups] of Object.entries(value)) {
+    const path = ['hooks', written]
+    const event = findEvent(written)
+    if (event) readEvent(event, itemsOf(groups, path), layer, layer.folder ?? workspace.projectRoot, config)
+    else {
+      const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
+      config.problems.push(settingError(layer, path, problem).message)
     }
   }
-  return config
 }

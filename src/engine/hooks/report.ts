@@ -1,9 +1,11 @@
 import type {Project} from '../../config/project.js'
+import {messageOf} from '../../core/errors.js'
 import type {HookOutcome} from '../../core/hooks.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, shellQuote} from '../../core/text.js'
 import {displayPath} from '../../platform/paths.js'
-import {type Hook, loadHooks, restrictionOf} from './config.js'
+import {allNestedLayers} from '../permissions/nested.js'
+import {type Hook, hooksOfNested, loadHooks, restrictionOf} from './config.js'
 import type {HookRun} from './reply.js'
 
 /** A hook as --json shows it, under the keys of the settings file. */
@@ -11,15 +13,21 @@ export function hookData({event, matcherText, condition, timeoutSeconds, backgro
   return {event, matcher: matcherText, if: condition?.text, timeout: timeoutSeconds, async: background, ...rest}
 }
 
-/** The hooks in force, and a warning for each reason why others are not. */
-export function hooksInForce(project: Project, warn: (text: string) => void): Hook[] {
+/** The hooks in force, and a warning for each reason why others are not. `below` adds other repositories'. */
+export function hooksInForce(project: Project, warn: (text: string) => void, {below = false} = {}): Hook[] {
   const {hooks, problems} = loadHooks(project)
   for (const problem of problems) warn(problem)
   const restriction = restrictionOf(project)
   if (restriction) warn(`Because of ${restriction}, the hooks of your own and the project's settings do not run.`)
   else if (project.trust.withheldHooks)
     warn('This project is not trusted, so its hooks are left out. "cc trust --status" shows them.')
-  return hooks
+  if (!below) return hooks
+  const nested = allNestedLayers(project, (error) => warn(messageOf(error))).flatMap((layer) => {
+    if (layer.withheldHooks === undefined) return hooksOfNested(layer, project).hooks
+    warn(`The hooks of ${layer.file} are left out until "cc trust" is run in ${layer.folder}.`)
+    return []
+  })
+  return [...hooks, ...nested]
 }
 
 const commandLine = ({command, args = []}: Hook): string => oneLine([command, ...args.map(shellQuote)].join(' '), 200)

@@ -20,7 +20,8 @@ function failureOf(code: number | null, timedOut: boolean, hook: Hook): string |
 }
 
 async function runHook(hook: Hook, input: string, project: Project, signal: AbortSignal): Promise<HookRun> {
-  const {cwd, projectRoot} = project.workspace
+  const cwd = hook.folder ?? project.workspace.cwd
+  const projectRoot = hook.folder ?? project.workspace.projectRoot
   const expand = (word: string): string => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => projectRoot)
   const [file, args] = hook.args ? [expand(hook.command), hook.args.map(expand)] : ['/bin/sh', ['-c', hook.command]]
   const env = {...project.env, CLAUDE_PROJECT_DIR: projectRoot}

@@ -4,6 +4,7 @@ import type {HookOutcome, Hooks} from '../../core/hooks.js'
 import {oncePerText} from '../../core/once.js'
 import {BackgroundHooks} from './background.js'
 import {type Hook, loadHooks} from './config.js'
+import {nestedHooks} from './nested.js'
 import {selectHooks} from './select.js'
 
 /** The hooks of a run. They follow changes to the project's settings, and each problem is named once. */
@@ -27,7 +28,8 @@ export function createHooks(project: Project, warn: (text: string) => void): Hoo
 
   return {
     async run(event, session, signal) {
-      const chosen = await selectHooks(current(), event, project)
+      const nested = 'call' in event ? await nestedHooks(event, project, warnOnce) : {hooks: []}
+      const chosen = await selectHooks([...current(), ...nested.hooks], event, project)
       let outcome: HookOutcome = {context: [], warnings: []}
       if (chosen.length > 0) {
         const {runHooks} = await import('./run.js')
@@ -39,6 +41,7 @@ export function createHooks(project: Project, warn: (text: string) => void): Hoo
           signal,
         )
       }
+      if (nested.question) outcome.permission = {decision: 'ask', reason: nested.question}
       if (event.name === 'SessionEnd' && event.reason !== 'clear' && event.reason !== 'resume')
         await background.finish()
       if (event.name === 'PostToolUse' || event.name === 'UserPromptSubmit')

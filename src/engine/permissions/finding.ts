@@ -54,6 +54,20 @@ export function restriction(
   return rule && byRule(rule, subject, context)
 }
 
+/** The strictest of what `judge` finds under the rules of the other repositories that these folders lie in. */
+export function nestedRestriction(
+  folders: readonly string[],
+  context: JudgeContext,
+  judge: (context: JudgeContext) => Finding | undefined,
+): Finding | undefined {
+  const findings = [...new Set(folders.map((folder) => context.nested?.at(folder)))].flatMap((rules) => {
+    if (rules === undefined) return []
+    if (typeof rules === 'string') return ask(`the rules of its repository cannot be read: ${rules.replace(/\.$/, '')}`)
+    return judge({...context, policy: {...context.policy, rules}}) ?? []
+  })
+  return findings.length > 0 ? strictest(findings) : undefined
+}
+
 /** The allow rule that `find` picks. */
 export function namedGrant(
   context: JudgeContext,

@@ -1,12 +1,14 @@
 import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
+import {oncePerText} from '../../core/once.js'
 import {type Circumstances, type Gate, stricterMode} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
 import {namesTool} from '../../core/tool-names.js'
 import {judgeCall} from './judge.js'
 import {pathFormsOf, restrictionOn} from './judge-path.js'
 import {objectionTo, startingMode} from './modes.js'
+import {NestedRules} from './nested.js'
 import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
 import {RuleList} from './rules/rule-set.js'
@@ -27,6 +29,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
   const start = startingMode(project.settings, options.permissionMode, options.warn)
   let {mode} = start
   let cached: {settings: Settings; policy: Policy} | undefined
+  const warnOnce = oncePerText(options.warn)
+  let nestedForReads: {policy: Policy; rules: NestedRules} | undefined
 
   function currentPolicy(): Policy {
     if (cached?.settings !== project.settings)
@@ -78,12 +82,20 @@ export function createGate(project: Project, options: GateOptions): Gate {
       (offered?.some((rule) => namesTool(rule.tool, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
     mayRead(file) {
       const context = contextOf('read_file')
-      if (context.policy.rules.deny.forFamily('read')) return false
+      const {policy} = context
+      if (policy.rules.deny.forFamily('read')) return false
+      if (nestedForReads?.policy !== policy)
+        nestedForReads = {policy, rules: new NestedRules(project, policy, warnOnce)}
+      context.nested = nestedForReads.rules
       return restrictionOn('read', pathFormsOf(file, context.policy), context) === undefined
     },
     async judge(call, circumstances) {
       const shell = call.effects.some(({kind}) => kind === 'exec') ? await import('./judge-shell.js') : undefined
-      const verdict = judgeCall(call, contextOf(call.tool, circumstances), shell?.judgeLine)
+      // Any call may clone a repository or change its settings, so what was found before it is forgotten.
+      nestedForReads = undefined
+      const context = contextOf(call.tool, circumstances)
+      context.nested = new NestedRules(project, context.policy, warnOnce)
+      const verdict = judgeCall(call, context, shell?.judgeLine)
       if (!start.neverAsks || verdict.decision !== 'ask') return verdict
       return {...verdict, decision: 'deny', reason: `${verdict.reason}. The dontAsk mode refuses whatever would ask`}
     },

@@ -9,6 +9,7 @@ import {
   type Finding,
   grant,
   namedGrant,
+  nestedRestriction,
   refusedByPlan,
   restriction,
   strictest,
@@ -49,13 +50,8 @@ function ruleFor(tool: 'Read' | 'Edit', file: string, {workspace, home, disk}: P
   return `${tool}(${start}${rest.filter(Boolean).join('/')})`
 }
 
-/** The restrictions that apply in every mode: deny rules, ask rules and the credential guard. */
-export function restrictionOn(
-  kind: Access['kind'],
-  files: PathForms,
-  context: JudgeContext,
-  guarded = true,
-): Finding | undefined {
+/** With `bare`, a rule without a pattern counts too. */
+function ruleOn(kind: Access['kind'], files: PathForms, context: JudgeContext, bare: boolean): Finding | undefined {
   const {policy, tool} = context
   const family = changes({kind}) ? 'edit' : 'read'
   const find = (rules: RuleList): Rule | undefined => {
@@ -65,10 +61,23 @@ export function restrictionOn(
       const rule = rules.forPath(family, tool, file) ?? unreadable
       if (rule) return rule
     }
-    return undefined
+    return bare ? (rules.forFamily(family) ?? rules.forTool(tool)) : undefined
   }
   const isRuled = find(policy.rules.deny) ?? find(policy.rules.ask)
-  if (isRuled) return restriction(context, `${VERBS[kind]} ${shown(files, policy)}`, find)
+  return isRuled && restriction(context, `${VERBS[kind]} ${shown(files, policy)}`, find)
+}
+
+/** The restrictions that apply in every mode: deny rules, ask rules and the credential guard. */
+export function restrictionOn(
+  kind: Access['kind'],
+  files: PathForms,
+  context: JudgeContext,
+  guarded = true,
+): Finding | undefined {
+  const {policy} = context
+  const own = ruleOn(kind, files, context, false)
+  const nested = nestedRestriction(files.map(path.dirname), context, (inner) => ruleOn(kind, files, inner, true))
+  if (own || nested) return own && nested ? strictest([own, nested]) : (own ?? nested)
   const stores = guarded && kind !== 'list' ? policy.stores() : undefined
   if (!stores || !files.some((file) => isCredential(file, stores))) return undefined
   // A virtual environment is often named .env.

@@ -7,6 +7,7 @@ import {
   deny,
   type Finding,
   grant,
+  nestedRestriction,
   type Part,
   refusedByPlan,
   restriction,
@@ -14,6 +15,8 @@ import {
 import {judgeAccess} from './judge-tree.js'
 import type {JudgeContext} from './policy.js'
 import type {CommandPattern} from './rules/command-pattern.js'
+import type {Rule} from './rules/rule.js'
+import type {RuleList} from './rules/rule-set.js'
 import {analyseLine} from './shell/line.js'
 import type {Step} from './shell/step.js'
 
@@ -94,11 +97,20 @@ function judgeStep(step: Step, context: JudgeContext): Part {
   const paths = step.tier === 'catastrophic' ? [] : step.accesses.flatMap((access) => judgeAccess(access, forPaths))
   const byTier = judgeTier(step, context)
   const words = wordsIn([...step.forms.spelled, ...step.forms.words.map(([program = '']) => program)])
+  const byCommand = (rules: RuleList): Rule | undefined =>
+    rules.forCommand(context.tool, (pattern) => matchesAnyForm(pattern, step), words)
+  const places = [...(step.folders ?? []), ...step.accesses.map(({path}) => path)].map(context.policy.disk.realPath)
   const findings = [
-    restriction(context, quoted(step), (rules) =>
-      rules.forCommand(context.tool, (pattern) => matchesAnyForm(pattern, step), words),
-    ),
+    restriction(context, quoted(step), byCommand),
     judgeUnknown(step, context) ?? judgeUnknownFiles(step, context),
+    nestedRestriction(
+      places,
+      context,
+      (inner) =>
+        restriction(inner, quoted(step), (rules) => rules.forTool(context.tool) ?? byCommand(rules)) ??
+        judgeUnknown(step, inner) ??
+        judgeUnknownFiles(step, inner),
+    ),
     exposure,
     ...(step.isRedirection ? [...paths, byTier] : [byTier, ...paths]),
   ]

@@ -25,7 +25,10 @@ function judgeContents(access: Access, top: PathForms, context: JudgeContext): F
   const {policy} = context
   const {disk} = policy
   const source = traversal.from ?? top.at(-1) ?? top[0]
-  if (disk.kindOf(source) !== 'folder' || !needsWalk(access, context)) return []
+  const mustFinish = needsWalk(access, context)
+  // Any folder may hold another repository, whose files git does not see.
+  const mayHoldRules = context.nested !== undefined && (!traversal.only || context.nested.at(source) !== undefined)
+  if (disk.kindOf(source) !== 'folder' || !(mustFinish || mayHoldRules)) return []
   const objections: Finding[] = []
   const entered = new Set([source])
   let inGit: Set<string> | 'all' | undefined
@@ -64,7 +67,7 @@ function judgeContents(access: Access, top: PathForms, context: JudgeContext): F
   })
 
   const name = displayPath(top[0], policy.workspace.cwd)
-  if (!complete) objections.push(ask(`it holds over ${MAX_TREE_ENTRIES} entries, too many to check`))
+  if (!complete && mustFinish) objections.push(ask(`it holds over ${MAX_TREE_ENTRIES} entries, too many to check`))
   const advice = changes(access)
     ? 'Name narrower paths'
     : traversal.only

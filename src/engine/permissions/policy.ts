@@ -3,6 +3,7 @@ import type {Env} from '../../core/host.js'
 import type {Mode} from '../../core/permissions.js'
 import type {McpOptions} from '../../core/run-options.js'
 import {realDisk} from './disk.js'
+import type {NestedRules} from './nested.js'
 import {guardedStores, protectedPaths} from './protected-paths.js'
 import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
@@ -22,6 +23,8 @@ export interface Policy extends Anchors {
 /** All that the verdict on one call depends on, besides the call itself. */
 export interface JudgeContext {
   policy: Policy
+  /** The rules of other repositories. Absent when one rule is judged alone. */
+  nested?: NestedRules
   tool: string
   mode: Mode
   /** The settings' allow rules, then those of this turn. */

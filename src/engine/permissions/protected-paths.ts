@@ -27,12 +27,12 @@ function commandsIn(value: unknown): string[] {
 }
 
 /** The scripts that a command line names, including those that do not exist yet. */
-function scriptsNamedBy(command: string, {workspace, host}: Project): string[] {
+function scriptsNamedBy(command: string, {workspace, host}: Project, root = workspace.projectRoot): string[] {
   return command.split(/[;&|\n]+/).flatMap((part) => {
     const words = (part.match(/(?:"[^"]*"|'[^']*'|[^\s"'<>()])+/g) ?? []).map((word) =>
       word
         .replace(/["']/g, '')
-        .replace(/\$\{?(CLAUDE_PROJECT_DIR|CC_PROJECT_DIR|PWD)\b(:-[^}]*)?\}?/g, () => workspace.projectRoot)
+        .replace(/\$\{?(CLAUDE_PROJECT_DIR|CC_PROJECT_DIR|PWD)\b(:-[^}]*)?\}?/g, () => root)
         .replace(/^\$\{?HOME\b\}?/, '~'),
     )
     const program = words.findIndex((word) => !/^(\w+=|(env|exec)$)/.test(word))
@@ -40,9 +40,7 @@ function scriptsNamedBy(command: string, {workspace, host}: Project): string[] {
       index === program ? word.includes('/') : SCRIPT_RUNNER.test(path.basename(words[index - 1] ?? ''))
     return words
       .filter((word, index) => !word.startsWith('-') && (SCRIPT_NAME.test(word) || isRun(word, index)))
-      .flatMap((word) =>
-        [workspace.cwd, workspace.projectRoot].map((from) => resolveTyped(word, from, host.places.home)),
-      )
+      .flatMap((word) => [workspace.cwd, root].map((from) => resolveTyped(word, from, host.places.home)))
       .filter((file) => realDisk.kindOf(file) !== 'folder')
   })
 }
@@ -54,7 +52,7 @@ export function protectedPaths(project: Project, {mcpConfig = []}: Pick<McpOptio
   const {workspace, settings} = project
   const {places} = project.host
   const folders = new Set([...workspace.roots, workspace.projectRoot, workspace.gitRoot ?? workspace.cwd])
-  const commands = ['hooks', 'statusLine'].flatMap((key) => settings.all(key)).flatMap(({value}) => commandsIn(value))
+  const commands = ['hooks', 'statusLine'].flatMap((key) => settings.all(key))
   return withTargets([
     ...[...folders].flatMap((folder) => PROTECTED_NAMES.map((name) => path.join(folder, name))),
     places.ccHome,
@@ -65,7 +63,9 @@ export function protectedPaths(project: Project, {mcpConfig = []}: Pick<McpOptio
     ...mcpConfig
       .filter((given) => !given.trimStart().startsWith('{'))
       .map((given) => resolveTyped(given, workspace.cwd, places.home)),
-    ...commands.flatMap((command) => scriptsNamedBy(command, project)),
+    ...commands.flatMap(({value, layer}) =>
+      commandsIn(value).flatMap((command) => scriptsNamedBy(command, project, layer.folder)),
+    ),
   ])
 }
 

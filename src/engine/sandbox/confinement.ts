@@ -1,16 +1,19 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
-import {settingError} from '../../config/settings.js'
+import {Settings, settingError} from '../../config/settings.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {isInside, outermost, resolveTyped} from '../../platform/paths.js'
 import {isBulkFolder, realDisk, walkTree} from '../permissions/disk.js'
+import {allNestedLayers} from '../permissions/nested.js'
 import {credentialPaths, PROTECTED_NAMES, protectedPaths} from '../permissions/protected-paths.js'
 import {gitPower, repositoryOf} from './git-paths.js'
 import type {Confinement} from './protocol.js'
 import {pathsDeniedByRules} from './rule-paths.js'
 
-function pathsSetting({settings, workspace, host}: Project, name: string): string[] {
+function pathsSetting({settings: own, workspace, host}: Project, name: string, nested: Layer[] = []): string[] {
+  const settings = new Settings([...own.layers, ...nested])
   const key = `sandbox.filesystem.${name}`
   return settings.strings(key).map(({value, layer}) => {
     const typed = value.replace(/\/\*\*$/, '')
@@ -20,7 +23,7 @@ function pathsSetting({settings, workspace, host}: Project, name: string): strin
         key.split('.'),
         `"${key}" takes paths, not globs. Use a Read or Edit rule for ${value}.`,
       )
-    return resolveTyped(typed, workspace.projectRoot, host.places.home)
+    return resolveTyped(typed, layer.folder ?? workspace.projectRoot, host.places.home)
   })
 }
 
@@ -47,7 +50,10 @@ export function confinementOf(project: Project, options: RunOptions, temporary: 
   const repositories = [...new Set([...power.filter(isRepository), ...(own ? [own] : [])])]
   const git = repositories.map(gitPower)
   const allowWrite = own ? [...writable, own] : writable
-  const ruled = pathsDeniedByRules(project, options)
+  const nested = allNestedLayers(project, (error) => {
+    throw error
+  })
+  const ruled = pathsDeniedByRules(project, options, nested)
   const domains = (name: string): string[] =>
     project.settings.strings(`sandbox.network.${name}`).map(({value}) => value)
   return {
@@ -55,10 +61,12 @@ export function confinementOf(project: Project, options: RunOptions, temporary: 
     denyWrite: [
       ...power.filter((file) => !repositories.includes(file)),
       ...git.flatMap(({denyWrite}) => denyWrite),
-      ...pathsSetting(project, 'denyWrite').map(realDisk.realPath),
+      ...pathsSetting(project, 'denyWrite', nested).map(realDisk.realPath),
       ...ruled.edit,
     ],
-    denyRead: [...credentialPaths(project), ...pathsSetting(project, 'denyRead'), ...ruled.read].map(realDisk.realPath),
+    denyRead: [...credentialPaths(project), ...pathsSetting(project, 'denyRead', nested), ...ruled.read].map(
+      realDisk.realPath,
+    ),
     keepAbsent: git.flatMap(({keepAbsent}) => keepAbsent).filter((file) => allowWrite.some((at) => isInside(at, file))),
     allowedDomains: domains('allowedDomains'),
     deniedDomains: domains('deniedDomains'),

@@ -17,7 +17,8 @@ export function allowsManagedRulesOnly(settings: Settings): boolean {
   return settings.all('allowManagedPermissionRulesOnly').some(({value, layer}) => value && layer.scope === 'managed')
 }
 
-function folderOf({scope, file}: Layer, {workspace}: Project): string {
+function folderOf({scope, file, folder}: Layer, {workspace}: Project): string {
+  if (folder) return folder
   if (scope === 'user' || (scope === 'flag' && path.isAbsolute(file))) return path.dirname(file)
   return workspace.projectRoot
 }
@@ -57,7 +58,7 @@ export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalf
     return list.flatMap((text: unknown, index) => {
       try {
         if (typeof text !== 'string') throw new UsageError(`Each ${decision} rule must be text in quotes.`)
-        return [parseRule(text, {decision, source: layer.file, folder})]
+        return [parseRule(text, {decision, source: layer.file, folder, inherited: layer.folder !== undefined})]
       } catch (error) {
         onMalformed(settingError(layer, [...at, index], messageOf(error)), decision)
         return []

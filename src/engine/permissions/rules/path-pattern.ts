@@ -12,18 +12,20 @@ export interface Anchors {
 }
 
 /** The folders that a pattern starts at, and the rest of it. */
-function anchor({pattern = '', decision, folder}: Rule, {workspace, home}: Anchors): [string[], string] {
+function anchor({pattern = '', decision, folder, inherited}: Rule, {workspace, home}: Anchors): [string[], string] {
   if (pattern.startsWith('//')) return [['/'], pattern.slice(2)]
   if (pattern.startsWith('/')) return [[folder], pattern.slice(1)]
   const inHome = /^(?:~|\$HOME|\$\{HOME\})(?:\/|$)(.*)/s.exec(pattern)
   if (inHome) return [[home], inHome[1] ?? '']
   const restricts = decision !== 'allow'
   // A restriction must not lapse because the run started in a subfolder.
-  const starts = restricts ? [workspace.cwd, workspace.projectRoot] : [workspace.cwd]
+  const here = restricts ? [workspace.cwd, inherited ? folder : workspace.projectRoot] : [workspace.cwd]
+  const isNested = inherited && !isInside(folder, workspace.cwd)
+  const starts = isNested ? [folder] : here
   if (/^\.\.?(\/|$)/.test(pattern)) return [starts, pattern]
   const anyDepth = /^[^/]+\/?$/.test(pattern) || (restricts && /^[^/]+\/\*\*$/.test(pattern))
   const rest = anyDepth ? `**/${pattern}` : pattern
-  return [restricts && rest.startsWith('**') ? [...starts, ...workspace.roots] : starts, rest]
+  return [restricts && !isNested && rest.startsWith('**') ? [...starts, ...workspace.roots] : starts, rest]
 }
 
 /** The pattern of a `Read(...)` or `Edit(...)` rule. Restrictions ignore letter case, as some disks do. */

@@ -15,6 +15,8 @@ export interface RuleOrigin {
   source: string
   /** Where a path pattern that begins with one slash starts. */
   folder: string
+  /** Its file belongs to another folder than the project's root, so relative patterns start at `folder` too. */
+  inherited?: boolean
 }
 
 export interface Rule extends RuleOrigin {

@@ -127,6 +127,7 @@ export function invoke(args: readonly Arg[], context: CommandContext, collector:
       instead: risk.instead,
       forms: mayShift ? {...forms, beginning: ''} : forms,
       accesses,
+      folders: scope.folders,
       changesUnknown: uses.some((use) => changes(use) && use.arg.certainty === 'unknown' && use.arg.head === ''),
       exposes: profile.exposes,
       covered,

@@ -40,6 +40,8 @@ export interface Step extends Risk {
   text: string
   forms: Forms
   accesses: Access[]
+  /** Each folder that a command may run in. */
+  folders?: readonly string[]
   /** Whether it changes a path of which nothing is known. */
   changesUnknown?: boolean
   /** How it would show a secret. */

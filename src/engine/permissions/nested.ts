@@ -1,0 +1,85 @@
+import path from 'node:path'
+import {type NestedLayer, NestedSettings} from '../../config/nested.js'
+import type {Project} from '../../config/project.js'
+import {messageOf} from '../../core/errors.js'
+import {valueAt} from '../../core/json.js'
+import {isBulkFolder, realDisk, walkTree} from './disk.js'
+import {rulesOfLayer} from './rules/load.js'
+import type {Anchors} from './rules/path-pattern.js'
+import type {Rule} from './rules/rule.js'
+import {type RuleSet, ruleSetOf} from './rules/rule-set.js'
+
+/** These restrict a whole run, and have no meaning for some of its files. */
+const WHOLE_RUN_SETTINGS = [
+  ...['permissions.defaultMode', 'permissions.disableBypassPermissionsMode', 'autoMode.classifyAllShell'],
+  ...['sandbox.enabled', 'sandbox.network.deniedDomains', 'deniedMcpServers', 'allowedMcpServers'],
+]
+
+/** Throws a UsageError for a rule that cannot be read. */
+export function nestedRulesOf(layers: readonly NestedLayer[], project: Project): Rule[] {
+  return layers.flatMap((layer) =>
+    rulesOfLayer(layer, project, (error) => {
+      throw error
+    }),
+  )
+}
+
+export function describeUnheld({file, folder, values}: NestedLayer): string | undefined {
+  const keys = WHOLE_RUN_SETTINGS.filter((key) => valueAt(values, key))
+  if (values.sandbox === true) keys.push('sandbox')
+  if (keys.length === 0) return undefined
+  return `${file} sets ${keys.join(', ')}, which only a run that starts in ${folder} follows. Its rules hold here too.`
+}
+
+/** Walks the working folders, so it is for reports and the sandbox, never for start-up. */
+export function allNestedLayers(project: Project, onUnreadable: (error: unknown) => void): NestedLayer[] {
+  const settings = new NestedSettings(project)
+  const layers = new Set<NestedLayer>()
+  const add = (folder: string): void => {
+    try {
+      const found = settings.at(folder)
+      nestedRulesOf(found, project)
+      for (const layer of found) layers.add(layer)
+    } catch (error) {
+      onUnreadable(error)
+    }
+  }
+  for (const root of project.workspace.roots) {
+    add(root)
+    walkTree(realDisk, root, (file, {name, kind}) => {
+      const isSetUp = name === '.claude' || name === '.chainlesschain'
+      if (isSetUp && path.dirname(file) !== root) add(path.dirname(file))
+      return kind === 'folder' && !isSetUp && !isBulkFolder(name)
+    })
+  }
+  return [...layers]
+}
+
+/** The deny and ask rules of other repositories, by the folder that they hold in. */
+export class NestedRules {
+  private readonly settings: NestedSettings
+  private readonly compiled = new Map<readonly NestedLayer[], RuleSet>()
+
+  constructor(
+    private readonly project: Project,
+    private readonly anchors: Anchors,
+    private readonly warn: (text: string) => void,
+  ) {
+    this.settings = new NestedSettings(project)
+  }
+
+  /** Text says why they cannot be read. */
+  at(folder: string): RuleSet | string | undefined {
+    try {
+      const layers = this.settings.at(folder)
+      if (layers.length === 0) return undefined
+      if (!this.compiled.has(layers)) {
+        for (const note of layers.flatMap((layer) => describeUnheld(layer) ?? [])) this.warn(note)
+        this.compiled.set(layers, ruleSetOf(nestedRulesOf(layers, this.project), this.anchors))
+      }
+      return this.compiled.get(layers)
+    } catch (error) {
+      return messageOf(error)
+    }
+  }
+}
