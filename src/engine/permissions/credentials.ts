@@ -2,7 +2,7 @@ import path from 'node:path'
 import type {Host} from '../../core/host.js'
 import {isInsideAnyCase} from '../../platform/paths.js'
 
-const IN_HOME = [
+export const IN_HOME: readonly string[] = [
   ...['.ssh', '.gnupg', '.aws', '.azure', '.oci', '.kube/config', '.docker/config.json', '.password-store'],
   ...['.config/gcloud', '.config/gh/hosts.yml', '.config/hub', '.config/glab-cli', '.config/doctl', '.config/rclone'],
   ...['.config/git/credentials', '.config/containers/auth.json', '.config/pypoetry/auth.toml', '.config/pip/pip.conf'],
@@ -13,7 +13,7 @@ const IN_HOME = [
   ...['.codex/auth.json', '.local/share/keyrings', 'Library/Keychains'],
 ]
 /** Checkpoints hold copies of a project's files, its `.env` among them. */
-const IN_CC_HOME = [
+export const IN_CC_HOME: readonly string[] = [
   'checkpoints',
   'config.json',
   'credentials',
@@ -23,8 +23,8 @@ const IN_CC_HOME = [
   'mcp-auth',
 ]
 /** Lock files of editors and devices hold the tokens of their bridges. */
-const BRIDGE_FOLDERS = ['ide', 'pdh-bridge']
-const NAMED_BY_VARIABLE = [
+export const BRIDGE_FOLDERS: readonly string[] = ['ide', 'pdh-bridge']
+export const NAMED_BY_VARIABLE: readonly string[] = [
   'GOOGLE_APPLICATION_CREDENTIALS',
   'AWS_SHARED_CREDENTIALS_FILE',
   'AWS_WEB_IDENTITY_TOKEN_FILE',

@@ -10,7 +10,7 @@ import {isBulkFolder, realDisk, walkTree} from './disk.js'
 /** Files and folders with these names control what later runs may do, in any folder. */
 export const PROTECTED_NAMES: readonly string[] = ['.git', '.claude', '.chainlesschain', '.mcp.json']
 
-const START_UP_FILES = [
+export const START_UP_FILES: readonly string[] = [
   ...['.profile', '.bashrc', '.bash_profile', '.bash_login', '.bash_logout', '.bash_aliases', '.kshrc', '.cshrc'],
   ...['.zshrc', '.zshenv', '.zprofile', '.zlogin', '.zlogout', '.tcshrc', '.config/fish'],
   ...['.gitconfig', '.config/git', '.claude.json', '.ssh'],

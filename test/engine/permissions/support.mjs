@@ -18,11 +18,16 @@ function effectOf(world, tool, input) {
 }
 
 /** The gate alone, in this process. It runs nothing. */
-export function judgeIn(world, {permissions = {}, mode = 'default', settings = {}, env = {}, ...options} = {}) {
+export function gateIn(world, {permissions = {}, mode = 'default', settings = {}, env = {}, ...options} = {}) {
   const host = describeHost({...world.env, ...env}, ROOT, '0')
   const project = new Project(host, {cwd: world.dir, settings: JSON.stringify({permissions, ...settings})})
   const defaults = {permissionMode: mode, interactive: true, sandboxed: false, canRestore: () => true, warn() {}}
-  const gate = createGate(project, {...defaults, ...options})
+  return createGate(project, {...defaults, ...options})
+}
+
+/** A function that gives that gate's verdict on one input. */
+export function judgeIn(world, options) {
+  const gate = gateIn(world, options)
   return (input, tool = 'run_shell', circumstances = undefined) =>
     gate.judge({tool, input: {}, effects: [effectOf(world, tool, input)]}, circumstances)
 }

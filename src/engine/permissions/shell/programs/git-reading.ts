@@ -1,17 +1,17 @@
 import type {Traversal} from '../../access.js'
 import {GLOB_CHARACTER} from '../../glob.js'
 import {Options} from '../options.js'
-import {type Profile, READ_ONLY, RUNS_CODE, UNLISTED, type Use, using, WRITES} from '../profile.js'
+import {nameSet, type Profile, READ_ONLY, RUNS_CODE, UNLISTED, type Use, using, WRITES} from '../profile.js'
 import {worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
 import {matcherOf} from './searchers.js'
 
-const NAMES_ONLY = new Set(
+export const GIT_NAMES_ONLY = nameSet(
   `status ls-files ls-tree rev-parse rev-list describe shortlog merge-base name-rev show-ref show-branch for-each-ref
-   check-ignore check-attr count-objects cherry version`.split(/\s+/),
+   check-ignore check-attr count-objects cherry version`,
 )
-const SHOWS_CONTENT = new Set(
-  'diff log show blame annotate grep cat-file diff-tree diff-index diff-files whatchanged'.split(' '),
+export const GIT_SHOWS_CONTENT = nameSet(
+  'diff log show blame annotate grep cat-file diff-tree diff-index diff-files whatchanged',
 )
 const LISTING_OPTIONS =
   /^(-[arvlni\d]|--(all|remotes|verbose|list|show-current|(no-)?(contains|merged|color|column)|points-at|sort|format))$/
@@ -23,23 +23,33 @@ const EXCLUSION = /^:(?:[!^]|\(exclude\))(.+)/s
 
 export const ALL_TRACKED: Use = {kind: 'read', arg: literalArg('.'), traversal: {only: 'tracked', rulesOnly: true}}
 
-/** Whether a subcommand that can also change things was asked only to list them. */
-function onlyLists(name: string, args: readonly Arg[]): boolean {
+type OnlyLists = (args: readonly Arg[]) => boolean
+
+const listsRefs: OnlyLists = (args) => {
   const options = new Options(args, '--contains --no-contains --merged --no-merged --points-at --sort --format')
-  const action = args[0]?.text
-  if (name === 'branch' || name === 'tag')
-    return (
-      options.all.every((option) => LISTING_OPTIONS.test(option.name)) &&
-      (options.operands.length === 0 || options.hasExactly('-l --list'))
-    )
-  if (name === 'remote') return args.every(({text}) => text === '-v' || text === '--verbose') || action === 'get-url'
-  if (name === 'symbolic-ref')
-    return options.operands.length === 1 && options.all.every(({name}) => /^(-q|--quiet|--short)$/.test(name))
-  if (name === 'reflog') return !options.operands.some(({text}) => /^(expire|delete|drop|write)$/.test(text))
-  return ['stash list', 'stash show', 'worktree list', 'submodule status', 'submodule ', 'notes list'].includes(
-    `${name} ${action ?? ''}`,
+  return (
+    options.all.every((option) => LISTING_OPTIONS.test(option.name)) &&
+    (options.operands.length === 0 || options.hasExactly('-l --list'))
   )
 }
+
+const readsSymbolicRef: OnlyLists = (args) => {
+  const {operands, all} = new Options(args)
+  return operands.length === 1 && all.every(({name}) => /^(-q|--quiet|--short)$/.test(name))
+}
+
+/** Subcommands that can also change things, each with a test of whether it was asked only to list them. */
+export const GIT_LISTING: ReadonlyMap<string, OnlyLists> = new Map<string, OnlyLists>([
+  ['branch', listsRefs],
+  ['tag', listsRefs],
+  ['remote', (args) => args.every(({text}) => text === '-v' || text === '--verbose') || args[0]?.text === 'get-url'],
+  ['symbolic-ref', readsSymbolicRef],
+  ['reflog', (args) => !args.some(({text}) => /^(expire|delete|drop|write)$/.test(text))],
+  ['stash', ([action]) => action?.text === 'list' || action?.text === 'show'],
+  ['worktree', ([action]) => action?.text === 'list'],
+  ['notes', ([action]) => action?.text === 'list'],
+  ['submodule', ([action]) => action === undefined || action.text === 'status'],
+])
 
 /** The files whose content the subcommand would print. */
 function contentShown(name: string, options: Options): Use[] {
@@ -93,7 +103,7 @@ function contentShown(name: string, options: Options): Use[] {
 
 /** The profile of a subcommand that only reads; undefined for any other. */
 export function readingGit(name: string, args: readonly Arg[]): Profile | undefined {
-  if (!NAMES_ONLY.has(name) && !SHOWS_CONTENT.has(name) && !onlyLists(name, args)) return undefined
+  if (!GIT_NAMES_ONLY.has(name) && !GIT_SHOWS_CONTENT.has(name) && !GIT_LISTING.get(name)?.(args)) return undefined
   const options = new Options(
     args,
     `${VALUED} ${name === 'grep' ? '-e -f -A -B -C -m' : name === 'log' ? '-n -S -G -L' : ''}`,
@@ -101,7 +111,7 @@ export function readingGit(name: string, args: readonly Arg[]): Profile | undefi
   const outputs = options.values('--output')
   const runs = options.has('--ext-diff --open-files-in-pager') || (name === 'grep' && options.has('-O'))
   const isBatch = options.all.some((option) => /^--(batch|stdin|help)/.test(option.name))
-  const shown = SHOWS_CONTENT.has(name)
+  const shown = GIT_SHOWS_CONTENT.has(name)
     ? contentShown(name, options)
     : name === 'stash' && options.hasExactly(PATCHES)
       ? [ALL_TRACKED]

@@ -1,17 +1,22 @@
 import {Options} from '../options.js'
-import {mentions, type Profile, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
+import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
 import {type Risk, worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
 import {ALL_TRACKED, readingGit} from './git-reading.js'
 import {joined} from './interpreters.js'
 import {transfer} from './writers.js'
 
-const HARMLESS_CONFIG =
-  /^(color\.|user\.(name|email)\b|advice\.|init\.defaultbranch\b|core\.(quotepath|autocrlf)\b|(commit|tag)\.gpgsign=false$|core\.pager=(cat)?$|core\.editor=true$)/i
-const HARMLESS_GLOBALS =
-  /^(-[CPc]|--(no-pager|no-optional-locks|literal-pathspecs|no-replace-objects|no-advice|version))$/
+/** Settings that cannot make git run a program, matched against `key=value`. */
+export const GIT_HARMLESS_CONFIG: readonly RegExp[] = [
+  /^color\./i, /^advice\./i, /^user\.name\b/i, /^user\.email\b/i, /^init\.defaultbranch\b/i, /^core\.quotepath\b/i,
+  /^core\.autocrlf\b/i, /^commit\.gpgsign=false$/i, /^tag\.gpgsign=false$/i, /^core\.pager=(cat)?$/i, /^core\.editor=true$/i,
+]
+export const GIT_HARMLESS_OPTIONS = nameSet(
+  '-C -P -c --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --no-advice --version',
+)
 const PUBLISHES: Risk = {tier: 'high', why: 'changes a remote repository'}
 
+const isHarmlessConfig = (setting: string): boolean => GIT_HARMLESS_CONFIG.some((pattern) => pattern.test(setting))
 const discards = (what: string, instead: string): Risk => ({tier: 'guarded', why: `discards ${what}`, instead})
 
 function push(args: readonly Arg[]): Profile {
@@ -31,74 +36,84 @@ function config(args: readonly Arg[]): Profile {
   if (!changes && (asks || (words.length === 1 && words[0]?.includes('.'))))
     return {...READ_ONLY, uses: using('read', files)}
   const isShared = options.has('--global --system')
-  if (!isShared && files.length === 0 && HARMLESS_CONFIG.test(words.filter((word) => word !== 'set').join('=')))
+  if (!isShared && files.length === 0 && isHarmlessConfig(words.filter((word) => word !== 'set').join('=')))
     return WRITES
   const file = files[0] ?? literalArg(isShared ? '~/.gitconfig' : '.git/config')
   return {...WRITES, uses: using('write', [{...file, word: {text: `--file=${file.text}`}}])}
 }
 
-/** Subcommands that change something. */
-function changingGit(name: string, args: readonly Arg[]): Profile {
-  const options = new Options(args, '-m --message -b -B -s --source -x --exec -e --exclude')
-  const [first, ...others] = options.operands
-  switch (name) {
-    case 'push':
-    case 'send-pack':
-      return push(args)
-    case 'reset':
-      return options.has('--hard') ? discards('uncommitted work', 'Use git stash, which can be undone') : UNLISTED
-    case 'clean':
+const optionsOf = (args: readonly Arg[]): Options =>
+  new Options(args, '-m --message -b -B -s --source -x --exec -e --exclude')
+
+function otherSubcommand(args: readonly Arg[]): Profile {
+  const options = optionsOf(args)
+  const runs =
+    options.hasExactly('--upload-pack --receive-pack --config --template') ||
+    args.some(({text}) => text.startsWith('ext::'))
+  const messages = new Set(options.values('-m --message').map(({word}) => word))
+  return {...(runs ? RUNS_CODE : UNLISTED), uses: mentions(args.filter(({word}) => !messages.has(word)))}
+}
+
+/** `archive` and `format-patch` write out the content of tracked files. */
+function exportFiles(args: readonly Arg[], name: string): Profile {
+  const options = optionsOf(args)
+  const paths =
+    name === 'archive'
+      ? new Options(args, '-o --output --format --prefix').operands.slice(1)
+      : options.operands.slice(options.afterDashes ?? options.operands.length)
+  const shown = paths.length > 0 ? using('read', paths, ALL_TRACKED.traversal) : [ALL_TRACKED]
+  const outputs = '-o --output --output-directory'
+  return {
+    ...(options.has('--exec') ? RUNS_CODE : UNLISTED),
+    uses: [...mentions(args), ...shown, ...using('write', new Options(args, outputs).values(outputs))],
+  }
+}
+
+/** The subcommands that can change something. Those that only read are in git-reading.ts. */
+export const GIT_CHANGING: ReadonlyMap<string, Profiler> = new Map(
+  programs({
+    config,
+    'push send-pack': push,
+    reset: (args) =>
+      optionsOf(args).has('--hard') ? discards('uncommitted work', 'Use git stash, which can be undone') : UNLISTED,
+    clean(args) {
+      const options = optionsOf(args)
       if (options.hasExactly('-n --dry-run') && !options.has('--no-dry-run -i')) return UNLISTED
       return {
         ...discards('untracked files', 'Use delete_file for the files that you made'),
         uses: using('delete', Options.orHere(options.operands), {}),
       }
-    case 'rm':
-      return {
-        ...WRITES,
-        uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'}),
-      }
-    case 'mv':
-      return transfer(args, 'mv')
-    case 'checkout':
-    case 'restore':
-      return {...WRITES, uses: using('write', options.operands.slice(options.afterDashes ?? 0), {only: 'changed'})}
-    case 'rebase':
+    },
+    rm(args) {
+      const options = optionsOf(args)
+      return {...WRITES, uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'})}
+    },
+    mv: transfer,
+    'checkout restore'(args) {
+      const {operands, afterDashes = 0} = optionsOf(args)
+      return {...WRITES, uses: using('write', operands.slice(afterDashes), {only: 'changed'})}
+    },
+    rebase(args) {
+      const options = optionsOf(args)
       return options.has('-x --exec')
         ? {...RUNS_CODE, runs: options.values('-x --exec').map((script) => ({script}))}
         : UNLISTED
-    case 'bisect':
-    case 'submodule': {
+    },
+    'bisect submodule'(args) {
       const index = args.findIndex(({text}) => text === 'run' || text === 'foreach')
       const command = new Options(args.slice(index + 1), '', {endAtOperand: true}).operands
       return index < 0 ? UNLISTED : {...RUNS_CODE, runs: [{script: joined(command)}]}
-    }
-    case 'subtree':
-    case 'lfs':
-      return first?.text === 'push' ? PUBLISHES : {...UNLISTED, uses: mentions(others)}
-    case 'archive':
-    case 'format-patch': {
-      const paths =
-        name === 'archive'
-          ? new Options(args, '-o --output --format --prefix').operands.slice(1)
-          : options.operands.slice(options.afterDashes ?? options.operands.length)
-      const shown = paths.length > 0 ? using('read', paths, ALL_TRACKED.traversal) : [ALL_TRACKED]
-      return {...(options.has('--exec') ? RUNS_CODE : UNLISTED), uses: [...mentions(args), ...shown]}
-    }
-    case 'credential':
-      return {...UNLISTED, exposes: 'prints stored credentials'}
-    default: {
-      const runs =
-        /^(filter-branch|difftool|mergetool|send-email|daemon|instaweb)$/.test(name) ||
-        options.hasExactly('--upload-pack --receive-pack --config --template')
-      const messages = new Set(options.values('-m --message').map(({word}) => word))
-      return {
-        ...(runs || args.some(({text}) => text.startsWith('ext::')) ? RUNS_CODE : UNLISTED),
-        uses: mentions(args.filter(({word}) => !messages.has(word))),
-      }
-    }
-  }
-}
+    },
+    'subtree lfs'(args) {
+      // `git subtree -P lib push` is as valid as `git subtree push -P lib`.
+      const [action] = new Options(args, '-P --prefix -m --message -b').operands
+      return action?.text === 'push' ? PUBLISHES : {...UNLISTED, uses: mentions(args)}
+    },
+    'archive format-patch': exportFiles,
+    credential: () => ({...UNLISTED, exposes: 'prints stored credentials'}),
+    'filter-branch difftool mergetool send-email daemon instaweb': (args) => ({...otherSubcommand(args), ...RUNS_CODE}),
+  }),
+)
 
 export function git(args: readonly Arg[]): Profile {
   const globals = new Options(args, '-C -c --git-dir --work-tree --namespace --config-env --attr-source', {
@@ -106,11 +121,11 @@ export function git(args: readonly Arg[]): Profile {
   })
   const [subcommand, ...rest] = globals.operands
   const name = subcommand?.text ?? 'version'
-  const profile = name === 'config' ? config(rest) : (readingGit(name, rest) ?? changingGit(name, rest))
+  const profile = readingGit(name, rest) ?? (GIT_CHANGING.get(name) ?? otherSubcommand)(rest, name)
   const settings = globals.values('-c')
   const isPlain =
-    globals.all.every((option) => HARMLESS_GLOBALS.test(option.name)) &&
-    settings.every((setting) => isKnown(setting) && HARMLESS_CONFIG.test(setting.text))
+    globals.all.every((option) => GIT_HARMLESS_OPTIONS.has(option.name)) &&
+    settings.every((setting) => isKnown(setting) && isHarmlessConfig(setting.text))
   return {
     ...profile,
     ...worst(

@@ -10,10 +10,13 @@ import {TOOLS, unlisted} from './tools.js'
 import {WRAPPERS} from './wrappers.js'
 import {WRITERS} from './writers.js'
 
-const PROFILERS: ReadonlyMap<string, Profiler> = new Map([
+export const PROGRAM_ROWS: readonly [string, Profiler][] = [
   ...[BUILTINS, FILTERS, INTERPRETERS, READERS, SEARCHERS, TOOLS, WRAPPERS, WRITERS].flat(),
   ['git', git],
-])
+]
+
+/** Each row needs a case in test/engine/permissions/tables/, or the suite fails. */
+export const PROGRAMS: ReadonlyMap<string, Profiler> = new Map(PROGRAM_ROWS)
 
 /** `python3.12` is python, `mkfs.ext4` is mkfs, and on macOS `RM` is rm. */
 export function familyOf(name: string): string {
@@ -22,6 +25,6 @@ export function familyOf(name: string): string {
 
 /** What the program of this name does with these arguments. */
 export function profileOf(name: string, args: readonly Arg[]): Profile {
-  const known = PROFILERS.has(name) ? name : familyOf(name)
-  return (PROFILERS.get(known) ?? unlisted)(args, known)
+  const known = PROGRAMS.has(name) ? name : familyOf(name)
+  return (PROGRAMS.get(known) ?? unlisted)(args, known)
 }

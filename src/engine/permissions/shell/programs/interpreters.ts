@@ -1,6 +1,6 @@
 import {isSecretVariable} from '../../credentials.js'
 import {Options} from '../options.js'
-import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** The most quoted strings of one piece of code that are tried as paths. */
@@ -21,11 +21,19 @@ export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> 
   }
 }
 
-const VERSION_QUERY =
-  /^(\S+ --version|(node|nodejs|npm|pnpm|yarn|bun|tsc|gem|docker|make|perl|ruby|php|lua) -v|(python|pip|cargo|rustc|uv|perl) -V|java -version|go version)$/
+/** The programs that print their version for another argument than `--version`. */
+export const VERSION_ARGUMENTS: ReadonlyMap<string, RegExp> = new Map([
+  ...[...nameSet('node nodejs npm pnpm yarn bun tsc gem docker make ruby php lua')].map((name) => [name, /^-v$/] as const),
+  ...[...nameSet('python pip cargo rustc uv')].map((name) => [name, /^-V$/] as const),
+  ['perl', /^-[vV]$/],
+  ['java', /^-version$/],
+  ['go', /^version$/],
+])
 
-export const asksForVersion = (args: readonly Arg[], name: string): boolean =>
-  args.length === 1 && VERSION_QUERY.test(`${name} ${args[0]?.text}`)
+export function asksForVersion([only, ...rest]: readonly Arg[], name: string): boolean {
+  if (!only || rest.length > 0) return false
+  return only.text === '--version' || VERSION_ARGUMENTS.get(name)?.test(only.text) === true
+}
 
 /** `inline` lists the options whose value is code. With neither that nor a file, the code comes from its input. */
 function interpreter(inline: string, valued = '', needsNoFile = ''): Profiler {
@@ -116,6 +124,7 @@ export const INTERPRETERS = programs({
   },
   'perl ruby': interpreter('-e -E', '-I -M -r'),
   php: interpreter('-r -R -B -E', '-d', '-S'),
-  'lua luajit Rscript osascript julia': interpreter('-e --eval'),
+  'lua luajit Rscript osascript': interpreter('-e --eval'),
+  julia: interpreter('-e --eval -E --print'),
   'pwsh powershell': (args) => ({...RUNS_CODE, ...codeIn(args)}),
 })

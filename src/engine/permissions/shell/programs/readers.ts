@@ -93,10 +93,15 @@ function test(args: readonly Arg[]): Profile {
 
 export const READERS = programs({
   'echo true false : pwd whoami id groups uname nproc tty uptime sleep seq basename dirname expr tr yes cal': text,
-  'which whereis type locale getconf free df pgrep jobs exit return break continue shift': text,
+  'which whereis type locale getconf free df pgrep exit return break continue shift': text,
   printf: ([format, ...rest], name) =>
     format && isKnown(format) && !/^-v|%[^a-z%]*n/.test(format.text) ? text(rest, name) : UNLISTED,
   'test [': test,
+  // `jobs -x` runs the rest of its arguments as a command.
+  jobs(args) {
+    const options = new Options(args, '', {endAtOperand: true})
+    return options.has('-x') ? {...UNLISTED, runs: [{args: options.operands}]} : READ_ONLY
+  },
   hostname: (args) => lowIf(args.every(({text}) => /^-[sfdiI]$/.test(text))),
   date(args) {
     const options = new Options(
@@ -113,7 +118,8 @@ export const READERS = programs({
       all.some(({name, value}) => name === '-E' || /\benv/.test(value?.text ?? ''))
     return {...READ_ONLY, exposes: showsEnvironment ? 'shows the environment of processes' : undefined}
   },
-  'cat tac nl rev fold expand unexpand fmt column strings od hexdump cmp comm zcat bzcat xzcat': reader(),
+  'cat tac nl rev fold expand unexpand fmt column strings od hexdump cmp comm bzcat xzcat': reader(),
+  zcat: reader({recursive: '-r --recursive'}),
   'head tail': reader({valued: '-n -c --lines --bytes'}),
   cut: reader({valued: '-d -f -c -b --delimiter --fields --output-delimiter'}),
   paste: reader({valued: '-d --delimiters'}),

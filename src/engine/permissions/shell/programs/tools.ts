@@ -1,6 +1,6 @@
 import {isSecretVariable} from '../../credentials.js'
 import {Options} from '../options.js'
-import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
 import type {Risk} from '../step.js'
 import {type Arg, isKnown} from '../words.js'
 import {asksForVersion, codeIn} from './interpreters.js'
@@ -9,10 +9,20 @@ import {REMOTE} from './writers.js'
 const PUBLISHES: Risk = {tier: 'high', why: 'publishes, or changes an account'}
 const FETCHES_CODE: Risk = {tier: 'high', why: 'may download a program and run it'}
 const AFFECTS_MACHINE: Risk = {tier: 'high', why: 'affects the whole machine'}
-const PUBLISHING = /^(publish|unpublish|deprecate|dist-tag|owner|access|token|login|adduser|yank|upload|push|deploy)$/
-const PRINTS_SECRET =
-  /^(gh auth (token|status .*(-t|--show-token))|gcloud auth .*print-|aws (configure (get|export-)|sts get-session|secretsmanager get-|ecr get-login)|az account get-access|security (find|dump)-|kubectl (config view .*--raw|get secret)|(npm|pnpm|yarn) config get .*(auth|token)|vault (read|kv get))/i
-const FORMATS = /^((prettier|gofmt|goimports|shfmt) -w|(clang-format|autopep8|yapf) -i)$/
+export const PUBLISHING_SUBCOMMANDS = nameSet(
+  'publish unpublish deprecate dist-tag owner access token login adduser yank upload push deploy',
+)
+export const RISKY_CONTAINER_SUBCOMMANDS = nameSet('push login run exec rm rmi prune')
+export const SECRET_PRINTERS: readonly RegExp[] = [
+  /^gh auth token/i, /^gh auth status .*(-t|--show-token)/i, /^gcloud auth .*print-/i, /^aws configure get/i,
+  /^aws configure export-/i, /^aws sts get-session/i, /^aws secretsmanager get-/i, /^aws ecr get-login/i,
+  /^az account get-access/i, /^security find-/i, /^security dump-/i, /^kubectl config view .*--raw/i,
+  /^kubectl get secret/i, /^(npm|pnpm|yarn) config get .*(auth|token)/i, /^vault read/i, /^vault kv get/i,
+]
+/** Formatters, each with the short option that makes it rewrite its files. */
+export const REWRITE_OPTIONS: ReadonlyMap<string, string> = new Map(
+  Object.entries({prettier: '-w', gofmt: '-w', goimports: '-w', shfmt: '-w', 'clang-format': '-i', autopep8: '-i', yapf: '-i'}),
+)
 /** Subcommands of `cc` that only report. */
 const REPORTS =
   /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions (test|rules|denials))( |$)|^(plugins|permissions)$/
@@ -21,20 +31,22 @@ const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}) => text).f
 
 /** Any program that has no profile of its own. */
 export function unlisted(args: readonly Arg[], name = ''): Profile {
-  const rewrites = args.some(({text}) => /^--(write|fix|in-place)$/.test(text) || FORMATS.test(`${name} ${text}`))
+  const rewrites = args.some(({text}) => /^--(write|fix|in-place)$/.test(text) || REWRITE_OPTIONS.get(name) === text)
   const files = rewrites ? args.filter(({text}) => !text.startsWith('-')) : []
   return {...UNLISTED, uses: [...mentions(args), ...using('write', files, {only: 'tracked'})]}
 }
 
 function withRisk(risk: Risk): Profiler {
   return (args, name) => {
-    const printsSecret = PRINTS_SECRET.test([name, ...args.map(({text}) => text)].join(' '))
+    const line = [name, ...args.map(({text}) => text)].join(' ')
+    const printsSecret = SECRET_PRINTERS.some((pattern) => pattern.test(line))
     return {...unlisted(args), ...risk, exposes: printsSecret ? 'prints stored credentials' : undefined}
   }
 }
 
-function runner(args: readonly Arg[], risk: Risk): Profile {
-  const options = new Options(args, '-p --package -c --call --with --from --python', {endAtOperand: true})
+function runner(args: readonly Arg[], risk: Risk, name: string): Profile {
+  const valued = name === 'conda' ? '-n --name -p --prefix --cwd' : '-p --package -c --call --with --from --python'
+  const options = new Options(args, valued, {endAtOperand: true})
   const [program, ...rest] = options.operands
   const command = program ? [{args: [{...program, text: program.text.replace(/(?<=.)@.*/, '')}, ...rest]}] : []
   return {...risk, covers: true, runs: [...command, ...options.values('-c --call').map((script) => ({script}))]}
@@ -50,11 +62,14 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
     const candidates = args.slice(0, last < 0 ? undefined : last + (args[last]?.text === 'npm' ? 2 : 1))
     if (!candidates.every(isKnown) && !candidates.slice(0, 1).every(isKnown)) return withRisk(RUNS_CODE)(args, name)
     for (const [index, {text}] of candidates.entries()) {
-      if (PUBLISHING.test(text) || (name === 'npm' && /^pub/.test(text))) return withRisk(PUBLISHES)(args, name)
+      if (PUBLISHING_SUBCOMMANDS.has(text) || (name === 'npm' && /^pub/.test(text))) return withRisk(PUBLISHES)(args, name)
       if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text)))
         return {...RUNS_CODE, ...codeIn(args)}
-      if (fetching?.test(text)) return runner(args.slice(index + 1), FETCHES_CODE)
-      if (running?.test(text)) return runner(args.slice(index + 1), UNLISTED)
+      // `uv tool run` is the long form of `uvx`.
+      if (name === 'uv' && text === 'tool' && args[index + 1]?.text === 'run')
+        return {...unlisted(args), ...runner(args.slice(index + 2), FETCHES_CODE, name)}
+      if (fetching?.test(text)) return runner(args.slice(index + 1), FETCHES_CODE, name)
+      if (running?.test(text)) return runner(args.slice(index + 1), UNLISTED, name)
     }
     return withRisk(UNLISTED)(args, name)
   }
@@ -80,13 +95,13 @@ function ownProgram(args: readonly Arg[]): Profile {
 }
 
 function containers(args: readonly Arg[], name: string): Profile {
-  const isRisky = wordsOf(args).some((word) => /^(push|login|run|exec|rm|rmi|prune)$/.test(word))
+  const isRisky = wordsOf(args).some((word) => RISKY_CONTAINER_SUBCOMMANDS.has(word))
   return asksForVersion(args, name) ? READ_ONLY : withRisk(isRisky ? AFFECTS_MACHINE : UNLISTED)(args, name)
 }
 
 export const TOOLS = programs({
   'cc cc-agent': ownProgram,
-  'npx pnpx bunx uvx': (args) => runner(args, FETCHES_CODE),
+  'npx pnpx bunx uvx': (args, name) => runner(args, FETCHES_CODE, name),
   npm: packageManager(/^(exec|exe|x|create)$/),
   'pnpm yarn bun': packageManager(/^(dlx|x|create)$/, /^exec$/),
   pipx: packageManager(/^run$/),

@@ -7,6 +7,8 @@ import {unlisted} from './tools.js'
 
 const ELEVATES: Risk = {tier: 'guarded', why: 'runs as another user'}
 
+const SCRIPT_OPTIONS = '-c --command --session-command'
+
 const ownOptions = (args: readonly Arg[], valued = ''): Options => new Options(args, valued, {endAtOperand: true})
 const passing = (args: readonly Arg[]): Profile =>
   args.length > 0 ? {...READ_ONLY, transparent: true, runs: [{args}]} : READ_ONLY
@@ -17,6 +19,14 @@ function wrapper(valued = '', skip = 0, risk?: Risk): Profiler {
     const inner = ownOptions(args, valued).operands.slice(skip)
     return risk ? {...risk, runs: inner.length > 0 ? [{args: inner}] : []} : passing(inner)
   }
+}
+
+/** `strace` and `ltrace`, which write their trace to the file after `-o`. */
+function tracer(valued: string): Profiler {
+  return (args, name) => ({
+    ...wrapper(valued, 0, RUNS_CODE)(args, name),
+    uses: using('write', ownOptions(args, valued).values('-o --output')),
+  })
 }
 
 function splitAssignments(operands: readonly Arg[]): {assignments: Arg[]; command: Arg[]} {
@@ -60,7 +70,7 @@ function xargs(args: readonly Arg[]): Profile {
 }
 
 function sudo(args: readonly Arg[]): Profile {
-  const options = ownOptions(args, '-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir')
+  const options = ownOptions(args, '-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir --chroot --role --type --unit --setenv')
   const {assignments, command} = splitAssignments(options.operands)
   return {
     ...ELEVATES,
@@ -76,13 +86,14 @@ function launcher(args: readonly Arg[], start: number): Profile {
   return {...unlisted(args.slice(0, start)), covers: true, runs: [{args: args.slice(start)}]}
 }
 
-/** A program that hands the value of `-c` to a shell. */
+/** A program that hands the value of `-c` to a shell. `otherwise` finds a command that is given as arguments. */
 function withScript(risk: Risk, otherwise?: Profiler): Profiler {
   return (args, name) => {
-    const scripts = new Options(args, '-c --command').values('-c --command')
-    return scripts.length === 0 && otherwise
-      ? otherwise(args, name)
-      : {...risk, runs: scripts.map((script) => ({script}))}
+    const scripts = new Options(args, SCRIPT_OPTIONS).values(SCRIPT_OPTIONS)
+    // In `flock file grep -c x`, the -c belongs to the command, so both readings are judged.
+    const {runs = []} = otherwise?.(args, name) ?? {}
+    const commands = runs.filter((inner) => 'args' in inner && !inner.args[0]?.text.startsWith('-'))
+    return {...risk, runs: [...scripts.map((script) => ({script})), ...commands]}
   }
 }
 
@@ -90,7 +101,8 @@ export const WRAPPERS = programs({
   env,
   xargs,
   'sudo doas pkexec run0': sudo,
-  'su runuser': withScript(ELEVATES),
+  su: withScript(ELEVATES),
+  runuser: withScript(ELEVATES, wrapper('-u -g -G -w --user --group --supp-group', 0, ELEVATES)),
   'timeout gtimeout': wrapper('-k -s --kill-after --signal', 1),
   nice: wrapper('-n --adjustment'),
   stdbuf: wrapper('-i -o -e --input --output --error'),
@@ -114,7 +126,9 @@ export const WRAPPERS = programs({
       ? {...WRITES, uses: using('write', outputs), runs: [{args: options.operands}]}
       : passing(options.operands)
   },
-  'setsid caffeinate unbuffer chronic xvfb-run': wrapper('', 0, UNLISTED),
+  'setsid unbuffer chronic': wrapper('', 0, UNLISTED),
+  caffeinate: wrapper('-t -w', 0, UNLISTED),
+  'xvfb-run': wrapper('-e -f -n -p -s -w --error-file --auth-file --server-num --server-args --wait', 0, UNLISTED),
   // On Linux it only prints a name. On macOS it runs a program, after options such as -x86_64 and -arch arm64.
   arch(args) {
     const start = args.findIndex(
@@ -124,12 +138,17 @@ export const WRAPPERS = programs({
     return args.every(isKnown) ? READ_ONLY : UNLISTED
   },
   'sandbox-exec': wrapper('-f -n -p -D', 0, UNLISTED),
-  ionice: wrapper('-c -n', 0, UNLISTED),
+  ionice: wrapper('-c -n --class --classdata', 0, UNLISTED),
   'taskset chrt': wrapper('', 1, UNLISTED),
-  'strace ltrace unshare nsenter fakeroot': wrapper('-o -e -p -s -t', 0, RUNS_CODE),
+  strace: tracer('-a -b -e -E -I -o -O -p -P -s -S -u -U -X --output'),
+  ltrace: tracer('-a -A -D -e -F -l -n -o -p -s -u -w -x --output'),
+  unshare: wrapper('-R -w -S -G --root --wd --setuid --setgid --propagation --map-user --map-group', 0, RUNS_CODE),
+  nsenter: wrapper('-t -S -G --target --setuid --setgid', 0, RUNS_CODE),
+  fakeroot: wrapper('-l -f -i -s -b --lib --faked', 0, RUNS_CODE),
   chroot: wrapper('', 1, ELEVATES),
-  flock: withScript(UNLISTED, wrapper('-w -E --timeout', 1, UNLISTED)),
-  script: withScript(RUNS_CODE),
+  flock: withScript(UNLISTED, wrapper('-w -E --timeout --wait --conflict-exit-code', 1, UNLISTED)),
+  // On macOS the command follows the log file: `script -q /dev/null make`.
+  script: withScript(RUNS_CODE, wrapper('-c -t --command', 1, RUNS_CODE)),
   watch: (args) => ({...UNLISTED, runs: [{script: joined(ownOptions(args, '-n --interval').operands)}]}),
   parallel: () => ({...RUNS_CODE, runs: [{script: unknownArg('$COMMAND')}]}),
 })
