@@ -33,7 +33,10 @@ function grow(world, name) {
 
 function copyOf(world, text) {
   const folder = `${storeOf(world)}/objects`
-  return fs.readdirSync(folder).map((name) => `${folder}/${name}`).find((file) => world.read(file) === text)
+  return fs
+    .readdirSync(folder)
+    .map((name) => `${folder}/${name}`)
+    .find((file) => world.read(file) === text)
 }
 
 test('a restore does not write through a folder that became a symlink after it was planned', async ({world}) => {
@@ -136,11 +139,14 @@ test('a file too large to capture is named once in a run', async ({world}) => {
 test('a file tool that writes inside .git is told that this is not covered', async ({world}) => {
   world.initGit()
   const {checkpoints, warn} = await afterCall(world, () => {})
-  await checkpoints.guard({label: 'edit', effects: [{kind: 'write', path: world.path('.git/config')}], warn}, async () => {})
+  await checkpoints.guard(
+    {label: 'edit', effects: [{kind: 'write', path: world.path('.git/config')}], warn},
+    async () => {},
+  )
   expect(warn.mock.calls).toEqual([[expect.stringContaining('.git/config (out of reach)')]])
 })
 
-test("a failed snapshot after a call names the checkpoint that still undoes it", async ({world}) => {
+test('a failed snapshot after a call names the checkpoint that still undoes it', async ({world}) => {
   const append = vi.spyOn(fs, 'appendFileSync')
   const fillDisk = () =>
     append.mockImplementation(() => {
@@ -167,7 +173,11 @@ test.for([
   ['a mode', (world) => sh(world, 'chmod 755 a'), 'Mode of a: 644 -> 755\n'],
   ['binary content', (world) => world.write('a', Buffer.of(0, 1)), 'Binary file a differs\n'],
   ['an empty file', (world) => sh(world, 'rm a'), 'Empty file a was deleted\n'],
-  ['a large file', (world) => world.write('a', 'x'.repeat(MAX_DIFF_BYTES + 1)), 'File a differs, and is too large to compare\n'],
+  [
+    'a large file',
+    (world) => world.write('a', 'x'.repeat(MAX_DIFF_BYTES + 1)),
+    'File a differs, and is too large to compare\n',
+  ],
 ])('a diff describes a change to %s in one line', async ([, change, text], {world}) => {
   sh(world, ': > a && chmod 644 a')
   const {store, checkpoint} = await saved(world)

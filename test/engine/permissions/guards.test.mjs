@@ -107,7 +107,11 @@ test.for([
   ['WebFetch(domain:wiki.example.test)', 'allow'],
 ])('a private address with the allow rule %s gets %s', async ([rule, decision], {world}) => {
   const gate = gateIn(world, {permissions: {allow: [rule]}})
-  const verdict = await judgeEffect(gate, 'web_fetch', {kind: 'fetch', url: 'http://wiki.example.test', isPrivate: true})
+  const verdict = await judgeEffect(gate, 'web_fetch', {
+    kind: 'fetch',
+    url: 'http://wiki.example.test',
+    isPrivate: true,
+  })
   expect(verdict.decision).toBe(decision)
 })
 

@@ -19,7 +19,15 @@ export const CODE_VARIABLES = nameSet(
    LESSCLOSE NODE_OPTIONS PERL5OPT RUBYOPT PYTHONSTARTUP RUSTC_WRAPPER RIPGREP_CONFIG_PATH SSH_ASKPASS`,
 )
 export const CODE_VARIABLE_PATTERNS: readonly RegExp[] = [
-  /^LD_\w+$/, /^DYLD_\w+$/, /^GIT_\w+$/, /^BASH_\w+$/, /^CC_\w+$/, /^CLAUDE_\w+$/, /^npm_config_\w+$/i, /^\w*PAGER$/, /^\w*JAVA\w*_OPTIONS$/,
+  /^LD_\w+$/,
+  /^DYLD_\w+$/,
+  /^GIT_\w+$/,
+  /^BASH_\w+$/,
+  /^CC_\w+$/,
+  /^CLAUDE_\w+$/,
+  /^npm_config_\w+$/i,
+  /^\w*PAGER$/,
+  /^\w*JAVA\w*_OPTIONS$/,
 ]
 
 /**
@@ -27,8 +35,10 @@ export const CODE_VARIABLE_PATTERNS: readonly RegExp[] = [
  * A lower-case name that is not exported is the line's own, unless the environment already has it.
  */
 export function riskOfSetting(name: string, value: string | undefined, reachesPrograms: boolean): Risk | undefined {
-  if (HARMLESS_VARIABLES.has(name) || /^LC_\w+$/.test(name) || HARMLESS_ASSIGNMENTS.has(`${name}=${value ?? '?'}`)) return undefined
-  if (CODE_VARIABLES.has(name) || CODE_VARIABLE_PATTERNS.some((pattern) => pattern.test(name))) return {tier: 'high', why: `sets ${name}, which can make programs run other code`}
+  if (HARMLESS_VARIABLES.has(name) || /^LC_\w+$/.test(name) || HARMLESS_ASSIGNMENTS.has(`${name}=${value ?? '?'}`))
+    return undefined
+  if (CODE_VARIABLES.has(name) || CODE_VARIABLE_PATTERNS.some((pattern) => pattern.test(name)))
+    return {tier: 'high', why: `sets ${name}, which can make programs run other code`}
   if (!reachesPrograms && /^[a-z_][a-z\d_]*$/.test(name)) return undefined
   return {tier: 'medium', why: `sets ${name}, which may change what programs do`}
 }

@@ -69,7 +69,8 @@ let world
 beforeAll(() => {
   world = createWorld()
   writeSampleProject(world)
-  for (const name of ['locked/b.txt', 'template/locked/b.txt', 'config/.env', '../outside.txt']) world.write(name, 'text\n')
+  for (const name of ['locked/b.txt', 'template/locked/b.txt', 'config/.env', '../outside.txt'])
+    world.write(name, 'text\n')
   fs.symlinkSync('../secrets', world.path('template/link'))
   world.initGit()
   for (const [link, name] of Object.entries(LINKS_TO_DOTFILES)) {

@@ -1,5 +1,16 @@
 import {Options} from '../options.js'
-import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
+import {
+  mentions,
+  nameSet,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+  WRITES,
+} from '../profile.js'
 import {type Risk, worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
 import {ALL_TRACKED, readingGit} from './git-reading.js'
@@ -8,8 +19,17 @@ import {transfer} from './writers.js'
 
 /** Settings that cannot make git run a program, matched against `key=value`. */
 export const GIT_HARMLESS_CONFIG: readonly RegExp[] = [
-  /^color\./i, /^advice\./i, /^user\.name\b/i, /^user\.email\b/i, /^init\.defaultbranch\b/i, /^core\.quotepath\b/i,
-  /^core\.autocrlf\b/i, /^commit\.gpgsign=false$/i, /^tag\.gpgsign=false$/i, /^core\.pager=(cat)?$/i, /^core\.editor=true$/i,
+  /^color\./i,
+  /^advice\./i,
+  /^user\.name\b/i,
+  /^user\.email\b/i,
+  /^init\.defaultbranch\b/i,
+  /^core\.quotepath\b/i,
+  /^core\.autocrlf\b/i,
+  /^commit\.gpgsign=false$/i,
+  /^tag\.gpgsign=false$/i,
+  /^core\.pager=(cat)?$/i,
+  /^core\.editor=true$/i,
 ]
 export const GIT_HARMLESS_OPTIONS = nameSet(
   '-C -P -c --no-pager --no-optional-locks --literal-pathspecs --no-replace-objects --no-advice --version',
@@ -86,7 +106,10 @@ export const GIT_CHANGING: ReadonlyMap<string, Profiler> = new Map(
     },
     rm(args) {
       const options = optionsOf(args)
-      return {...WRITES, uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'})}
+      return {
+        ...WRITES,
+        uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'}),
+      }
     },
     mv: transfer,
     'checkout restore'(args) {

@@ -1,6 +1,16 @@
 import {isSecretVariable} from '../../credentials.js'
 import {Options} from '../options.js'
-import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {
+  mentions,
+  nameSet,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+} from '../profile.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** The most quoted strings of one piece of code that are tried as paths. */
@@ -23,7 +33,9 @@ export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> 
 
 /** The programs that print their version for another argument than `--version`. */
 export const VERSION_ARGUMENTS: ReadonlyMap<string, RegExp> = new Map([
-  ...[...nameSet('node nodejs npm pnpm yarn bun tsc gem docker make ruby php lua')].map((name) => [name, /^-v$/] as const),
+  ...[...nameSet('node nodejs npm pnpm yarn bun tsc gem docker make ruby php lua')].map(
+    (name) => [name, /^-v$/] as const,
+  ),
   ...[...nameSet('python pip cargo rustc uv')].map((name) => [name, /^-V$/] as const),
   ['perl', /^-[vV]$/],
   ['java', /^-version$/],

@@ -1,6 +1,16 @@
 import {isSecretVariable} from '../../credentials.js'
 import {Options} from '../options.js'
-import {mentions, nameSet, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {
+  mentions,
+  nameSet,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+} from '../profile.js'
 import type {Risk} from '../step.js'
 import {type Arg, isKnown} from '../words.js'
 import {asksForVersion, codeIn} from './interpreters.js'
@@ -14,14 +24,34 @@ export const PUBLISHING_SUBCOMMANDS = nameSet(
 )
 export const RISKY_CONTAINER_SUBCOMMANDS = nameSet('push login run exec rm rmi prune')
 export const SECRET_PRINTERS: readonly RegExp[] = [
-  /^gh auth token/i, /^gh auth status .*(-t|--show-token)/i, /^gcloud auth .*print-/i, /^aws configure get/i,
-  /^aws configure export-/i, /^aws sts get-session/i, /^aws secretsmanager get-/i, /^aws ecr get-login/i,
-  /^az account get-access/i, /^security find-/i, /^security dump-/i, /^kubectl config view .*--raw/i,
-  /^kubectl get secret/i, /^(npm|pnpm|yarn) config get .*(auth|token)/i, /^vault read/i, /^vault kv get/i,
+  /^gh auth token/i,
+  /^gh auth status .*(-t|--show-token)/i,
+  /^gcloud auth .*print-/i,
+  /^aws configure get/i,
+  /^aws configure export-/i,
+  /^aws sts get-session/i,
+  /^aws secretsmanager get-/i,
+  /^aws ecr get-login/i,
+  /^az account get-access/i,
+  /^security find-/i,
+  /^security dump-/i,
+  /^kubectl config view .*--raw/i,
+  /^kubectl get secret/i,
+  /^(npm|pnpm|yarn) config get .*(auth|token)/i,
+  /^vault read/i,
+  /^vault kv get/i,
 ]
 /** Formatters, each with the short option that makes it rewrite its files. */
 export const REWRITE_OPTIONS: ReadonlyMap<string, string> = new Map(
-  Object.entries({prettier: '-w', gofmt: '-w', goimports: '-w', shfmt: '-w', 'clang-format': '-i', autopep8: '-i', yapf: '-i'}),
+  Object.entries({
+    prettier: '-w',
+    gofmt: '-w',
+    goimports: '-w',
+    shfmt: '-w',
+    'clang-format': '-i',
+    autopep8: '-i',
+    yapf: '-i',
+  }),
 )
 /** Subcommands of `cc` that only report. */
 const REPORTS =
@@ -62,7 +92,8 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
     const candidates = args.slice(0, last < 0 ? undefined : last + (args[last]?.text === 'npm' ? 2 : 1))
     if (!candidates.every(isKnown) && !candidates.slice(0, 1).every(isKnown)) return withRisk(RUNS_CODE)(args, name)
     for (const [index, {text}] of candidates.entries()) {
-      if (PUBLISHING_SUBCOMMANDS.has(text) || (name === 'npm' && /^pub/.test(text))) return withRisk(PUBLISHES)(args, name)
+      if (PUBLISHING_SUBCOMMANDS.has(text) || (name === 'npm' && /^pub/.test(text)))
+        return withRisk(PUBLISHES)(args, name)
       if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text)))
         return {...RUNS_CODE, ...codeIn(args)}
       // `uv tool run` is the long form of `uvx`.

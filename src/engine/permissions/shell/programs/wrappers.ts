@@ -70,7 +70,10 @@ function xargs(args: readonly Arg[]): Profile {
 }
 
 function sudo(args: readonly Arg[]): Profile {
-  const options = ownOptions(args, '-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir --chroot --role --type --unit --setenv')
+  const options = ownOptions(
+    args,
+    '-u -g -p -C -D -R -T -U -r -t --user --group --prompt --chdir --chroot --role --type --unit --setenv',
+  )
   const {assignments, command} = splitAssignments(options.operands)
   return {
     ...ELEVATES,

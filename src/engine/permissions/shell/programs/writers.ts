@@ -73,7 +73,9 @@ function dd(args: readonly Arg[]): Profile {
 
 /** The files that an archiver or rsync reads, and with some options deletes afterwards. */
 const taking = (sources: readonly Arg[], deletes: boolean): Use[] => [
-...using('read', sources, {}), ...using('delete', deletes ? sources : [], {})]
+  ...using('read', sources, {}),
+  ...using('delete', deletes ? sources : [], {}),
+]
 
 function tar([first, ...rest]: readonly Arg[]): Profile {
   const args = first
@@ -89,7 +91,11 @@ function tar([first, ...rest]: readonly Arg[]): Profile {
       : folders.map(({text}) => ({...arg, text: `${text}/${arg.text}`})),
   )
   return {
-    ...worst(UNLISTED, options.has('-I -F --to-command --checkpoint-action --use-compress-program --rsh-command') && RUNS_CODE, removes && DELETES),
+    ...worst(
+      UNLISTED,
+      options.has('-I -F --to-command --checkpoint-action --use-compress-program --rsh-command') && RUNS_CODE,
+      removes && DELETES,
+    ),
     uses: [
       ...using(packs ? 'write' : 'read', options.values('-f --file')),
       ...(packs
@@ -112,7 +118,10 @@ function viewer(outputs = ''): Profiler {
   return (args) => {
     const options = new Options(args, outputs)
     const kind = options.hasExactly('-i --inplace') ? 'write' : 'read'
-    return {...UNLISTED, uses: [...mentions(args), ...using(kind, options.operands), ...using('write', options.values(outputs))]}
+    return {
+      ...UNLISTED,
+      uses: [...mentions(args), ...using(kind, options.operands), ...using('write', options.values(outputs))],
+    }
   }
 }
 
@@ -134,7 +143,11 @@ export const WRITERS = programs({
   truncate: writer('-s -r --size'),
   'chmod chown chgrp': writer('', 1),
   // Its mode may look like an option, as in `chattr -i file`, so no operand is skipped by position.
-  chattr: (args, name) => writer('-v -p')(args.filter(({text}) => !/^[+=]/.test(text)), name),
+  chattr: (args, name) =>
+    writer('-v -p')(
+      args.filter(({text}) => !/^[+=]/.test(text)),
+      name,
+    ),
   'vi vim nvim ex ed nano emacs': (args) => ({...RUNS_CODE, uses: using('write', new Options(args, '-c').operands)}),
   patch(args) {
     const options = new Options(args, '-p -i -d -o -r --output --reject-file')
@@ -148,7 +161,11 @@ export const WRITERS = programs({
     const options = new Options(args, '-a -b -C -l -n -t --filter')
     const {uses = []} = viewer()(args, name)
     const runs = options.values('--filter').map((script) => ({script}))
-    return {...(runs.length > 0 ? RUNS_CODE : WRITES), runs, uses: [...uses, ...using('write', options.operands.slice(1))]}
+    return {
+      ...(runs.length > 0 ? RUNS_CODE : WRITES),
+      runs,
+      uses: [...uses, ...using('write', options.operands.slice(1))],
+    }
   },
   'ag ack': (args) => ({...UNLISTED, uses: using('read', Options.orHere(new Options(args).operands.slice(1)), {})}),
   dd,
@@ -157,7 +174,10 @@ export const WRITERS = programs({
     const options = new Options(args)
     const {operands} = options
     const moves = options.has('-m --move')
-    return {...(moves ? DELETES : WRITES), uses: [...using('write', operands.slice(0, 1)), ...taking(operands.slice(1), moves)]}
+    return {
+      ...(moves ? DELETES : WRITES),
+      uses: [...using('write', operands.slice(0, 1)), ...taking(operands.slice(1), moves)],
+    }
   },
   unzip: (args) => ({...WRITES, uses: [...mentions(args), ...using('write', new Options(args, '-d').values('-d'))]}),
   'rsync scp'(args, name) {
@@ -172,8 +192,14 @@ export const WRITERS = programs({
       uses: [...taking(sources ?? [], moves), ...using(deletes ? 'delete' : 'write', target ?? [], {})],
     }
   },
-  curl: download('-o -D -c --output --output-dir --dump-header --cookie-jar --trace --trace-ascii --stderr', '-A -b -C -d -e -E -F -H -K -m -r -T -u -U -w -x -X'),
-  wget: download('-O -P -o -a --output-document --directory-prefix --output-file --append-output --save-cookies', '-A -D -e -i -I -l -R -t -T -U -w -X'),
+  curl: download(
+    '-o -D -c --output --output-dir --dump-header --cookie-jar --trace --trace-ascii --stderr',
+    '-A -b -C -d -e -E -F -H -K -m -r -T -u -U -w -x -X',
+  ),
+  wget: download(
+    '-O -P -o -a --output-document --directory-prefix --output-file --append-output --save-cookies',
+    '-A -D -e -i -I -l -R -t -T -U -w -X',
+  ),
   'mkfs mke2fs mkswap mkdosfs newfs wipefs blkdiscard': () => ERASES_DISK,
   diskutil: (args) =>
     /^(erase|zero|partition|secureErase|random)/i.test(args[0]?.text ?? '') ? ERASES_DISK : UNLISTED,
