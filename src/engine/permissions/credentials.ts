@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type {Host} from '../../core/host.js'
 import {isInsideAnyCase} from '../../platform/paths.js'
+import {nameSet} from './name-set.js'
 
 export const IN_HOME: readonly string[] = [
   ...['.ssh', '.gnupg', '.aws', '.azure', '.oci', '.kube/config', '.docker/config.json', '.password-store'],
@@ -34,10 +35,20 @@ export const NAMED_BY_VARIABLE: readonly string[] = [
 
 const ENV_FILE = /^\.env(rc)?($|[._-])|\.env$/i
 const TEMPLATE = /(^|[._-])(example|sample|template|dist)($|\.)/i
-const KEY_FILE = /\.(pem|key|p12|pfx|ppk|p8|jks|keystore)$|^id_(rsa|dsa|ecdsa|ed25519)(?!.*\.pub$)/i
-const LOGIN_FILE =
-  /^([._]netrc|\.npmrc|\.pypirc|\.pgpass|\.git-credentials|\.?credentials\.json|service[-_]?account.*\.json)$/i
-const ANYWHERE = /^\/proc\/.+\/environ$|^\/etc\/g?shadow$|\/\.(aws\/credentials|kube\/config|docker\/config\.json)$/i
+export const KEY_EXTENSIONS = nameSet('.pem .key .p12 .pfx .ppk .p8 .jks .keystore')
+export const LOGIN_FILES = nameSet(
+  '.netrc _netrc .npmrc .pypirc .pgpass .git-credentials credentials.json .credentials.json',
+)
+/** Matched against the whole path. */
+export const CREDENTIAL_PATTERNS: readonly RegExp[] = [
+  /\/id_(rsa|dsa|ecdsa|ed25519)(?![^/]*\.pub$)[^/]*$/i,
+  /\/service[-_]?account[^/]*\.json$/i,
+  /^\/proc\/.+\/environ$/i,
+  /^\/etc\/g?shadow$/i,
+  /\/\.aws\/credentials$/i,
+  /\/\.kube\/config$/i,
+  /\/\.docker\/config\.json$/i,
+]
 const PUBLIC_SSH_FILE = /\/\.ssh\/(known_hosts|[^/]+\.pub)$/
 
 /** The files and folders at fixed places that hold credentials. */
@@ -56,15 +67,34 @@ export function credentialStores({places, env}: Host): string[] {
 }
 
 export function isCredential(file: string, stores: readonly string[]): boolean {
-  const name = path.basename(file)
+  const name = path.basename(file).toLowerCase()
   if (ENV_FILE.test(name) && !TEMPLATE.test(name)) return true
-  if (KEY_FILE.test(name) || LOGIN_FILE.test(name) || ANYWHERE.test(file)) return true
+  if (KEY_EXTENSIONS.has(name.slice(name.lastIndexOf('.'))) || LOGIN_FILES.has(name)) return true
+  if (CREDENTIAL_PATTERNS.some((pattern) => pattern.test(file))) return true
   return stores.some((store) => isInsideAnyCase(store, file)) && !PUBLIC_SSH_FILE.test(file)
 }
 
-const SECRET_WORD = /(^|_)(KEY|PASS|PAT|AUTH|DSN|JWT|COOKIE|PW)S?($|_)|(TOKEN|APIKEY)($|_)|SECRET|PASSW|CREDENTIAL/i
-const SECRET_VALUE = /^(DATABASE|DB|REDIS|POSTGRES(QL)?|MYSQL|MONGO(DB)?|AMQP)_UR[LI]$|^MYSQL_PWD$|WEBHOOK|PASSPHRASE/i
+/** Words that mark a secret when they stand between underscores, in the singular or the plural. */
+export const SECRET_WORDS = nameSet('KEY PASS PAT AUTH DSN JWT COOKIE PW')
+export const SECRET_PATTERNS: readonly RegExp[] = [
+  /TOKEN($|_)/,
+  /APIKEY($|_)/,
+  /SECRET/,
+  /PASSW/,
+  /CREDENTIAL/,
+  /PASSPHRASE/,
+  /WEBHOOK/,
+  /^MYSQL_PWD$/,
+]
+/** Services whose `NAME_URL` or `NAME_URI` usually holds a password. */
+export const SERVICES_WITH_LOGIN = nameSet('DATABASE DB REDIS POSTGRES POSTGRESQL MYSQL MONGO MONGODB AMQP')
 
 export function isSecretVariable(name: string): boolean {
-  return name !== 'SSH_AUTH_SOCK' && (SECRET_WORD.test(name) || SECRET_VALUE.test(name))
+  if (name === 'SSH_AUTH_SOCK') return false
+  const upper = name.toUpperCase()
+  return (
+    upper.split('_').some((word) => SECRET_WORDS.has(word) || SECRET_WORDS.has(word.replace(/S$/, ''))) ||
+    SECRET_PATTERNS.some((pattern) => pattern.test(upper)) ||
+    SERVICES_WITH_LOGIN.has(/^(.+)_UR[LI]$/.exec(upper)?.[1] ?? '')
+  )
 }

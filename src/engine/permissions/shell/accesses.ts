@@ -1,17 +1,36 @@
 import path from 'node:path'
 import {isInsideAnyCase} from '../../../platform/paths.js'
 import {type Access, changes} from '../access.js'
+import {nameSet} from '../name-set.js'
 import type {Use} from './profile.js'
 import type {Scope} from './scope.js'
 import type {Risk} from './step.js'
 import {type Arg, isKnown} from './words.js'
 
 const STREAM = /^(-|\/dev\/(null|zero|u?random|tty|std(in|out|err)|fd\/\d+))$/
-const DISK = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/|md\d|dm-|loop|k?mem$)/
-const SYSTEM_FOLDER =
-  /^\/(bin|boot|dev|etc|home|lib\d*|opt|root|s?bin|sys|usr(\/(s?bin|lib\d*))?|var|Users|System|Library|Applications|Volumes|private(\/(etc|var))?)$/i
+export const DISK_DEVICES: readonly RegExp[] = [
+  /^\/dev\/sd/,
+  /^\/dev\/hd/,
+  /^\/dev\/vd/,
+  /^\/dev\/xvd/,
+  /^\/dev\/nvme/,
+  /^\/dev\/mmcblk/,
+  /^\/dev\/r?disk/,
+  /^\/dev\/mapper\//,
+  /^\/dev\/md\d/,
+  /^\/dev\/dm-/,
+  /^\/dev\/loop/,
+  /^\/dev\/k?mem$/,
+]
+/** In lower case. `/lib64` counts as `/lib`. */
+export const SYSTEM_FOLDERS = nameSet(
+  `/ /bin /boot /dev /etc /home /lib /opt /root /sbin /sys /usr /usr/bin /usr/sbin /usr/lib /var /users /system
+   /library /applications /volumes /private /private/etc /private/var`,
+)
 const LONGEST_PATH = 4096
 
+const isDisk = (file: string): boolean => DISK_DEVICES.some((pattern) => pattern.test(file))
+const isSystemFolder = (file: string): boolean => SYSTEM_FOLDERS.has(file.toLowerCase().replace(/\/lib\d+$/, '/lib'))
 const isPipe = ({word}: Arg): boolean => /^[<>]\(.*\)$/s.test(word.text)
 
 /** The shell expands `~` after the `=` of `of=~/x`, and many programs expand it themselves. */
@@ -58,7 +77,7 @@ function destroysSystem({kind, arg, traversal}: Use, scope: Scope): boolean {
   const everythingIn = /^(.*\/)?\.?\*+\/?$/s.exec(arg.glob ?? '')
   return pathsOf(everythingIn ? {...arg, text: everythingIn[1] ?? '.'} : arg, kind, scope)
     .flatMap((file) => [path.resolve(file), ...(/\/\.?$/.test(file) ? [disk.realPath(file)] : [])])
-    .some((file) => file === '/' || SYSTEM_FOLDER.test(file) || (kind === 'delete' && isInsideAnyCase(file, home)))
+    .some((file) => isSystemFolder(file) || (kind === 'delete' && isInsideAnyCase(file, home)))
 }
 
 /** What the paths of a command add to its risk. */
@@ -71,7 +90,7 @@ export function riskOfPaths(uses: readonly Use[], scope: Scope): Risk | undefine
     changed.some(({arg}) =>
       scope
         .locate(arg.text)
-        .some((file) => DISK.test(scope.environment.disk.realPath(file)) || DISK.test(path.resolve(file))),
+        .some((file) => isDisk(scope.environment.disk.realPath(file)) || isDisk(path.resolve(file))),
     )
   )
     return {tier: 'catastrophic', why: 'writes straight onto a disk'}

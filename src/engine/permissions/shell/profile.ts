@@ -53,9 +53,6 @@ export const DELETES: Risk = {
 export const using = (kind: Use['kind'], args: readonly Arg[], traversal?: Traversal): Use[] =>
   args.map((arg) => ({kind, arg, traversal}))
 
-/** A set of names, written with white space between them. */
-export const nameSet = (names: string): ReadonlySet<string> => new Set(names.trim().split(/\s+/))
-
 /** A table from `{'cat tac': profiler}`. */
 export function programs(groups: Record<string, Profiler>): [string, Profiler][] {
   return Object.entries(groups).flatMap(([names, profiler]) =>

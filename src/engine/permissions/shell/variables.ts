@@ -1,4 +1,4 @@
-import {nameSet} from './profile.js'
+import {nameSet} from '../name-set.js'
 import type {Risk} from './step.js'
 
 /** Variables that change only how a program reports or which of its own modes it uses. `LC_*` do too. */

@@ -2,12 +2,13 @@
 //
 // A case is `TIER DECISION LINE`: the highest tier in a shell line, and the gate's decision on it. `{{a b}}` repeats
 // the case for each word. Cases are judged in the bypassPermissions mode, so `deny` and `ask` come from a rule or a
-// guard; `mode NAME` and `guard off` change that for the rest of a file. No line is ever run.
+// guard; `mode NAME`, `guard off` and `rules off` change that for the rest of a file. No line is ever run.
 import fs from 'node:fs'
 import path from 'node:path'
 import {afterAll, beforeAll, expect, test} from 'vitest'
 import * as credentials from '../../../../src/engine/permissions/credentials.js'
 import {PROTECTED_NAMES, START_UP_FILES} from '../../../../src/engine/permissions/protected-paths.js'
+import * as accesses from '../../../../src/engine/permissions/shell/accesses.js'
 import * as git from '../../../../src/engine/permissions/shell/programs/git.js'
 import * as gitReading from '../../../../src/engine/permissions/shell/programs/git-reading.js'
 import {PROGRAM_ROWS, PROGRAMS} from '../../../../src/engine/permissions/shell/programs/index.js'
@@ -39,6 +40,7 @@ const tablesIn = (file, ...modules) =>
 
 const TABLES = [
   ...tablesIn('programs.txt', {PROGRAMS, VERSION_ARGUMENTS}, tools),
+  ...tablesIn('system.txt', accesses),
   ...tablesIn('git.txt', git, gitReading),
   ...tablesIn('variables.txt', variables),
   ...tablesIn('paths.txt', credentials, {PROTECTED_NAMES, START_UP_FILES}),
@@ -51,7 +53,7 @@ function expand(line) {
 }
 
 function casesIn(file) {
-  const setup = {mode: 'bypassPermissions', guard: 'on'}
+  const setup = {mode: 'bypassPermissions', guard: 'on', rules: 'on'}
   const lines = fs.readFileSync(new URL(file, import.meta.url), 'utf8').split(/\r?\n/)
   return lines.flatMap((text, index) => {
     if (text.trim() === '' || text.startsWith('#')) return []
@@ -84,10 +86,11 @@ afterAll(() => world.remove())
 /** Yields the cases that get another verdict than their own. Gates cache paths, so each call makes new ones. */
 async function* failures(cases) {
   const judges = {}
-  for (const {mode, guard, place, line, verdict} of cases) {
+  for (const {mode, guard, rules, place, line, verdict} of cases) {
     const env = {CC_CREDENTIAL_GUARD: guard === 'on' ? '1' : '0'}
-    judges[mode + guard] ??= judgeIn(world, {permissions: PERMISSIONS, mode, env})
-    const {decision, reason, segments} = await judges[mode + guard](line)
+    const setup = [mode, guard, rules].join()
+    judges[setup] ??= judgeIn(world, {permissions: rules === 'on' ? PERMISSIONS : {}, mode, env})
+    const {decision, reason, segments} = await judges[setup](line)
     const found = `${TIERS.findLast((tier) => segments.some((segment) => segment.tier === tier))} ${decision}`
     if (found !== verdict) yield `${place}: \`${line}\` is "${found}", not "${verdict}": ${reason}`
   }

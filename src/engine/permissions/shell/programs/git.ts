@@ -1,7 +1,7 @@
+import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
 import {
   mentions,
-  nameSet,
   type Profile,
   type Profiler,
   programs,

@@ -1,16 +1,7 @@
 import {isSecretVariable} from '../../credentials.js'
+import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
-import {
-  mentions,
-  nameSet,
-  type Profile,
-  type Profiler,
-  programs,
-  READ_ONLY,
-  RUNS_CODE,
-  UNLISTED,
-  using,
-} from '../profile.js'
+import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** The most quoted strings of one piece of code that are tried as paths. */

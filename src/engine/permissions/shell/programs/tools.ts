@@ -1,16 +1,7 @@
 import {isSecretVariable} from '../../credentials.js'
+import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
-import {
-  mentions,
-  nameSet,
-  type Profile,
-  type Profiler,
-  programs,
-  READ_ONLY,
-  RUNS_CODE,
-  UNLISTED,
-  using,
-} from '../profile.js'
+import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
 import type {Risk} from '../step.js'
 import {type Arg, isKnown} from '../words.js'
 import {asksForVersion, codeIn} from './interpreters.js'
@@ -53,9 +44,21 @@ export const REWRITE_OPTIONS: ReadonlyMap<string, string> = new Map(
     yapf: '-i',
   }),
 )
-/** Subcommands of `cc` that only report. */
-const REPORTS =
-  /^(help|version|doctor|cost|(permissions|hooks?|checkpoint|session|slash|mcp|config|plugins|skills?|goal|agents) (list|show|get|diff|lint|suggest|inspect)|permissions (test|rules|denials))( |$)|^(plugins|permissions)$/
+/** The commands of `cc` that only report: these, and each of the topics below with each of the actions. */
+export const REPORTING_COMMANDS = nameSet(
+  'help version doctor cost permissions:test permissions:rules permissions:denials',
+)
+export const REPORTING_TOPICS = nameSet(
+  'permissions hook hooks checkpoint session slash mcp config plugins skill skills goal agents',
+)
+export const REPORTING_ACTIONS = nameSet('list show get diff lint suggest inspect')
+
+function onlyReports(texts: readonly string[]): boolean {
+  const [topic = '', action] = texts.join(' ').replace(':', ' ').split(' ')
+  if (REPORTING_COMMANDS.has(topic)) return true
+  if (action === undefined) return topic === 'plugins' || topic === 'permissions'
+  return REPORTING_COMMANDS.has(`${topic}:${action}`) || (REPORTING_TOPICS.has(topic) && REPORTING_ACTIONS.has(action))
+}
 
 const wordsOf = (args: readonly Arg[]): string[] => args.map(({text}) => text).filter((text) => !text.startsWith('-'))
 
@@ -114,7 +117,7 @@ function ownProgram(args: readonly Arg[]): Profile {
     texts.some((text) => /\.(c|cc|cpp|[ohsSam])$/.test(text)) &&
     !texts.some((text) => /^(-p|--print|agent)$/.test(text))
   const reports =
-    REPORTS.test(texts.join(' ').replace(':', ' ')) ||
+    onlyReports(texts) ||
     texts[0] === '--version' ||
     (texts.at(-1) === '--help' && texts.length <= 3 && !texts.includes('--'))
   if (args.every(isKnown) && (compiles || reports)) return {...UNLISTED, uses: compiles ? mentions(args) : []}
