@@ -3,7 +3,8 @@ import {messageOf, UsageError} from '../core/errors.js'
 import {oneLine} from '../core/text.js'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
 import {isInside} from '../platform/paths.js'
-import {type Fields, fieldKey, parseFrontmatter, stringField} from './frontmatter.js'
+import {type Fields, fieldKey, GRANTING_FIELDS, parseFrontmatter, stringField} from './frontmatter.js'
+import {checkRestrictions} from './frontmatter-check.js'
 import type {Project} from './project.js'
 
 export const MAX_DEFINITION_BYTES = 1024 * 1024
@@ -23,6 +24,8 @@ export interface Definition {
   trusted: boolean
   /** The fields that were dropped because the project is not trusted. */
   withheld: string[]
+  /** The fields that look like restrictions, and have no effect on this kind of definition. */
+  unenforced: string[]
 }
 
 export interface Definitions {
@@ -34,7 +37,6 @@ export interface Definitions {
 
 type Origin = Pick<Definition, 'source' | 'plugin' | 'trusted'> & {folder: string}
 
-const GRANTING_FIELDS = ['allowed-tools', 'hooks', 'mcpServers']
 const MARKDOWN = /\.md$/i
 
 function originsOf(project: Project): Origin[] {
@@ -89,10 +91,21 @@ function read(file: string, names: string[], kind: DefinitionKind, {source, plug
   if (text.includes('\0')) throw new UsageError('it is not text. Save it as UTF-8.')
   const {body, fields: written} = parseFrontmatter(text)
   if (body === '' && written.size === 0) throw new UsageError('it is empty. Write its text, or remove it.')
+  const unenforced = checkRestrictions(kind, written, body)
   const fields = new Map(written)
   const withheld = trusted ? [] : GRANTING_FIELDS.filter((key) => fields.delete(fieldKey(key)))
   const ownName = kind === 'agents' || kind === 'output-styles' ? stringField(fields, 'name') : undefined
-  return {name: ownName ?? names.join(':').normalize(), file, source, plugin, fields, body, trusted, withheld}
+  return {
+    name: ownName ?? names.join(':').normalize(),
+    file,
+    source,
+    plugin,
+    fields,
+    body,
+    trusted,
+    withheld,
+    unenforced,
+  }
 }
 
 /** Every definition of one kind. A file that is broken is named in `problems`, and hides no other. */
@@ -123,4 +136,10 @@ export function loadDefinitions(project: Project, kind: DefinitionKind): Definit
 /** The `description` field on one line, or else the first line of the body. */
 export function summaryOf({fields, body}: Definition, length = 200): string {
   return oneLine(stringField(fields, 'description') ?? body.split('\n', 1)[0]?.replace(/^#+\s*/, '') ?? '', length)
+}
+
+export function describeUnenforced({unenforced, file}: Definition): string[] {
+  return unenforced.map(
+    (name) => `The ${name} of ${file} ${name.endsWith('s') ? 'are' : 'is'} not enforced. Use deny rules instead.`,
+  )
 }

@@ -1,15 +1,27 @@
 import {UsageError} from '../core/errors.js'
 import {tryParseJson} from '../core/json.js'
 import {splitToolList} from '../core/tool-names.js'
+import {readYaml} from './frontmatter-yaml.js'
 
-/**
- * The text after each top-level key, as written. Strict YAML rejects much of what people write,
- * so a value is read only when it is asked for, as the type that its reader expects.
- */
-export type Fields = ReadonlyMap<string, string>
+export interface Field {
+  /** The key as it is spelt. */
+  name: string
+  /** The text after the key. */
+  written: string
+  /** What YAML makes of it. Undefined when YAML refuses it; the written text is then read leniently. */
+  value?: unknown
+  repeated?: boolean
+}
+
+export type Fields = ReadonlyMap<string, Field>
 
 const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/
-const UNCLOSED = /^\s*---[ \t]*\n[\w-]+:/
+const UNCLOSED = /^\s*---[ \t]*\n(?:[ \t]*(?:#[^\s].*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:/
+/** A line whose value is its own text to both readers. Most frontmatter has no other, and then `yaml` stays unloaded. */
+const PLAIN_LINE = /^([\w-]+: +[\p{L}\d][^#\t]*)?$/u
+const PROSE_FIELDS = ['description', 'whentouse', 'argumenthint']
+/** Trust is given to the lines of these fields, so they count only where they are plainly written. */
+export const GRANTING_FIELDS = ['allowed-tools', 'hooks', 'mcpServers']
 const KEY = /^([ \t]*)["']?([\p{L}_][\p{L}\d_-]*)["']?[ \t]*[:：](.*)$/su
 const QUOTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(?:\s+#.*)?$/s
 const QUOTED_OR_COMMENT = /(?<![^\s[,])("(?:[^"\\]|\\.)*"|'[^']*')|(?:^|\s)#(?:\s.*)?$/gs
@@ -17,18 +29,39 @@ const FLOW_ITEM = /(?:(?<!\\)"(?:[^"\\]|\\.)*"|'[^']*'|\([^()]*\)|[^,])+/g
 
 /** `allowed-tools`, `allowedTools` and `Allowed_Tools` are one key. */
 export function fieldKey(key: string): string {
-  return key.toLowerCase().replace(/[-_]/g, '')
+  return key.toLowerCase().replace(/[-_ ]/g, '')
 }
 
-function entriesOf(block: string): Map<string, string> {
-  const fields = new Map<string, string>()
-  let current: {key: string; indent: number} | undefined
+function entriesOf(block: string): Map<string, Field> {
+  const fields = new Map<string, Field>()
+  let current: {field: Field; indent: number} | undefined
   for (const line of block.split('\n')) {
-    const [, margin = '', key, value = ''] = KEY.exec(line) ?? []
-    if (key !== undefined && margin.length <= (current?.indent ?? margin.length)) {
-      current = {key: fieldKey(key), indent: margin.length}
-      fields.set(current.key, value)
-    } else if (current && !line.startsWith('#')) fields.set(current.key, `${fields.get(current.key)}\n${line}`)
+    const [, margin = '', name, written = ''] = KEY.exec(line) ?? []
+    if (name !== undefined && margin.length <= (current?.indent ?? margin.length)) {
+      current = {field: {name, written, repeated: fields.has(fieldKey(name))}, indent: margin.length}
+      fields.set(fieldKey(name), current.field)
+    } else if (current && !line.startsWith('#')) current.field.written += `\n${line}`
+  }
+  return fields
+}
+
+/** YAML reads the whole block or, if one line spoils that, each field that it can. */
+function fieldsOf(block: string): Map<string, Field> {
+  const entries = entriesOf(block)
+  if (block.split('\n').every((line) => PLAIN_LINE.test(line))) return entries
+  const whole = readYaml(block)
+  if (!whole) {
+    for (const field of entries.values()) field.value = readYaml(`key: ${field.written}`)?.get('key')
+    return entries
+  }
+  const fields = new Map<string, Field>()
+  for (const [name, value] of whole) {
+    const key = fieldKey(String(name))
+    const entry = entries.get(key)
+    if (entry || !GRANTING_FIELDS.map(fieldKey).includes(key)) {
+      const written = entry?.written ?? JSON.stringify(value instanceof Map ? Object.fromEntries(value) : (value ?? ''))
+      fields.set(key, {name: String(name), written, value: value ?? '', repeated: entry?.repeated || fields.has(key)})
+    }
   }
   return fields
 }
@@ -39,7 +72,7 @@ export function parseFrontmatter(source: string): {fields: Fields; body: string}
   const [fenced, block = ''] = FENCED.exec(text) ?? []
   if (fenced === undefined && UNCLOSED.test(text))
     throw new UsageError('its frontmatter is never closed. Add a line of --- after the last field.')
-  const fields = entriesOf(block)
+  const fields = fieldsOf(block)
   // Prose between two rules is part of the body.
   const isFrontmatter = fenced !== undefined && (fields.size > 0 || !/^\s*[^#\s]/m.test(block))
   return {fields, body: (isFrontmatter ? text.slice(fenced.length) : text).trim()}
@@ -60,12 +93,17 @@ function withoutComment(line: string): string {
 function linesOf(fields: Fields, key: string): string[] | undefined {
   return fields
     .get(fieldKey(key))
-    ?.split('\n')
+    ?.written.split('\n')
     .map((line) => line.trim())
 }
 
 /** Undefined when the field is absent or empty. */
 export function stringField(fields: Fields, key: string): string | undefined {
+  const {written = '', value} = fields.get(fieldKey(key)) ?? {}
+  // YAML would cut "Fix issue #12" short, and "Bash(echo #1), Write" too.
+  const keepsHash = PROSE_FIELDS.includes(fieldKey(key)) ? /^(?!\s*[|>"']).*\s#\S/s : /\([^()\n]*\s#[^()\n]*\)/
+  if (typeof value === 'string' && !keepsHash.test(written))
+    return (/^\s*["']/.test(written) ? value : value.trim()) || undefined
   const lines = linesOf(fields, key) ?? []
   const block = /^([|>])[-+\d]*$/.exec(withoutComment(lines[0] ?? ''))?.[1]
   const joined = lines.join(' ').trim()
@@ -92,6 +130,8 @@ export function numberField(fields: Fields, key: string): number | undefined {
 
 /** A list of either YAML kind, or text with commas. Undefined when the field is absent or empty; `[]` is a list. */
 export function listField(fields: Fields, key: string): string[] | undefined {
+  const {value} = fields.get(fieldKey(key)) ?? {}
+  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value.filter(Boolean)
   const lines = (linesOf(fields, key) ?? []).map(withoutComment).filter(Boolean)
   const items = lines[0]?.startsWith('-')
     ? lines.map((line) => line.replace(/^-/, ''))
@@ -104,5 +144,7 @@ export function listField(fields: Fields, key: string): string[] | undefined {
 
 /** Tool names and rules, such as `Read, Bash(git add *) Edit`. */
 export function toolListField(fields: Fields, key: string): string[] | undefined {
-  return listField(fields, key)?.flatMap(splitToolList)
+  const items = listField(fields, key)
+  // In brackets, YAML parts `Bash(a, b)` at its comma.
+  return items && splitToolList(items.join(', '))
 }

@@ -1,7 +1,14 @@
 import path from 'node:path'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
+import {fieldKey, GRANTING_FIELDS} from './frontmatter.js'
 
 const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|mcp[-_ ]?servers|hooks)\s*:/i
+const ANY_KEY = /^[ \t]*["']?([\w-]+)["']?[ \t]*[:：]/
+
+/** Also the odd spellings that the frontmatter reader takes for one of these keys. */
+const isGranting = (line: string): boolean =>
+  GRANTING_FIELDS.map(fieldKey).includes(fieldKey(ANY_KEY.exec(line)?.[1] ?? ''))
+
 /** YAML has other ways to spell a key: quoted, explicit, merged, tagged or in braces. */
 const UNUSUAL_KEY = /^["'?<{&*!]/
 
@@ -18,11 +25,15 @@ function markdownUnder(folder: string, seen: Set<string>): string[] {
 
 /** The entries of a file's frontmatter that may grant something, as text, so that no YAML parser is loaded. */
 export function grantingEntries(text: string): [key: string, text: string][] {
-  const frontmatter = /^\s*---[^\n]*\n([\s\S]*?)^---[ \t]*$/m.exec(text.replace(/\r\n?/g, '\n'))?.[1] ?? ''
+  const plain = text.replace(/\r\n?/g, '\n')
+  const [, frontmatter = ''] =
+    /^\s*---[^\n]*\n([\s\S]*?)^---[ \t]*$/m.exec(plain) ??
+    /^\s*---[^\n]*\n([\s\S]*?)\n\.\.\.[ \t]*(\n|$)/.exec(plain) ??
+    []
   return frontmatter.split(/^(?=[\w-]+\s*:)/m).flatMap((entry): [string, string][] => {
     const lines = entry.split('\n')
     const key = lines.map((line) => GRANTING_KEY.exec(line)?.[1]).find(Boolean)
-    if (!key && !lines.some((line) => UNUSUAL_KEY.test(line))) return []
+    if (!key && !lines.some((line) => UNUSUAL_KEY.test(line) || isGranting(line))) return []
     // An alias takes its value from another entry.
     return [[key ?? 'frontmatter', /&\S/.test(frontmatter) ? frontmatter : entry.trim()]]
   })

@@ -72,7 +72,7 @@ function typeOf(definition: Definition): AgentType {
     effort: EFFORTS.find((effort) => effort === stringField(fields, 'effort')?.toLowerCase()),
     ceiling: mode === undefined ? undefined : parseMode(mode),
     maxTurns: numberField(fields, 'maxTurns'),
-    ignoredFields: UNSUPPORTED_FIELDS.filter((key) => fields.has(key)),
+    ignoredFields: [...UNSUPPORTED_FIELDS.filter((key) => fields.has(key)), ...definition.unenforced],
   }
 }
 
@@ -94,14 +94,14 @@ export function listAgentTypes(project: Project): {types: AgentType[]; problems:
 }
 
 export function findAgentType(project: Project, name: string, warn: (text: string) => void): AgentType {
-  const {types} = listAgentTypes(project)
+  const {types, problems} = listAgentTypes(project)
   const wanted = name.trim().toLowerCase()
   const type =
     types.find((candidate) => candidate.name.toLowerCase() === wanted) ??
     types.find((candidate) => candidate.pathName?.toLowerCase() === wanted || candidate.name === ALIASES.get(wanted))
   if (!type)
     throw new UsageError(
-      `There is no sub-agent "${name}". Use one of: ${oneLine(types.map((t) => t.name).join(', '), 600)}.`,
+      `There is no sub-agent "${name}". Use one of: ${oneLine(types.map((t) => t.name).join(', '), 600)}. ${oneLine(problems.join(' '), 1000)}`.trim(),
     )
   if (type.ignoredFields?.length) warn(`${type.file}: these fields have no effect: ${type.ignoredFields.join(', ')}.`)
   return type

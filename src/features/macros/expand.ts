@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type {Definition} from '../../config/definitions.js'
+import {type Definition, describeUnenforced} from '../../config/definitions.js'
 import {listField, stringField, toolListField} from '../../config/frontmatter.js'
 import {Placeholders} from '../../config/placeholders.js'
 import {Project} from '../../config/project.js'
@@ -75,8 +75,7 @@ export function macroHandler(definition: Definition, isSkill: boolean): SlashHan
     )
     if (filled.filter((part) => 'command' in part).length > MAX_SHELL_LINES)
       throw new UsageError(`${file} has over ${MAX_SHELL_LINES} shell lines, so none was run. Move them into a script.`)
-    if (toolListField(fields, 'disallowed-tools'))
-      channel.emit({type: 'warning', text: `The disallowed-tools of ${file} are not enforced. Use deny rules instead.`})
+    for (const text of describeUnenforced(definition)) channel.emit({type: 'warning', text})
 
     const inRules = new Placeholders('', {args: '', variables})
     const preApproved = grantsOf(definition, call).map((rule) => inRules.fill(rule))

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import {describeUnenforced} from '../../config/definitions.js'
 import {listField} from '../../config/frontmatter.js'
 import {fillPlaceholders} from '../../config/placeholders.js'
 import {CcError} from '../../core/errors.js'
@@ -64,6 +65,7 @@ function runSkill(skills: () => Skill[]): Tool {
           type: 'warning',
           text: `The hooks in ${skill.definition.file} are not run. Move them to settings.`,
         })
+      for (const text of describeUnenforced(skill.definition)) context.emit({type: 'warning', text})
       return {text: instructionsOf(skill, args, context.workspace.projectRoot)}
     },
   })
