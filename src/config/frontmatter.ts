@@ -17,8 +17,8 @@ export type Fields = ReadonlyMap<string, Field>
 
 const FENCED = /^\s*---[ \t]*\n((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/
 const UNCLOSED = /^\s*---[ \t]*\n(?:[ \t]*(?:#[^\s].*)?\n)*[ \t]*["']?[\w-]+["']?[ \t]*:/
-/** A line whose value is its own text to both readers. Most frontmatter has no other, and then `yaml` stays unloaded. */
-const PLAIN_LINE = /^([\w-]+: +[\p{L}\d][^#\t]*)?$/u
+/** A line that both readers take alike. Most frontmatter has no other, and then `yaml` stays unloaded. */
+const PLAIN_LINE = /^([\w-]+:( +([\p{L}\d][^#\t]*|"[^"\\]*"|'[^']*'))?| *- [\p{L}\d][^#\t]*)?$/u
 const PROSE_FIELDS = ['description', 'whentouse', 'argumenthint']
 /** Trust is given to the lines of these fields, so they count only where they are plainly written. */
 export const GRANTING_FIELDS = ['allowed-tools', 'hooks', 'mcpServers']
