@@ -185,3 +185,29 @@ test.for([
   const [changed] = store.stateAt(checkpoint).changesTo(await store.scan())
   expect(patchOf(changed, 'a', store.objects)).toBe(text)
 })
+
+test('a restore names a file that could not be read, and does not delete it', async ({world}) => {
+  const closed = world.write('closed', 'kept')
+  const {readFileSync} = fs
+  // A mode cannot close a file to root, which CI may run as.
+  const read = vi.spyOn(fs, 'readFileSync').mockImplementation((file, ...rest) => {
+    if (file === closed) throw Object.assign(new Error('permission denied'), {code: 'EACCES'})
+    return readFileSync(file, ...rest)
+  })
+  const {store} = await saved(world).finally(() => read.mockRestore())
+  const {uncovered} = await restore(store, '1')
+  expect(uncovered).toEqual([{path: closed, why: 'unreadable'}])
+  expect(world.read('closed')).toBe('kept')
+})
+
+test.for([
+  ['inherits the ignore rules above it', 'lib', 'gap'],
+  ['that is itself ignored is captured whole', 'vendor', 'file'],
+])('a root inside a repository %s', async ([, root, kind], {world}) => {
+  world.write('.gitignore', '*.log\nvendor\n')
+  const log = world.write(`${root}/run.log`, 'text')
+  world.initGit()
+  const store = new Store(projectOf(world))
+  const snapshot = await store.scanner.scan({folders: [world.path(root)], files: []}, store.latest)
+  expect(snapshot.at(log).kind).toBe(kind)
+})
