@@ -1,59 +1,98 @@
 import {UsageError} from '../core/errors.js'
-import {valueAt} from '../core/json.js'
-import {type JsonPath, lineOf} from './json-file.js'
+import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
+import type {SettingDefinition} from '../core/setting.js'
+import {type JsonPath, lineOf, parseJsonObject} from './json-file.js'
 import type {Layer} from './layers.js'
+import {type KeyProblem, keyProblems} from './setting-keys.js'
+import {canonical, valueProblem} from './setting-values.js'
 
+/** One file's value for a setting. */
 export interface Setting<Value = unknown> {
   value: Value
   layer: Layer
 }
 
 /** An error that names the file and line of a setting. */
-export function settingError(layer: Layer, path: JsonPath, problem: string): UsageError {
-  return new UsageError(`${layer.file}:${lineOf(layer.text, path)}: ${problem}`)
+export function settingError(layer: Layer, at: JsonPath | SettingDefinition, problem: string): UsageError {
+  return new UsageError(`${layer.file}:${lineOf(layer.text, Array.isArray(at) ? at : at.key.split('.'))}: ${problem}`)
 }
 
-/** Layered settings, looked up by dotted key. Each value comes with the file that it is from. */
+/** The value as it is written, with the key that it is under. Null is the same as nothing. */
+export function writtenIn(
+  values: JsonObject,
+  {key, shorthand}: SettingDefinition,
+): {key: string; value: unknown} | undefined {
+  const group = key.replace(/\.[^.]*$/, '')
+  const at = shorthand && !isJsonObject(valueAt(values, group)) ? group : key
+  const value = valueAt(values, at)
+  return value === undefined || value === null ? undefined : {key: at, value}
+}
+
+/** One file's value, checked against the schema. Throws a UsageError that names the line. */
+export function valueIn<Value>(layer: Layer, definition: SettingDefinition<Value>): Value | undefined {
+  const written = writtenIn(layer.values, definition)
+  if (!written || (definition.scope ?? layer.scope) !== layer.scope) return undefined
+  if (definition.readerChecks) return written.value as Value
+  const problem = valueProblem(definition, written.value, written.key)
+  if (problem) throw settingError(layer, written.key.split('.'), problem)
+  return canonical(definition, written.value) as Value
+}
+
+/** Layered settings, read by their definitions. A value is checked when it is read, so an unused one stops nothing. */
 export class Settings {
-  constructor(readonly layers: readonly Layer[]) {}
+  private found?: KeyProblem[]
 
-  /** The key's value in every layer that has one, highest first. */
-  all(key: string): Setting[] {
-    return this.layers.flatMap((layer) => {
-      const value = valueAt(layer.values, key)
-      return value === undefined || value === null ? [] : [{value, layer}]
-    })
+  constructor(
+    readonly layers: readonly Layer[],
+    /** Every setting that there is. */
+    readonly definitions: readonly SettingDefinition[],
+  ) {}
+
+  /** The value in force: the files' values, merged as the definition says, or else the default. */
+  get<Value, Default>(definition: SettingDefinition<Value, Default>): Value | Default {
+    const {merge = 'highest', default: fallback} = definition
+    if (merge === 'highest' || merge === 'each') return this.find(definition)?.value ?? (fallback as Default)
+    const values = this.all(definition).map(({value}) => value)
+    if (values.length === 0) return fallback as Default
+    return (merge === 'list' ? values.flat() : values.includes(true as Value)) as Value
   }
 
-  get(key: string): Setting | undefined {
-    return this.all(key)[0]
+  /** The highest file's value. */
+  find<Value>(definition: SettingDefinition<Value>): Setting<Value> | undefined {
+    const [highest] = this.read(definition)
+    return highest
   }
 
-  string(key: string): string | undefined {
-    return this.typed(key, 'string', 'text in quotes') as string | undefined
+  /** Every file's value, highest first. */
+  all<Value>(definition: SettingDefinition<Value>): Setting<Value>[] {
+    return [...this.read(definition)]
   }
 
-  boolean(key: string): boolean | undefined {
-    return this.typed(key, 'boolean', 'true or false') as boolean | undefined
+  /** The keys that do nothing, each with its file and line. */
+  problems(): readonly KeyProblem[] {
+    // From the text, since a layer's values have lost what needs trust.
+    this.found ??= [...new Map(this.layers.map((layer) => [layer.file, layer])).values()].flatMap((layer) =>
+      keyProblems(parseJsonObject(layer.text, layer.file), layer.scope, this.definitions).map((problem) => ({
+        ...problem,
+        message: settingError(layer, problem.path, problem.message).message,
+      })),
+    )
+    return this.found
   }
 
-  number(key: string): number | undefined {
-    return this.typed(key, 'number', 'a number') as number | undefined
+  /** Throws a UsageError if a file seems to mean a restriction, or this one, and spells it wrongly. */
+  refuseNearMisses(definition?: SettingDefinition): void {
+    const miss = this.problems().find(
+      ({kind, meant}) => kind === 'near-miss' && (!definition || `${definition.key}.`.startsWith(`${meant}.`)),
+    )
+    if (miss) throw new UsageError(miss.message)
   }
 
-  /** Lists merge across layers. */
-  strings(key: string): Setting<string>[] {
-    return this.all(key).flatMap(({value, layer}) => {
-      if (Array.isArray(value) && value.every((item) => typeof item === 'string'))
-        return value.map((item) => ({value: item, layer}))
-      throw settingError(layer, key.split('.'), `"${key}" must be a list of strings, such as ["a", "b"].`)
-    })
-  }
-
-  private typed(key: string, type: string, expected: string): unknown {
-    const found = this.get(key)
-    if (found && typeof found.value !== type)
-      throw settingError(found.layer, key.split('.'), `"${key}" must be ${expected}.`)
-    return found?.value
+  private *read<Value>(definition: SettingDefinition<Value>): Generator<Setting<Value>> {
+    if (definition.restricts) this.refuseNearMisses(definition)
+    for (const layer of this.layers) {
+      const value = valueIn(layer, definition)
+      if (value !== undefined) yield {value, layer}
+    }
   }
 }

@@ -1,43 +1,11 @@
 import {isJsonObject, type JsonObject} from '../core/json.js'
-
-/** `true` keeps any value, a function keeps the values that it accepts, and a table looks inside an object. */
-type Harmless = true | ((value: unknown) => boolean) | {readonly [key: string]: Harmless}
-
-const STRICT_MODES = ['plan', 'default', 'manual', 'strict', 'dontask']
-
-/** The keys under which someone may have meant to write restrictions. */
-export const MAY_HIDE_RULES =
-  /^(deny|disallowedTools|permissions?(\.(deny|denied|denies|denylist|disallow(ed)?(Tools)?|ask))?)$/i
-
-const isOff = (value: unknown): boolean => value === false
-const anyValueOf = (keys: string): Record<string, true> =>
-  Object.fromEntries(keys.split(/\s+/).map((key) => [key, true]))
-
-/** The settings that restrict, or only change looks and habits. Whatever is not listed needs trust. */
-const HARMLESS: Harmless = {
-  ...anyValueOf(`$schema // version name description template createdAt
-    model effortLevel alwaysThinkingEnabled outputStyle language theme editorMode verbose
-    disabledMcpjsonServers deniedMcpServers includeCoAuthoredBy attribution includeGitInstructions
-    respectGitignore companyAnnouncements spinnerTipsEnabled spinnerVerbs showTurnDuration autoUpdatesChannel`),
-  disableAllHooks: isOff,
-  enableAllProjectMcpServers: isOff,
-  autoMode: {classifyAllShell: (value) => value === true},
-  permissions: {
-    ...anyValueOf('deny ask disableBypassPermissionsMode'),
-    defaultMode: (value) => STRICT_MODES.includes(String(value).toLowerCase()),
-  },
-  sandbox: {
-    allowUnsandboxedCommands: isOff,
-    autoAllowBashIfSandboxed: isOff,
-    filesystem: anyValueOf('denyRead denyWrite'),
-    network: anyValueOf('deniedDomains'),
-  },
-}
+import type {SettingDefinition, TrustClass} from '../core/setting.js'
+import {COSMETIC_KEYS, METADATA_KEYS} from './foreign-settings.js'
 
 export interface SplitSettings {
   /** What applies without trust. */
   kept: JsonObject
-  /** The rest, by dotted key. */
+  /** The rest, by dotted key. Stored trust is a digest of these. */
   grants: [key: string, value: unknown][]
 }
 
@@ -45,27 +13,30 @@ function isEmpty(value: unknown): boolean {
   return value === null || (typeof value === 'object' && Object.values(value).every(isEmpty))
 }
 
-function split(values: JsonObject, table: Readonly<Record<string, Harmless>>, prefix: string): SplitSettings {
-  const result: SplitSettings = {kept: {}, grants: []}
-  for (const [key, value] of Object.entries(values)) {
-    const rule = Object.hasOwn(table, key) ? table[key] : undefined
-    if (typeof rule === 'object' && isJsonObject(value)) {
-      const inner = split(value, rule, `${prefix}${key}.`)
-      result.kept[key] = inner.kept
-      result.grants.push(...inner.grants)
-    } else if (rule === true || (typeof rule === 'function' && rule(value))) result.kept[key] = value
-    // What is misshapen or misspelt may hide deny rules, so it stays for its reader to refuse.
-    else if (MAY_HIDE_RULES.test(prefix + key)) result.kept[key] = value
-    else {
-      // The sandbox confines at once, and lifts questions only with trust.
-      if (value === true && ['sandbox', 'sandbox.enabled'].includes(prefix + key)) result.kept[key] = value
-      if (!isEmpty(value)) result.grants.push([prefix + key, value])
-    }
-  }
-  return result
+function classOf(key: string, value: unknown, definitions: readonly SettingDefinition[]): TrustClass {
+  const definition = definitions.find((known) => (known.shorthand ? known.key.replace(/\.[^.]*$/, '') : '') === key)
+  const found = definitions.find((known) => known.key === key) ?? definition
+  if (!found) return METADATA_KEYS.includes(key) || COSMETIC_KEYS.includes(key) ? 'harmless' : 'grant'
+  return typeof found.trust === 'function' ? found.trust(value) : (found.trust ?? 'grant')
 }
 
 /** Parts one of a project's settings files into what it may do at once and what needs trust. */
-export function splitSettings(values: JsonObject): SplitSettings {
-  return split(values, HARMLESS as Record<string, Harmless>, '')
+export function splitSettings(values: JsonObject, definitions: readonly SettingDefinition[], group = ''): SplitSettings {
+  const result: SplitSettings = {kept: {}, grants: []}
+  for (const [name, value] of Object.entries(values)) {
+    const key = group + name
+    const isPlainName = name !== '' && !name.includes('.')
+    // A group in which everything needs trust is one grant.
+    const isMixed = definitions.some((known) => known.key.startsWith(`${key}.`) && (known.trust ?? 'grant') !== 'grant')
+    if (isPlainName && isMixed && isJsonObject(value)) {
+      const inner = splitSettings(value, definitions, `${key}.`)
+      result.kept[name] = inner.kept
+      result.grants.push(...inner.grants)
+      continue
+    }
+    const trust = isPlainName ? classOf(key, value, definitions) : 'grant'
+    if (trust !== 'grant') result.kept[name] = value
+    if (trust !== 'harmless' && !isEmpty(value)) result.grants.push([key, value])
+  }
+  return result
 }
