@@ -1,3 +1,4 @@
+import {HOOKS} from '../hooks/settings.js'
 import fs from 'node:fs'
 import type {Project} from '../../config/project.js'
 import type {Checkpointer, GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
@@ -87,7 +88,7 @@ class RunCheckpointer implements Checkpointer {
 
   /** A hook may write any file, before a call or after it. */
   private get hasHooks(): boolean {
-    return !this.project.safeMode && this.project.settings.get('hooks') !== undefined
+    return !this.project.safeMode && this.project.settings.get(HOOKS) !== undefined
   }
 
   private async noteChanges(open: OpenCall, call: GuardedCall): Promise<void> {

@@ -1,8 +1,11 @@
+import {isSlipOf} from '../../core/nearest.js'
+import {looseName} from '../../config/setting-values.js'
+import {DISABLE_ALL_HOOKS, HOOKS, MANAGED_HOOKS_ONLY} from './settings.js'
 import type {JsonPath} from '../../config/json-file.js'
 import type {Layer} from '../../config/layers.js'
 import type {NestedLayer} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
-import {type Settings, settingError} from '../../config/settings.js'
+import {settingError} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
@@ -121,28 +124,22 @@ function readEvent(
 /** Why only the machine's managed hooks run, if that is so. */
 export function restrictionOf({settings, safeMode}: Project): string | undefined {
   if (safeMode) return '--safe-mode'
-  if (isManagedOn(settings, 'allowManagedHooksOnly')) return 'allowManagedHooksOnly'
-  return settings.boolean('disableAllHooks') ? 'disableAllHooks' : undefined
-}
-
-function isManagedOn(settings: Settings, key: string): boolean {
-  const setting = settings.get(key)
-  return setting?.layer.scope === 'managed' && setting.value === true
+  if (settings.get(MANAGED_HOOKS_ONLY)) return MANAGED_HOOKS_ONLY.key
+  return settings.get(DISABLE_ALL_HOOKS) ? DISABLE_ALL_HOOKS.key : undefined
 }
 
 /** The hooks in force, highest settings file first. A PreToolUse hook that cannot be read throws a UsageError. */
 export function loadHooks(project: Project): HookConfig {
   const config: HookConfig = {hooks: [], problems: []}
-  if (isManagedOn(project.settings, 'disableAllHooks')) return config
+  const disabled = project.settings.find(DISABLE_ALL_HOOKS)
+  if (disabled?.value && disabled.layer.scope === 'managed') return config
   const managedOnly = restrictionOf(project) !== undefined
   for (const layer of project.settings.layers)
-    for (const key of Object.keys(layer.values).filter(
-      (key) => key !== 'hooks' && (/^hooks?$/i.test(key) || findEvent(key)),
-    )) {
+    for (const key of Object.keys(layer.values).filter(findEvent)) {
       const problem = `"${key}" is not a setting, so its hooks are skipped. Write them as {"hooks": {"PreToolUse": [...]}}.`
       config.problems.push(settingError(layer, [key], problem).message)
     }
-  for (const {value, layer} of project.settings.all('hooks'))
+  for (const {value, layer} of project.settings.all(HOOKS))
     if (!managedOnly || layer.scope === 'managed' || (layer.folder && !stopsOtherFolders(project)))
       readHooks(value, layer, project, config)
   return config
@@ -151,8 +148,8 @@ export function loadHooks(project: Project): HookConfig {
 /** A project's `disableAllHooks` is about its own hooks and the user's, and never lifts another folder's guards. */
 function stopsOtherFolders(project: Project): boolean {
   const restriction = restrictionOf(project)
-  if (restriction !== 'disableAllHooks') return restriction !== undefined
-  return project.settings.get('disableAllHooks')?.layer.scope !== 'project'
+  if (restriction !== DISABLE_ALL_HOOKS.key) return restriction !== undefined
+  return project.settings.find(DISABLE_ALL_HOOKS)?.layer.scope !== 'project'
 }
 
 /** The hooks of another repository's settings file, trusted or not. */
@@ -163,14 +160,19 @@ export function hooksOfNested(layer: NestedLayer, project: Project): HookConfig 
   return config
 }
 
+const meansGuard = (event: string): boolean =>
+  isSlipOf(event, 'pretooluse') || /^(pre|before)tool(use|call)?$/.test(event)
+
 function readHooks(value: unknown, layer: Layer, {workspace}: Project, config: HookConfig): void {
   if (Array.isArray(value) && value.length === 0) return
   if (!isJsonObject(value))
-    throw settingError(layer, ['hooks'], '"hooks" must be an object of events, such as {"PreToolUse": [...]}.')
+    throw settingError(layer, HOOKS, `"${HOOKS.key}" must be ${HOOKS.expected}.`)
   for (const [written, groups] of Object.entries(value)) {
-    const path = ['hooks', written]
+    const path = [HOOKS.key, written]
     const event = findEvent(written)
     if (event) readEvent(event, itemsOf(groups, path), layer, layer.folder ?? workspace.projectRoot, config)
+    else if (meansGuard(looseName(written)))
+      throw settingError(layer, path, `"${written}" is not a hook event, so its guards would not run. Write "PreToolUse".`)
     else {
       const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
       config.problems.push(settingError(layer, path, problem).message)

@@ -1,4 +1,5 @@
-import {type Settings, settingError} from '../../config/settings.js'
+import {DEFAULT_MODE, DISABLE_BYPASS} from './settings.js'
+import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import {MODES, type Mode, stricterMode} from '../../core/permissions.js'
 
@@ -24,7 +25,7 @@ export function parseMode(name: string): Mode {
 
 /** Why the settings do not let a run use this mode, if they do not. */
 export function objectionTo(mode: Mode, settings: Settings): string | undefined {
-  const ban = settings.all('permissions.disableBypassPermissionsMode').find(({value}) => value !== false)
+  const ban = settings.all(DISABLE_BYPASS).find(({value}) => value !== false)
   if (ban && mode === 'bypassPermissions')
     return `${ban.layer.file} turns bypassPermissions off. Use acceptEdits with allow rules instead.`
   return undefined
@@ -36,11 +37,8 @@ export function startingMode(
   flag: string | undefined,
   warn: (text: string) => void,
 ): {mode: Mode; neverAsks: boolean} {
-  const stored = settings.string('permissions.defaultMode')
-  const layer = settings.get('permissions.defaultMode')?.layer
-  if (layer && stored !== undefined && !isModeName(stored))
-    throw settingError(layer, ['permissions', 'defaultMode'], unknownMode(stored))
-  let name = flag ?? stored ?? 'default'
+  const {value: stored, layer} = settings.find(DEFAULT_MODE) ?? {}
+  let name = flag ?? settings.get(DEFAULT_MODE)
   if (stored && layer?.scope === 'managed' && stricterMode(parseMode(name), parseMode(stored)) !== parseMode(name)) {
     warn(`${layer.file} sets the permission mode to ${stored}, which outranks --permission-mode ${name}.`)
     name = stored

@@ -1,3 +1,4 @@
+import {CLASSIFY_ALL_SHELL} from './settings.js'
 import type {Project} from '../../config/project.js'
 import type {Env} from '../../core/host.js'
 import type {Mode} from '../../core/permissions.js'
@@ -55,6 +56,6 @@ export function policyOf(project: Project, rules: readonly Rule[], options: Pick
     env: project.env,
     stores: once(() => guardedStores(project)),
     protectedPaths: once(() => protectedPaths(project, options)),
-    classifyAllShell: project.settings.all('autoMode.classifyAllShell').some(({value}) => value === true),
+    classifyAllShell: project.settings.get(CLASSIFY_ALL_SHELL),
   }
 }

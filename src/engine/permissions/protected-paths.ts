@@ -1,3 +1,5 @@
+import {HOOKS} from '../hooks/settings.js'
+import {STATUS_LINE} from '../../config/repl-preferences.js'
 import path from 'node:path'
 import type {Project} from '../../config/project.js'
 import {isSwitchOn} from '../../core/host.js'
@@ -52,7 +54,7 @@ export function protectedPaths(project: Project, {mcpConfig = []}: Pick<McpOptio
   const {workspace, settings} = project
   const {places} = project.host
   const folders = new Set([...workspace.roots, workspace.projectRoot, workspace.gitRoot ?? workspace.cwd])
-  const commands = ['hooks', 'statusLine'].flatMap((key) => settings.all(key))
+  const commands = [...settings.all(HOOKS), ...settings.all(STATUS_LINE)]
   return withTargets([
     ...[...folders].flatMap((folder) => PROTECTED_NAMES.map((name) => path.join(folder, name))),
     places.ccHome,

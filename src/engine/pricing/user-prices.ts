@@ -1,3 +1,4 @@
+import {PRICING} from './settings.js'
 import {type Settings, settingError} from '../../config/settings.js'
 import {isJsonObject} from '../../core/json.js'
 import {NO_USAGE} from '../../core/usage.js'
@@ -21,14 +22,12 @@ function ratesIn(value: unknown): Rates | undefined {
 
 /** `llm.pricing`, the entry that wins first. A price that cannot be read is refused, since a budget may rest on it. */
 export function userPrices(settings: Settings): UserPrice[] {
-  return settings.all('llm.pricing').flatMap(({value: table, layer}) => {
-    if (!isJsonObject(table))
-      throw settingError(layer, ['llm', 'pricing'], '"llm.pricing" must be an object with a price for each model.')
+  return settings.all(PRICING).flatMap(({value: table, layer}) => {
     const longestFirst = Object.entries(table).sort(([a], [b]) => b.length - a.length)
     return longestFirst.flatMap(([name, entry]): UserPrice[] => {
       const key = name.toLowerCase()
       const refuse = (): never => {
-        throw settingError(layer, ['llm', 'pricing', name], `The price of "${name}" cannot be read. ${SHAPE}`)
+        throw settingError(layer, [...PRICING.key.split('.'), name], `The price of "${name}" cannot be read. ${SHAPE}`)
       }
       if (!Array.isArray(entry))
         return [

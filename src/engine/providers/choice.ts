@@ -1,12 +1,12 @@
+import {CLAUDE_MODEL, PER_PROVIDER} from './settings.js'
 import type {Project} from '../../config/project.js'
-import {settingError} from '../../config/settings.js'
+import {settingError, valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
-import {valueAt} from '../../core/json.js'
 import type {ModelOptions} from '../../core/run-options.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {CLAUDE_ALIASES, isClaudeName} from './models.js'
-import {findOwnerless, findStored, type ProviderKey, type Stored, storedProvider, storedText} from './stored.js'
+import {findOwnerless, findStored, type ProviderKey, type Stored, storedProvider, storedText, storedValue} from './stored.js'
 import {type ProviderRow, providerNamed} from './table.js'
 
 export const MAX_FALLBACK_MODELS = 3
@@ -55,25 +55,18 @@ function refuseOwnerless({settings}: Project): void {
   for (const key of ['apiKey', 'baseUrl'] as const) {
     const layer = findOwnerless(settings.layers, key)
     if (layer)
-      throw settingError(layer, ['llm', key], `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`)
+      throw settingError(layer, PER_PROVIDER[key], `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`)
   }
 }
 
 /** The higher of `llm.model` and Claude Code's `model`. */
-function settingsModel({settings}: Project, row: ProviderRow, stored: Stored | undefined): string | undefined {
+function settingsModel({settings}: Project, row: ProviderRow, stored: Stored<'model'> | undefined): string | undefined {
   for (const layer of settings.layers) {
     if (layer === stored?.layer) return storedText(stored)
-    const name = valueAt(layer.values, 'model') ?? ''
-    if (typeof name !== 'string') throw settingError(layer, ['model'], '"model" must be text in quotes.')
+    const name = valueIn(layer, CLAUDE_MODEL) ?? ''
     if (name.trim() !== '' && (row.name === 'anthropic' || !isClaudeName(name.trim()))) return name
   }
   return undefined
-}
-
-function storedList(stored: Stored | undefined): string[] {
-  if (!stored) return []
-  const {value} = stored.settings.get(stored.key) ?? {}
-  return typeof value === 'string' ? [value] : stored.settings.strings(stored.key).map((item) => item.value)
 }
 
 function fallbackList(lists: string[], aliases: ModelChoice['aliases']): string[] {
@@ -101,11 +94,11 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
   if (!named) refuseOwnerless(project)
   const row = named ?? defaultProvider(project)
   const aliases = aliasesFor(row, env)
-  const stored = (key: ProviderKey): Stored | undefined =>
+  const stored = <Key extends ProviderKey>(key: Key): Stored<Key> | undefined =>
     findStored(settings.layers, row, key, defaultProvider(project))
   const fromEnv = row.name === 'anthropic' ? env.ANTHROPIC_MODEL : undefined
   const model = options.model?.trim() || fromEnv?.trim() || settingsModel(project, row, stored('model'))
-  const fallbacks = options.fallbackModels?.length ? options.fallbackModels : storedList(stored('fallbackModels'))
+  const fallbacks = options.fallbackModels?.length ? options.fallbackModels : [storedValue(stored('fallbackModels')) ?? []].flat()
   const visionModel = storedText(stored('visionModel'))
   return {
     provider: row.name,

@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {ModelChoice} from './choice.js'
-import {findStored, type ProviderKey, type Stored, storedText, storedTokenCount} from './stored.js'
+import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
 import {type ProviderRow, providerNamed} from './table.js'
 
 /** Where requests go, and with which key. */
@@ -48,11 +48,11 @@ export function serverOf({baseUrl}: Endpoint): string {
 export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider' | 'baseUrl'>): Endpoint {
   const {env, settings} = project
   const row = providerNamed(choice.provider)
-  const stored = (key: ProviderKey, ownerless?: ProviderRow): Stored | undefined =>
+  const stored = <Key extends ProviderKey>(key: Key, ownerless?: ProviderRow): Stored<Key> | undefined =>
     findStored(settings.layers, row, key, ownerless)
   const found = (value: string | undefined, source = ''): Endpoint['key'] =>
     value?.trim() ? {value: value.trim(), source} : undefined
-  const fromFile = (key: ProviderKey): Endpoint['key'] => found(storedText(stored(key)), stored(key)?.layer.file)
+  const fromFile = (key: 'apiKey'): Endpoint['key'] => found(storedText(stored(key)), stored(key)?.layer.file)
 
   const given = found(choice.baseUrl, '--base-url') ?? found(env[row.urlVariable ?? ''], row.urlVariable)
   const url = given ?? found(storedText(stored('baseUrl')), `llm.baseUrl in ${stored('baseUrl')?.layer.file}`)
@@ -66,8 +66,8 @@ export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider
     baseUrl,
     isCustom,
     key,
-    contextWindow: storedTokenCount(stored('contextWindow', row)),
-    maxOutputTokens: storedTokenCount(stored('maxOutputTokens', row)),
+    contextWindow: storedValue(stored('contextWindow', row)),
+    maxOutputTokens: storedValue(stored('maxOutputTokens', row)),
     env,
   }
 }

@@ -1,3 +1,4 @@
+import {PER_PROVIDER} from './settings.js'
 import type {Project} from '../../config/project.js'
 import type {Provider} from '../../core/provider.js'
 import type {ModelChoice} from './choice.js'
@@ -24,7 +25,7 @@ export function openProvider(choice: ModelChoice, project: Project): Provider {
   const endpoint = choice.fake === undefined ? endpointOf(project, choice) : undefined
   const provider = endpoint
     ? remoteProvider(choice, endpoint, project)
-    : fakeProvider(choice.fake ?? '', project.settings.number('llm.contextWindow'))
+    : fakeProvider(choice.fake ?? '', project.settings.get(PER_PROVIDER.contextWindow))
   if (choice.record === undefined) return provider
   return recorded(provider, choice.record, (text) => hideKeys(text, endpoint ?? project))
 }

@@ -1,79 +1,71 @@
+import type {SettingDefinition} from '../../core/setting.js'
+import {OTHER_PROVIDERS, PER_PROVIDER, PROVIDER} from './settings.js'
 import type {JsonEdit} from '../../config/json-file.js'
 import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
-import {Settings, settingError} from '../../config/settings.js'
+import {settingError, valueIn} from '../../config/settings.js'
 import {isJsonObject, type JsonObject, valueAt} from '../../core/json.js'
 import {findProvider, type ProviderRow, providerNamed, unknownProvider} from './table.js'
 
 /** The keys under `llm` that belong to one provider. */
-export const PROVIDER_KEYS = [
-  'model',
-  'apiKey',
-  'baseUrl',
-  'visionModel',
-  'fallbackModels',
-  'contextWindow',
-  'maxOutputTokens',
-] as const
-export type ProviderKey = (typeof PROVIDER_KEYS)[number]
+export type ProviderKey = keyof typeof PER_PROVIDER
+export const PROVIDER_KEYS = Object.keys(PER_PROVIDER) as ProviderKey[]
 
-/** A stored value, with the one-layer settings and dotted key that read it with a type check. */
-export interface Stored {
-  settings: Settings
+/** Where a provider's value is stored: the file, and the setting under the key that it has there. */
+export interface Stored<Key extends ProviderKey = ProviderKey> {
   layer: Layer
-  key: string
+  setting: (typeof PER_PROVIDER)[Key]
 }
 
-const isSet = (layer: Layer, key: string): boolean => ![undefined, null, ''].includes(valueAt(layer.values, key) as '')
+const isSet = (layer: Layer, {key}: SettingDefinition): boolean =>
+  ![undefined, null, ''].includes(valueAt(layer.values, key) as '')
 
 /** The provider that the highest of these layers names. */
 export function storedProvider(layers: readonly Layer[]): ProviderRow | undefined {
-  const layer = layers.find((candidate) => candidate.trusted && isSet(candidate, 'llm.provider'))
+  const layer = layers.find((candidate) => candidate.trusted && isSet(candidate, PROVIDER))
   if (!layer) return undefined
-  const name = new Settings([layer]).string('llm.provider') ?? ''
+  const name = valueIn(layer, PROVIDER) ?? ''
   const row = findProvider(name)
-  if (!row) throw settingError(layer, ['llm', 'provider'], unknownProvider(name))
+  if (!row) throw settingError(layer, PROVIDER, unknownProvider(name))
   return row
 }
 
 /** The first file that has one of these keys, though neither it nor a file below it names a provider. */
 export function findOwnerless(layers: readonly Layer[], key: ProviderKey): Layer | undefined {
-  return layers.find((layer, at) => layer.trusted && isSet(layer, `llm.${key}`) && !storedProvider(layers.slice(at)))
+  return layers.find((layer, at) => layer.trusted && isSet(layer, PER_PROVIDER[key]) && !storedProvider(layers.slice(at)))
 }
 
 /**
  * The highest value that was stored for this provider: beside an `llm.provider` that names it, in the same file
  * or a lower one, or under `llm.providers.NAME`. `ownerless` takes the values that were stored with no provider.
  */
-export function findStored(
+export function findStored<Key extends ProviderKey>(
   layers: readonly Layer[],
   row: ProviderRow,
-  name: ProviderKey,
+  name: Key,
   ownerless?: ProviderRow,
-): Stored | undefined {
+): Stored<Key> | undefined {
+  const own = PER_PROVIDER[name]
   for (const [at, layer] of layers.entries()) {
     if (!layer.trusted) continue
-    const isOwn = isSet(layer, `llm.${name}`) && (storedProvider(layers.slice(at)) ?? ownerless) === row
-    const key = isOwn ? `llm.${name}` : `llm.providers.${row.name}.${name}`
-    if (isSet(layer, key)) return {settings: new Settings([layer]), layer, key}
+    const isOwn = isSet(layer, own) && (storedProvider(layers.slice(at)) ?? ownerless) === row
+    const setting = isOwn ? own : {...own, key: `${OTHER_PROVIDERS.key}.${row.name}.${name}`}
+    if (isSet(layer, setting)) return {layer, setting}
   }
   return undefined
 }
 
-export function storedText(stored: Stored | undefined): string | undefined {
-  return stored?.settings.string(stored.key)?.trim() || undefined
+export function storedValue<Value>(stored: {layer: Layer; setting: SettingDefinition<Value>} | undefined): Value | undefined {
+  return stored && valueIn(stored.layer, stored.setting)
 }
 
-export function storedTokenCount(stored: Stored | undefined): number | undefined {
-  const count = stored?.settings.number(stored.key)
-  if (stored && !(Number.isInteger(count) && Number(count) > 0))
-    throw settingError(stored.layer, stored.key.split('.'), `"${stored.key}" must be a whole number of tokens.`)
-  return count
+export function storedText(stored: {layer: Layer; setting: SettingDefinition<string>} | undefined): string | undefined {
+  return storedValue(stored)?.trim() || undefined
 }
 
 /** Sets or unsets `llm.provider`. The last one's values move under `llm.providers`, and this one's come back. */
 export function switchProvider(current: JsonObject, name: string | undefined): JsonEdit[] {
-  const last = valueAt(current, 'llm.provider')
+  const last = valueAt(current, PROVIDER.key)
   const from = typeof last === 'string' && last !== '' ? (findProvider(last)?.name ?? last) : name
   const edits: JsonEdit[] = [{path: ['llm', 'provider'], value: name}]
   if (from === name || from === undefined) return edits

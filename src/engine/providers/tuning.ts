@@ -1,8 +1,8 @@
+import {ALWAYS_THINKING, EFFORT_LEVEL, IDLE_TIMEOUT} from './settings.js'
 import type {Project} from '../../config/project.js'
-import {settingError} from '../../config/settings.js'
 import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
-import {EFFORTS, type Thinking} from '../../core/provider.js'
+import type {Thinking} from '../../core/provider.js'
 
 const DEFAULT_RETRIES = 2
 export const MAX_RETRIES = 15
@@ -18,15 +18,12 @@ export function maxRetriesOf({env}: Project): number {
 
 export function idleTimeoutOf({env, settings}: Project): number {
   if (env.CC_IDLE_TIMEOUT?.trim()) return parseDuration(env.CC_IDLE_TIMEOUT, 'CC_IDLE_TIMEOUT')
-  const stored = settings.get('llm.idleTimeout')
+  const stored = settings.find(IDLE_TIMEOUT)
   return stored ? parseDuration(String(stored.value), `llm.idleTimeout in ${stored.layer.file}`) : DEFAULT_IDLE_MS
 }
 
 /** What Claude Code's settings ask of Claude models when no flag says otherwise. */
 export function claudeThinkingOf({settings}: Project): Thinking {
-  const stored = settings.get('effortLevel')
-  if (!stored) return settings.boolean('alwaysThinkingEnabled') ? {level: 'on'} : {}
-  const effort = EFFORTS.find((name) => name === String(stored.value).toLowerCase())
-  if (!effort) throw settingError(stored.layer, ['effortLevel'], `"effortLevel" must be one of ${EFFORTS.join(', ')}.`)
-  return settings.boolean('alwaysThinkingEnabled') ? {level: 'on', effort} : {effort}
+  const effort = settings.get(EFFORT_LEVEL)
+  return {...(settings.get(ALWAYS_THINKING) && {level: 'on'}), ...(effort && {effort})}
 }

@@ -1,3 +1,5 @@
+import type {SettingDefinition} from '../../core/setting.js'
+import {ALLOW_WRITE, ALLOWED_DOMAINS, DENIED_DOMAINS, DENY_READ, DENY_WRITE} from './settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import type {Layer} from '../../config/layers.js'
@@ -12,19 +14,15 @@ import {gitPower, repositoryOf} from './git-paths.js'
 import type {Confinement} from './protocol.js'
 import {pathsDeniedByRules} from './rule-paths.js'
 
-function pathsSetting({settings: own, workspace, host}: Project, name: string, nested: Layer[] = []): string[] {
-  const settings = new Settings([...own.layers, ...nested])
-  const key = `sandbox.filesystem.${name}`
-  return settings.strings(key).map(({value, layer}) => {
-    const typed = value.replace(/\/\*\*$/, '')
-    if (/[*?]/.test(typed))
-      throw settingError(
-        layer,
-        key.split('.'),
-        `"${key}" takes paths, not globs. Use a Read or Edit rule for ${value}.`,
-      )
-    return resolveTyped(typed, layer.folder ?? workspace.projectRoot, host.places.home)
-  })
+function pathsSetting({settings, workspace, host}: Project, setting: SettingDefinition<string[]>, nested: Layer[] = []): string[] {
+  return new Settings([...settings.layers, ...nested], settings.definitions).all(setting).flatMap(({value: paths, layer}) =>
+    paths.map((written) => {
+      const typed = written.replace(/\/\*\*$/, '')
+      if (/[*?]/.test(typed))
+        throw settingError(layer, setting, `"${setting.key}" takes paths, not globs. Use a Read or Edit rule for ${written}.`)
+      return resolveTyped(typed, layer.folder ?? workspace.projectRoot, host.places.home)
+    }),
+  )
 }
 
 /** Those of nested projects and repositories. */
@@ -41,7 +39,7 @@ function protectedPathsUnder(root: string): string[] {
 export function confinementOf(project: Project, options: RunOptions, temporary: string): Confinement {
   const {roots, gitRoot} = project.workspace
   // One inside another is dropped unresolved, since a command could have made it a link to anywhere.
-  const writable = outermost([...roots, temporary, ...pathsSetting(project, 'allowWrite')]).map(realDisk.realPath)
+  const writable = outermost([...roots, temporary, ...pathsSetting(project, ALLOW_WRITE)]).map(realDisk.realPath)
   const own = gitRoot === undefined ? undefined : repositoryOf(path.join(gitRoot, '.git'))
   const power = [
     ...new Set([...protectedPaths(project, options), ...roots.flatMap(protectedPathsUnder)].map(realDisk.realPath)),
@@ -54,21 +52,19 @@ export function confinementOf(project: Project, options: RunOptions, temporary: 
     throw error
   })
   const ruled = pathsDeniedByRules(project, options, nested)
-  const domains = (name: string): string[] =>
-    project.settings.strings(`sandbox.network.${name}`).map(({value}) => value)
   return {
     allowWrite,
     denyWrite: [
       ...power.filter((file) => !repositories.includes(file)),
       ...git.flatMap(({denyWrite}) => denyWrite),
-      ...pathsSetting(project, 'denyWrite', nested).map(realDisk.realPath),
+      ...pathsSetting(project, DENY_WRITE, nested).map(realDisk.realPath),
       ...ruled.edit,
     ],
-    denyRead: [...credentialPaths(project), ...pathsSetting(project, 'denyRead', nested), ...ruled.read].map(
+    denyRead: [...credentialPaths(project), ...pathsSetting(project, DENY_READ, nested), ...ruled.read].map(
       realDisk.realPath,
     ),
     keepAbsent: git.flatMap(({keepAbsent}) => keepAbsent).filter((file) => allowWrite.some((at) => isInside(at, file))),
-    allowedDomains: domains('allowedDomains'),
-    deniedDomains: domains('deniedDomains'),
+    allowedDomains: project.settings.get(ALLOWED_DOMAINS),
+    deniedDomains: project.settings.get(DENIED_DOMAINS),
   }
 }

@@ -1,31 +1,21 @@
+import {AUTO_ALLOW, SANDBOX} from './settings.js'
 import type {Project} from '../../config/project.js'
-import {type Setting, type Settings, settingError} from '../../config/settings.js'
-import {isJsonObject} from '../../core/json.js'
+import type {Setting} from '../../config/settings.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Sandbox} from '../../core/shell.js'
-
-/** Each layer's say, highest first: `"sandbox": true`, or `"sandbox": {"enabled": true}`. */
-function switchesOf(settings: Settings): Setting<boolean>[] {
-  return settings.all('sandbox').flatMap(({value, layer}) => {
-    const enabled = isJsonObject(value) ? value.enabled : value
-    if (enabled === undefined) return []
-    if (typeof enabled === 'boolean') return [{value: enabled, layer}]
-    throw settingError(layer, ['sandbox'], '"sandbox" must be true, false, or an object such as {"enabled": true}.')
-  })
-}
 
 /** Whether a run would have a sandbox, and whether that would lift the medium and high tiers. */
 export function sandboxChoice(
   project: Project,
   options: Pick<RunOptions, 'sandbox'>,
 ): {enabled: boolean; lifts: boolean} {
-  const switches = switchesOf(project.settings)
+  const switches = project.settings.all(SANDBOX)
   const decide = (says: Setting<boolean>[]): boolean =>
     says[0]?.layer.scope === 'managed' ? says[0].value : (options.sandbox ?? says[0]?.value ?? false)
   if (!decide(switches)) return {enabled: false, lifts: false}
   const lifts =
     decide(switches.filter(({layer}) => layer.trusted)) &&
-    project.settings.boolean('sandbox.autoAllowBashIfSandboxed') !== false
+    project.settings.get(AUTO_ALLOW)
   return {enabled: true, lifts}
 }
 

@@ -1,3 +1,4 @@
+import {ENV} from '../../config/project-settings.js'
 import type {Project} from '../../config/project.js'
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
@@ -22,7 +23,7 @@ const ADVICE =
 /** Variables that look like secrets are credentials too, unless the settings' `env` hands them over. */
 function withoutSecrets(env: Env, project: Project): Env {
   if (!guardedStores(project)) return env
-  const given = project.settings.all('env').flatMap(({value}) => (isJsonObject(value) ? Object.keys(value) : []))
+  const given = project.settings.all(ENV).flatMap(({value}) => (isJsonObject(value) ? Object.keys(value) : []))
   return Object.fromEntries(Object.entries(env).filter(([name]) => given.includes(name) || !isSecretVariable(name)))
 }
 

@@ -19,7 +19,8 @@ export function checkSettings({settings, workspace}: Project): Finding[] {
   const exposed = settings.layers
     .filter(({file, text}) => text.includes('"apiKey"') && (statOf(file)?.mode ?? 0) & 0o044)
     .map(({file}) => warning(`${file} holds a key, and other users can read it. Run chmod 600 on it.`))
-  return [ok(files.join(', ') || 'There is no settings file, so the defaults apply.'), ...exposed]
+  const idle = settings.problems().map(({kind, message}) => (kind === 'near-miss' ? failure : warning)(message))
+  return [ok(files.join(', ') || 'There is no settings file, so the defaults apply.'), ...idle, ...exposed]
 }
 
 export function checkTrust({trust}: Project): Finding {

@@ -1,3 +1,4 @@
+import {WEB_SEARCH} from './settings.js'
 import type {Project} from '../../config/project.js'
 import {settingError} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
@@ -17,10 +18,10 @@ export interface SearchChoice {
 
 /** The highest file's `webSearch` is taken whole, so that one file's key never goes to another's URL. */
 export function chooseSearch({settings, env}: Project): SearchChoice {
-  const setting = settings.get('webSearch')
+  const setting = settings.find(WEB_SEARCH)
   const values = isJsonObject(setting?.value) ? setting.value : {provider: setting?.value}
   const wrong = (problem: string): UsageError =>
-    setting ? settingError(setting.layer, ['webSearch'], problem) : new UsageError(problem)
+    setting ? settingError(setting.layer, WEB_SEARCH, problem) : new UsageError(problem)
   const textAt = (name: string): string => {
     const value = values[name] ?? ''
     if (typeof value !== 'string') throw wrong(`webSearch.${name} must be text in quotes.`)

@@ -1,10 +1,9 @@
+import {MANAGED_RULES_ONLY, RULES} from '../settings.js'
 import path from 'node:path'
 import type {Layer} from '../../../config/layers.js'
 import type {Project} from '../../../config/project.js'
-import {type Settings, settingError} from '../../../config/settings.js'
-import {MAY_HIDE_RULES} from '../../../config/trust-settings.js'
+import {type Settings, settingError, valueIn} from '../../../config/settings.js'
 import {messageOf, UsageError} from '../../../core/errors.js'
-import {isJsonObject} from '../../../core/json.js'
 import type {Decision} from '../../../core/permissions.js'
 import type {PermissionOptions} from '../../../core/run-options.js'
 import {splitToolList} from '../../../core/tool-names.js'
@@ -14,7 +13,7 @@ import {DECISIONS, parseRule, type Rule} from './rule.js'
 export type OnMalformed = (error: UsageError, decision?: Decision) => void
 
 export function allowsManagedRulesOnly(settings: Settings): boolean {
-  return settings.all('allowManagedPermissionRulesOnly').some(({value, layer}) => value && layer.scope === 'managed')
+  return settings.all(MANAGED_RULES_ONLY).some(({value}) => value)
 }
 
 function folderOf({scope, file, folder}: Layer, {workspace}: Project): string {
@@ -23,34 +22,11 @@ function folderOf({scope, file, folder}: Layer, {workspace}: Project): string {
   return workspace.projectRoot
 }
 
-/** What would otherwise hide deny rules without a word. */
-function shapeErrorOf(layer: Layer): UsageError | undefined {
-  const {permissions} = layer.values
-  const other = Object.keys(layer.values).find((key) => key !== 'permissions' && MAY_HIDE_RULES.test(key))
-  if (other)
-    return settingError(layer, [other], `"${other}" is not a setting. Write rules as {"permissions": {"deny": [...]}}.`)
-  if (permissions === undefined || permissions === null) return undefined
-  if (!isJsonObject(permissions))
-    return settingError(layer, ['permissions'], '"permissions" must be an object, such as {"deny": ["Bash(rm:*)"]}.')
-  const misspelt = Object.keys(permissions).find(
-    (key) => key !== 'deny' && key !== 'ask' && MAY_HIDE_RULES.test(`permissions.${key}`),
-  )
-  if (!misspelt) return undefined
-  return settingError(
-    layer,
-    ['permissions', misspelt],
-    `"${misspelt}" is not a list of rules. Name it "deny" or "ask".`,
-  )
-}
-
 export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalformed): Rule[] {
-  const shapeError = shapeErrorOf(layer)
-  if (shapeError) onMalformed(shapeError)
-  const {permissions} = layer.values
   const folder = folderOf(layer, project)
   return DECISIONS.flatMap((decision) => {
-    const list = (isJsonObject(permissions) && permissions[decision]) || []
-    const at = ['permissions', decision]
+    const list = valueIn(layer, RULES[decision]) || []
+    const at = RULES[decision].key.split('.')
     if (!Array.isArray(list)) {
       onMalformed(settingError(layer, at, `"${decision}" must be a list of rules, such as ["Bash(make:*)"].`))
       return []
@@ -78,6 +54,7 @@ export function rulesOfFlag(flag: string, values: readonly string[], decision: D
 /** Every rule in force, highest source first. A restriction that cannot be read stops the run; a grant is skipped. */
 export function loadRules(project: Project, options: PermissionOptions, warn: (text: string) => void): Rule[] {
   const {settings, workspace} = project
+  settings.refuseNearMisses()
   const onMalformed: OnMalformed = (error, decision) => {
     if (decision !== 'allow') throw error
     warn(`${error.message} It is ignored.`)

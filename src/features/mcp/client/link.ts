@@ -1,3 +1,4 @@
+import type {FromSchema} from 'json-schema-to-ts'
 import path from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {pathToFileURL} from 'node:url'
@@ -7,11 +8,11 @@ import {
   ProtocolError,
   type RequestOptions,
   SdkHttpError,
+  fromJsonSchema,
   SseError,
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client'
-import {z} from 'zod'
 import type {Project} from '../../../config/project.js'
 import {messageOf} from '../../../core/errors.js'
 import type {JsonObject} from '../../../core/json.js'
@@ -25,12 +26,24 @@ export const MAX_LIST_PAGES = 1000
 const FAREWELL_MS = 500
 
 /** Looser than the SDK's own, which refuses a whole list for one tool's odd schema. */
-const TOOL_PAGE = z.object({
-  tools: z.array(z.object({name: z.string(), description: z.string().nullish(), inputSchema: z.unknown().optional()})),
-  nextCursor: z.string().nullish(),
-})
+const TOOL_PAGE = {
+  type: 'object',
+  required: ['tools'],
+  properties: {
+    tools: {
+      type: 'array',
+      items: {
+        type: 'object',
+        required: ['name'],
+        properties: {name: {type: 'string'}, description: {type: ['string', 'null']}, inputSchema: {}},
+      },
+    },
+    nextCursor: {type: ['string', 'null']},
+  },
+} as const
 
-export type ListedTool = z.infer<typeof TOOL_PAGE>['tools'][number]
+type ToolPage = FromSchema<typeof TOOL_PAGE>
+export type ListedTool = ToolPage['tools'][number]
 
 export interface LinkListener {
   warn(text: string): void
@@ -142,9 +155,10 @@ export class Link {
 
   private async listTools(): Promise<ListedTool[]> {
     const tools = new Map<string, ListedTool>()
+    const shape = fromJsonSchema<ToolPage>(structuredClone<JsonObject>(TOOL_PAGE), new CfWorkerJsonSchemaValidator())
     let params: {cursor: string} | undefined
     for (let pages = 0; pages < MAX_LIST_PAGES; pages++) {
-      const page = await this.client.request({method: 'tools/list', params}, TOOL_PAGE, this.listOptions)
+      const page = await this.client.request({method: 'tools/list', params}, shape, this.listOptions)
       for (const tool of page.tools) tools.set(tool.name, tool)
       if (!page.nextCursor) return [...tools.values()]
       params = {cursor: page.nextCursor}

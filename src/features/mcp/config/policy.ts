@@ -1,3 +1,4 @@
+import {ALLOWED_SERVERS, DENIED_SERVERS} from '../settings.js'
 import type {Project} from '../../../config/project.js'
 import {isJsonObject} from '../../../core/json.js'
 import {matchesWildcard} from '../../../core/wildcard.js'
@@ -13,8 +14,8 @@ export function objectionTo({name, endpoint: written}: Definition, {settings, en
       return JSON.stringify(rule.serverCommand) === JSON.stringify([endpoint.command, ...endpoint.args])
     return typeof rule.serverUrl === 'string' && matchesWildcard(rule.serverUrl, endpoint.url)
   }
-  const denial = settings.all('deniedMcpServers').find(({value}) => [value].flat().some(isNamedBy))
+  const denial = settings.all(DENIED_SERVERS).find(({value}) => [value].flat().some(isNamedBy))
   if (denial) return `deniedMcpServers in ${denial.layer.file} names it`
-  const omission = settings.all('allowedMcpServers').find(({value}) => ![value].flat().some(isNamedBy))
+  const omission = settings.all(ALLOWED_SERVERS).find(({value}) => ![value].flat().some(isNamedBy))
   return omission && `allowedMcpServers in ${omission.layer.file} does not name it`
 }

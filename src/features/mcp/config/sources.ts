@@ -1,3 +1,4 @@
+import {DISABLED_PROJECT_SERVERS, ENABLE_ALL_PROJECT_SERVERS, ENABLED_PROJECT_SERVERS, MCP_SERVERS} from '../settings.js'
 import path from 'node:path'
 import {parseJsonObject} from '../../../config/json-file.js'
 import type {Project} from '../../../config/project.js'
@@ -45,8 +46,7 @@ function registeredListings({settings}: Project): Listing[] {
   const idle: Listing['idle'] = (_, {autoConnect}) =>
     autoConnect === false ? 'added without --auto-connect' : undefined
   return settings
-    .all('mcpServers')
-    .filter(({layer}) => layer.scope === 'config')
+    .all(MCP_SERVERS)
     .map(({value, layer}) => ({source: layer.file, servers: value, idle}))
 }
 
@@ -79,13 +79,12 @@ function projectListings(project: Project, options: McpOptions & {survey?: boole
     if (asked) warn(`--safe-mode leaves out the servers of ${source}.`)
     return []
   }
-  const listed = (key: string): string[] => settings.strings(key).map(({value}) => value)
   const mayApprove = trust.trusted && options.mcp !== false && options.projectMcp !== false
-  const all = asked || (mayApprove && settings.boolean('enableAllProjectMcpServers') === true)
-  const approved = mayApprove ? listed('enabledMcpjsonServers') : []
+  const all = asked || (mayApprove && settings.get(ENABLE_ALL_PROJECT_SERVERS))
+  const approved: string[] = mayApprove ? settings.get(ENABLED_PROJECT_SERVERS) : []
   if (!all && approved.length === 0 && !options.survey) return []
   const idle = (name: string): string | undefined => {
-    if (listed('disabledMcpjsonServers').includes(name)) return 'disabledMcpjsonServers names it'
+    if (settings.get(DISABLED_PROJECT_SERVERS).includes(name)) return 'disabledMcpjsonServers names it'
     return all || approved.includes(name) ? undefined : 'needs --project-mcp'
   }
   const servers = serversIn(readUserFile(source) ?? '', source)
