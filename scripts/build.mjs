@@ -5,6 +5,7 @@ import {fileURLToPath} from 'node:url'
 import {bundleCli, bundlePlugin} from './bundle.mjs'
 import {manifestOf} from './manifest.mjs'
 import {commandReference, slashReference} from './reference.mjs'
+import {loadSettings, settingsPage} from './settings-reference.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const checkOnly = process.argv.includes('--check')
@@ -26,3 +27,7 @@ const manifests = await Promise.all(folders.map(manifestOf))
 for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])
 keepCurrent(path.join(root, 'docs', 'commands.md'), commandReference(manifests))
 keepCurrent(path.join(root, 'docs', 'slash-reference.md'), slashReference(root))
+const {definitions, settingsSchema} = await loadSettings(root)
+const settingsDoc = path.join(root, 'docs', 'settings.md')
+keepCurrent(settingsDoc, settingsPage(fs.readFileSync(settingsDoc, 'utf8'), definitions))
+keepCurrent(path.join(root, 'settings.schema.json'), `${JSON.stringify(settingsSchema(definitions), null, 2)}\n`)

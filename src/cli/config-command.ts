@@ -6,7 +6,7 @@ import {oneLine} from '../core/text.js'
 import {maskSetting} from '../engine/providers/secrets.js'
 import {displayPath} from '../platform/paths.js'
 import {CcCommand} from './command.js'
-import {setSetting, settingPath, valueUnder, type WritableScope} from './config-edit.js'
+import {definitionAt, isMerged, setSetting, settingPath, valueUnder, type WritableScope} from './config-edit.js'
 
 export const keyArg = {
   key: Args.string({description: 'A dotted name, such as llm.model', required: true, ignoreStdin: true}),
@@ -31,12 +31,13 @@ function leavesOf(value: unknown, path: string[]): [key: string, value: unknown]
 export abstract class ConfigCommand extends CcCommand {
   /** The settings in force under a path, each with its file. A list is in force from every file that has one. */
   private settingsUnder(path: string[]): {key: string; value: unknown; file: string}[] {
-    const all = this.openProject().settings.layers.flatMap(({values, file}) =>
+    const {settings} = this.openProject()
+    const all = settings.layers.flatMap(({values, file}) =>
       leavesOf(valueUnder(values, path), path).map(([key, value]) => ({key, value: maskSetting(key, value), file})),
     )
     const seen = new Set(['version', '$schema'])
     return all
-      .filter(({key, value}) => (!seen.has(key) && seen.add(key)) || (Array.isArray(value) && !key.startsWith('llm.')))
+      .filter(({key, value}) => (!seen.has(key) && seen.add(key)) || isMerged(settings, key, value))
       .sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key))
   }
 
@@ -61,7 +62,11 @@ export abstract class ConfigCommand extends CcCommand {
     const key = path.join('.')
     const found = this.settingsUnder(path)
     const [first] = found
-    if (!first) throw new CcError(`${key} is not set. "cc config list" shows what is.`)
+    if (!first) {
+      const fallback = definitionAt(this.openProject().settings, key)?.default
+      const inForce = fallback === undefined ? '' : `, so it is ${shown(fallback)}`
+      throw new CcError(`${key} is not set${inForce}. "cc config list" shows what is.`)
+    }
     if (first.key !== key) {
       this.list(json, path)
       return

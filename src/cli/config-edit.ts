@@ -1,3 +1,10 @@
+import {ENV} from '../config/project-settings.js'
+import {keyProblems} from '../config/setting-keys.js'
+import {canonical, valueProblem} from '../config/setting-values.js'
+import {type Settings, writtenIn} from '../config/settings.js'
+import type {SettingDefinition, SettingSchema} from '../core/setting.js'
+import {PRICING} from '../engine/pricing/settings.js'
+import {PER_PROVIDER, PROVIDER, PROVIDER_SETTINGS} from '../engine/providers/settings.js'
 import type {JsonEdit} from '../config/json-file.js'
 import type {settingsFile} from '../config/layers.js'
 import {Project} from '../config/project.js'
@@ -12,9 +19,7 @@ import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../engine/providers/
 
 export type WritableScope = Parameters<typeof settingsFile>[0]
 
-const LLM_KEYS = ['provider', ...PROVIDER_KEYS, 'idleTimeout', 'pricing', 'providers']
-/** Their values are text even when they look like a number. */
-const TEXT_KEY = /^env\.|(^|\.)(apiKey|model|visionModel|baseUrl)$/
+const LLM_KEYS = [...PROVIDER_SETTINGS, PRICING].flatMap(({key}) => key.match(/^llm\.(.*)/)?.[1] ?? [])
 
 function spelled(typed: string, names: readonly string[], parent: string): string {
   const name = names.find((known) => known.toLowerCase() === typed.toLowerCase().replace(/[-_]/g, ''))
@@ -46,16 +51,40 @@ export function valueUnder(root: unknown, path: readonly string[]): unknown {
   return path.reduce((value, key) => (isJsonObject(value) && Object.hasOwn(value, key) ? value[key] : undefined), root)
 }
 
-function valueFor(path: string[], typed: string): unknown {
+/** The definition that a key names, or is part of. */
+export function definitionAt({definitions}: Settings, key: string): SettingDefinition | undefined {
+  return definitions.find((definition) => `${key}.`.startsWith(`${definition.key}.`))
+}
+
+/** Whether the files' values for a key all apply, and not only the highest. */
+export function isMerged(settings: Settings, key: string, value: unknown): boolean {
+  const definition = definitionAt(settings, key)
+  return Array.isArray(value) && !key.startsWith('llm.') && (definition === undefined || (definition.merge ?? 'highest') !== 'highest')
+}
+
+/** The schema of the value at a path, as far as a definition describes it. */
+function schemaAt(settings: Settings, path: string[]): SettingSchema | undefined {
+  const definition = definitionAt(settings, path.join('.'))
+  let schema = definition?.schema
+  for (const name of path.slice(definition?.key.split('.').length)) {
+    const object = ((schema?.anyOf ?? [schema]) as (SettingSchema | undefined)[]).find((form) => form?.type === 'object')
+    schema = (object?.properties?.[name] ?? (object?.additionalProperties || undefined)) as SettingSchema | undefined
+  }
+  return schema
+}
+
+function valueFor(settings: Settings, path: string[], typed: string): unknown {
   const key = path.join('.')
-  if (key === 'llm.provider') return providerNamed(typed).name
-  if (TEXT_KEY.test(key)) return typed.trim()
+  if (key === PROVIDER.key) return providerNamed(typed).name
+  const definition = definitionAt(settings, key)
+  // Text stays text even when it looks like a number.
+  if (schemaAt(settings, path)?.type === 'string' || (definition === ENV && path.length > 1)) return typed.trim()
   const parsed = tryParseJson(typed.replace(/^(true|false)$/i, (word) => word.toLowerCase()))
   if (parsed === undefined && /^\s*[[{]/.test(typed))
     throw new UsageError(
       `The value for ${key} is not valid JSON. Put it in single quotes, with its names in double ones.`,
     )
-  return parsed ?? typed
+  return definition?.key === key ? canonical(definition, parsed ?? typed) : (parsed ?? typed)
 }
 
 /** What a run would refuse, with these settings laid over the others. */
@@ -67,16 +96,28 @@ function faultWith(project: Project, settings: JsonObject): string | undefined {
     userPrices(trial.settings)
     loadRules(trial, {}, () => {})
     loadHooks(trial)
-    trial.settings.boolean('autoCompact')
     return undefined
   } catch (error) {
     return messageOf(error).replace(/^--settings:\d+: | in --settings/, '')
   }
 }
 
+const nested = (keys: string[], leaf: unknown): JsonObject =>
+  keys.reduceRight((inner, key) => Object.fromEntries([[key, inner]]), leaf) as JsonObject
+
+/** Refuses a near miss of a restriction, and a value that does not fit. Returns what is wrong with any other key. */
+function checkAgainstSchema({definitions}: Settings, scope: WritableScope, change: JsonObject): string[] {
+  const problems = keyProblems(change, scope, definitions)
+  const misfits = definitions.flatMap((definition) => {
+    const written = writtenIn(change, definition)
+    return (written && valueProblem(definition, written.value, written.key)) ?? []
+  })
+  const refusal = problems.find(({kind}) => kind === 'near-miss')?.message ?? misfits[0]
+  if (refusal) throw new UsageError(`Not saved: ${refusal}`)
+  return problems.map(({message}) => message)
+}
+
 function refuseUnusable(project: Project, path: string[], value: unknown): void {
-  const nested = (keys: string[], leaf: unknown): JsonObject =>
-    keys.reduceRight((inner, key) => Object.fromEntries([[key, inner]]), leaf) as JsonObject
   // One rate is tried as part of the price that it joins.
   const price = path.slice(0, 3)
   const isRate = path[1] === 'pricing' && path.length === 4
@@ -93,28 +134,29 @@ function caveatsFor(project: Project, path: string[], file: string): string[] {
   const {layers} = project.settings
   const winner = layers.find(({values}) => valueUnder(values, path) !== undefined)
   if (!winner) return [`${key} has no effect until the project is trusted. Run "cc trust".`]
-  if (winner.file !== file && !Array.isArray(valueUnder(winner.values, path)))
+  if (winner.file !== file && !isMerged(project.settings, key, valueUnder(winner.values, path)))
     return [`${winner.file} also sets ${key}, and wins.`]
   if (findOwnerless(layers, 'apiKey') || findOwnerless(layers, 'baseUrl'))
     return ['A key or URL belongs to one provider. Name it with "cc config set llm.provider NAME".']
   const source =
-    key === 'llm.apiKey' && !faultWith(project, {}) && endpointOf(project, chooseModel(project, {})).key?.source
+    key === PER_PROVIDER.apiKey.key && !faultWith(project, {}) && endpointOf(project, chooseModel(project, {})).key?.source
   return source && source !== file ? [`The key in ${source} is used while it is set.`] : []
 }
 
 /** Stores a value, unless a run would refuse it. */
 export async function setSetting(project: Project, scope: WritableScope, path: string[], typed: string) {
   const key = path.join('.')
-  const value = valueFor(path, typed)
+  const value = valueFor(project.settings, path, typed)
   const masked = maskSetting(key, value)
   if (scope === 'project' && JSON.stringify(masked) !== JSON.stringify(value))
     throw new UsageError(`${key} looks like a secret, and the project's settings are shared. Leave out --scope.`)
+  const idle = checkAgainstSchema(project.settings, scope, nested(path, value))
   refuseUnusable(project, path, value)
   const file = await project.edit(scope, (current): JsonEdit[] => {
     const blocked = path.findIndex((_, at) => !isJsonObject(valueUnder(current, path.slice(0, at)) ?? {}))
     const parent = path.slice(0, blocked).join('.')
     if (blocked >= 0) throw new UsageError(`${parent} holds a plain value. Run "cc config unset ${parent}" first.`)
-    return key === 'llm.provider' ? switchProvider(current, String(value)) : [{path, value}]
+    return key === PROVIDER.key ? switchProvider(current, String(value)) : [{path, value}]
   })
-  return {key, value: masked, file, caveats: caveatsFor(project, path, file)}
+  return {key, value: masked, file, caveats: idle.length > 0 ? idle : caveatsFor(project, path, file)}
 }

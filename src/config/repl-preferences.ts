@@ -60,7 +60,7 @@ const EDITOR_MODE = defineSetting({
 export const STATUS_LINE = defineSetting({
   key: 'statusLine',
   section,
-  schema: {anyOf: [TEXT, {type: 'object', properties: {type: TEXT, command: TEXT}, required: ['command']}]},
+  schema: {anyOf: [TEXT, {type: 'object', properties: {type: TEXT, command: TEXT}}]},
   expected: '{"type": "command", "command": "…"}',
   readerChecks: true,
   description: 'A command whose first line of output joins the [status line](repl.md#the-status-line)',

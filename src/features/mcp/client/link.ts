@@ -1,3 +1,4 @@
+import {CfWorkerJsonSchemaValidator} from '@modelcontextprotocol/client/validators/cf-worker'
 import type {FromSchema} from 'json-schema-to-ts'
 import path from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
