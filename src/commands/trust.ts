@@ -21,7 +21,7 @@ export default class Trust extends CcCommand {
       const text = revoked ? `${root} is no longer trusted.` : `${root} had no stored trust.`
       return this.report(flags.json, {project: root, trusted: project.trust.trusted, revoked}, () => text)
     }
-    const grants = listGrants(flags.status ? readGrants(project.host, project.workspace) : await grantTrust(project))
+    const grants = listGrants(flags.status ? readGrants(project) : await grantTrust(project))
     const {lapsed, withheld} = project.trust
     // The hooks of a folder above may still wait.
     const trusted = project.trust.trusted && withheld.length === 0

@@ -1,3 +1,4 @@
+import {Settings} from './settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import {isInside} from '../platform/paths.js'
@@ -47,12 +48,15 @@ export class NestedSettings {
     const above = this.find(parent)
     const isForeign = above.isForeign || workspace.roots.includes(folder) || fs.existsSync(`${folder}/.git`)
     if (!isForeign) return NOTHING
-    const own = layersOfFolder(folder).map((layer): NestedLayer => {
+    const {definitions} = this.project.settings
+    const written = layersOfFolder(folder)
+    new Settings(written, definitions).refuseNearMisses()
+    const own = written.map((layer): NestedLayer => {
       const trusted =
         layer.values.hooks === undefined ||
         (this.project.trustedForThisRun && isInside(top, folder)) ||
-        trustsHooksOf(layer, folder, host)
-      return {...restrictionsOf(layer, [], trusted), folder, withheldHooks: trusted ? undefined : layer.values.hooks}
+        trustsHooksOf(layer, folder, host, definitions)
+      return {...restrictionsOf(layer, [], trusted, definitions), folder, withheldHooks: trusted ? undefined : layer.values.hooks}
     })
     return {isForeign, layers: own.length === 0 ? above.layers : [...own, ...above.layers]}
   }

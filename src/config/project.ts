@@ -1,3 +1,4 @@
+import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../core/errors.js'
@@ -33,7 +34,7 @@ const trustsThisRun = ({trust}: ProjectOptions, {env}: Host): boolean =>
 /** The process's variables under those of the settings' `env`. A project never sets one of ours. */
 function environmentOf(settings: Settings, base: Env): Env {
   const env = {...base}
-  for (const {value, layer} of settings.all('env').reverse()) {
+  for (const {value, layer} of settings.all(ENV).reverse()) {
     const fromProject = layer.scope === 'project' || layer.scope === 'local'
     for (const [name, text] of Object.entries(isJsonObject(value) ? value : {}))
       if (!(fromProject && /^CC_/i.test(name))) env[name] = String(text)
@@ -99,7 +100,7 @@ export class Project {
     }
     const write = (): Promise<void> =>
       scope === 'config' ? editJsonFile(file, versioned) : editJsonFile(file, plan, {shared: true})
-    await (scope === 'local' || scope === 'project' ? keepingTrust(this.host, this.workspace, write) : write())
+    await (scope === 'local' || scope === 'project' ? keepingTrust(this, write) : write())
     this.reload()
     return file
   }
@@ -117,14 +118,15 @@ export class Project {
     const gitRoot = findGitRoot(cwd)
     const where = {cwd, gitRoot, projectRoot: findProjectRoot(cwd, gitRoot, host.places.home)}
     const trustedForThisRun = trustsThisRun(options, host)
-    const {layers, trust} = applyTrust(readLayers(host, where, options.settings), host, where, trustedForThisRun)
-    const settings = new Settings(layers)
+    const definitions = this.catalog.settings
+    const {layers, trust} = applyTrust(readLayers(host, where, options.settings), host, where, trustedForThisRun, definitions)
+    const settings = new Settings(layers, definitions)
     const roots = [
       cwd,
       ...(options.addDirs ?? []).map((folder) => this.folderAt(folder, cwd)),
       ...settings
-        .strings('permissions.additionalDirectories')
-        .map(({value}) => resolveLinks(resolveTyped(value, where.projectRoot, host.places.home))),
+        .get(ADDITIONAL_DIRECTORIES)
+        .map((folder) => resolveLinks(resolveTyped(folder, where.projectRoot, host.places.home))),
     ]
     return {workspace: {...where, roots: [...new Set(roots)]}, settings, trust, env: environmentOf(settings, host.env)}
   }

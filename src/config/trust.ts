@@ -1,3 +1,4 @@
+import type {SettingDefinition} from '../core/setting.js'
 import path from 'node:path'
 import type {Host, Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
@@ -33,6 +34,7 @@ export interface GrantingFile {
 interface TrustedPlace {
   host: Host
   workspace: Workspace
+  settings: {definitions: readonly SettingDefinition[]}
   reload(): void
 }
 
@@ -52,43 +54,43 @@ const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope
 const trustedNameOf = ({scope, file}: Layer, folder: string): string =>
   scope === 'local' ? path.join(folder, '.claude', 'settings.local.json') : file
 
-function settingsGrants(layer: Layer, folder: string): GrantingFile {
-  const {grants} = splitSettings(layer.values)
+function settingsGrants(layer: Layer, folder: string, definitions: readonly SettingDefinition[]): GrantingFile {
+  const {grants} = splitSettings(layer.values, definitions)
   // An approval of `.mcp.json` grants whatever that file starts.
   if (grants.some(([key]) => MCP_APPROVALS.includes(key)))
     grants.push(['.mcp.json', readUserFile(path.join(folder, '.mcp.json')) ?? ''])
   return {file: path.relative(folder, trustedNameOf(layer, folder)), grants}
 }
 
-function grantingFiles(layers: readonly Layer[], {projectRoot}: Where): GrantingFile[] {
+function grantingFiles(layers: readonly Layer[], {projectRoot}: Where, definitions: readonly SettingDefinition[]): GrantingFile[] {
   return [
-    ...layers.filter((layer) => isProjectLayer(layer) && !layer.folder).map((own) => settingsGrants(own, projectRoot)),
+    ...layers.filter((layer) => isProjectLayer(layer) && !layer.folder).map((own) => settingsGrants(own, projectRoot, definitions)),
     ...frontmatterGrants(projectRoot).map(({file, grants}) => ({file: path.relative(projectRoot, file), grants})),
   ].filter(({grants}) => grants.length > 0)
 }
 
 /** Of a file of another folder, only the hooks can be trusted from here. Empty when it has none. */
-function inheritedHooks(layer: Layer, {projectRoot}: Where): GrantingFile[] {
+function inheritedHooks(layer: Layer, {projectRoot}: Where, definitions: readonly SettingDefinition[]): GrantingFile[] {
   if (!layer.folder) return []
-  const grants = splitSettings(layer.values).grants.filter(([key]) => key === 'hooks')
+  const grants = splitSettings(layer.values, definitions).grants.filter(([key]) => key === 'hooks')
   return grants.length > 0 ? [{file: path.relative(projectRoot, trustedNameOf(layer, layer.folder)), grants}] : []
 }
 
 /** Whether `cc trust` was run in the folder that a file belongs to, with the file as it is now. */
-export function trustsHooksOf(layer: Layer, folder: string, host: Host): boolean {
+export function trustsHooksOf(layer: Layer, folder: string, host: Host, definitions: readonly SettingDefinition[]): boolean {
   const record = new TrustStore(host, {projectRoot: folder, gitRoot: findGitRoot(folder)}).read()
-  return covers(record, [settingsGrants(layer, folder)])
+  return covers(record, [settingsGrants(layer, folder, definitions)])
 }
 
-function grantsOnDisk(host: Host, where: Where): {own: GrantingFile[]; inherited: GrantingFile[]} {
+function grantsOnDisk({host, workspace: where, settings: {definitions}}: TrustedPlace): {own: GrantingFile[]; inherited: GrantingFile[]} {
   if (where.projectRoot === host.places.home) return {own: [], inherited: []}
   const layers = readLayers(host, {...where, cwd: where.projectRoot})
-  return {own: grantingFiles(layers, where), inherited: layers.flatMap((layer) => inheritedHooks(layer, where))}
+  return {own: grantingFiles(layers, where, definitions), inherited: layers.flatMap((layer) => inheritedHooks(layer, where, definitions))}
 }
 
 /** What the project's files, and the hooks above it, would grant as they are on disk now. */
-export function readGrants(host: Host, where: Where): GrantingFile[] {
-  const {own, inherited} = grantsOnDisk(host, where)
+export function readGrants(project: TrustedPlace): GrantingFile[] {
+  const {own, inherited} = grantsOnDisk(project)
   return [...inherited, ...own]
 }
 
@@ -114,8 +116,8 @@ function describe(files: GrantingFile[]): string[] {
   return files.length > named.length ? [...named, `grants in ${files.length - named.length} more files`] : named
 }
 
-function withoutGrants(layer: Layer, layers: Layer[]): Layer {
-  const {kept} = splitSettings(layer.values)
+function withoutGrants(layer: Layer, layers: Layer[], definitions: readonly SettingDefinition[]): Layer {
+  const {kept} = splitSettings(layer.values, definitions)
   // Even the default mode would loosen a stricter one of the user's.
   const userIsStricter = layers.some((other) => !isProjectLayer(other) && ['plan', 'dontask'].includes(modeOf(other)))
   if (userIsStricter && modeOf(layer) !== 'plan' && isJsonObject(kept.permissions)) delete kept.permissions.defaultMode
@@ -128,19 +130,20 @@ export function applyTrust(
   host: Host,
   where: Where,
   trustedForThisRun: boolean,
+  definitions: readonly SettingDefinition[],
 ): {layers: Layer[]; trust: Trust} {
   // In the home folder, the "project" files are the user's own.
   const trustsAll = trustedForThisRun || where.projectRoot === host.places.home
-  const files = trustsAll ? [] : grantingFiles(layers, where)
+  const files = trustsAll ? [] : grantingFiles(layers, where, definitions)
   const record = trustsAll ? undefined : new TrustStore(host, where).read()
   const trusted = trustsAll || covers(record, files)
   const withheld = trusted ? [] : [...files]
   const applied = layers.map((layer) => {
-    if (!layer.folder) return trusted || !isProjectLayer(layer) ? layer : withoutGrants(layer, layers)
-    const hooks = inheritedHooks(layer, where)
-    const mayRun = trustsAll || hooks.length === 0 || covers(record, hooks) || trustsHooksOf(layer, layer.folder, host)
+    if (!layer.folder) return trusted || !isProjectLayer(layer) ? layer : withoutGrants(layer, layers, definitions)
+    const hooks = inheritedHooks(layer, where, definitions)
+    const mayRun = trustsAll || hooks.length === 0 || covers(record, hooks) || trustsHooksOf(layer, layer.folder, host, definitions)
     if (!mayRun) withheld.unshift(...hooks)
-    return restrictionsOf(layer, layers, mayRun)
+    return restrictionsOf(layer, layers, mayRun, definitions)
   })
   return {
     layers: applied,
@@ -168,7 +171,7 @@ function remember(store: TrustStore, where: Where, files: GrantingFile[], confir
 export async function grantTrust(project: TrustedPlace): Promise<GrantingFile[]> {
   const {host, workspace} = project
   const store = new TrustStore(host, workspace)
-  const files = readGrants(host, workspace)
+  const files = readGrants(project)
   await store.locked(() => remember(store, workspace, files, true))
   project.reload()
   return files
@@ -186,14 +189,15 @@ export async function revokeTrust(project: TrustedPlace): Promise<boolean> {
  * Makes a change of ours to the project's settings without letting its stored trust lapse.
  * Nothing is stored if the project had a grant without trust, so that one never rides along.
  */
-export async function keepingTrust(host: Host, where: Where, change: () => Promise<void>): Promise<void> {
+export async function keepingTrust(project: TrustedPlace, change: () => Promise<void>): Promise<void> {
+  const {host, workspace: where} = project
   const store = new TrustStore(host, where)
   await store.locked(async () => {
-    const before = grantsOnDisk(host, where).own
+    const before = grantsOnDisk(project).own
     const nothingWithheld = before.length === 0 || covers(store.read(), before)
     await change()
     if (!nothingWithheld) return
-    const {own: after, inherited} = grantsOnDisk(host, where)
+    const {own: after, inherited} = grantsOnDisk(project)
     const stillTrusted = inherited.filter((file) => covers(store.read(), [file]))
     const known = new Set(before.map(digestOf))
     const changed = after.filter((file) => !known.has(digestOf(file)))

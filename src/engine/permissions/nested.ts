@@ -1,19 +1,20 @@
+import {writtenIn} from '../../config/settings.js'
+import type {SettingDefinition} from '../../core/setting.js'
+import {HOOKS} from '../hooks/settings.js'
+import {DENY_READ, DENY_WRITE} from '../sandbox/settings.js'
+import {RULES} from './settings.js'
 import path from 'node:path'
 import {type NestedLayer, NestedSettings} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
-import {valueAt} from '../../core/json.js'
 import {isBulkFolder, realDisk, walkTree} from './disk.js'
 import {rulesOfLayer} from './rules/load.js'
 import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import {type RuleSet, ruleSetOf} from './rules/rule-set.js'
 
-/** These restrict a whole run, and have no meaning for some of its files. */
-const WHOLE_RUN_SETTINGS = [
-  ...['permissions.defaultMode', 'permissions.disableBypassPermissionsMode', 'autoMode.classifyAllShell'],
-  ...['sandbox.enabled', 'sandbox.network.deniedDomains', 'deniedMcpServers', 'allowedMcpServers'],
-]
+/** The restrictions that can hold for some files alone. The others restrict a whole run. */
+const BY_FOLDER: readonly SettingDefinition[] = [RULES.deny, RULES.ask, HOOKS, DENY_READ, DENY_WRITE]
 
 /** Throws a UsageError for a rule that cannot be read. */
 export function nestedRulesOf(layers: readonly NestedLayer[], project: Project): Rule[] {
@@ -24,9 +25,11 @@ export function nestedRulesOf(layers: readonly NestedLayer[], project: Project):
   )
 }
 
-export function describeUnheld({file, folder, values}: NestedLayer): string | undefined {
-  const keys = WHOLE_RUN_SETTINGS.filter((key) => valueAt(values, key))
-  if (values.sandbox === true) keys.push('sandbox')
+export function describeUnheld({file, folder, values}: NestedLayer, {settings}: Project): string | undefined {
+  const keys = settings.definitions
+    .filter((definition) => definition.restricts && !BY_FOLDER.includes(definition))
+    .map((definition) => writtenIn(values, definition))
+    .flatMap((written) => (written?.value ? [written.key] : []))
   if (keys.length === 0) return undefined
   return `${file} sets ${keys.join(', ')}, which only a run that starts in ${folder} follows. Its rules hold here too.`
 }
@@ -74,7 +77,7 @@ export class NestedRules {
       const layers = this.settings.at(folder)
       if (layers.length === 0) return undefined
       if (!this.compiled.has(layers)) {
-        for (const note of layers.flatMap((layer) => describeUnheld(layer) ?? [])) this.warn(note)
+        for (const note of layers.flatMap((layer) => describeUnheld(layer, this.project) ?? [])) this.warn(note)
         this.compiled.set(layers, ruleSetOf(nestedRulesOf(layers, this.project), this.anchors))
       }
       return this.compiled.get(layers)

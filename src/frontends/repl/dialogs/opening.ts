@@ -7,9 +7,9 @@ import type {Asking} from './prompter.js'
 
 /** No comes first, so that a stray Enter grants nothing. */
 async function askTrust(project: Project, {converse, transcript, signal}: Asking): Promise<void> {
-  const {host, workspace, trust} = project
+  const {workspace, trust} = project
   const introduce = (): void => {
-    const grants = listGrants(readGrants(host, workspace))
+    const grants = listGrants(readGrants(project))
     const state = trust.lapsed ? 'has changed since you trusted it' : 'is not trusted yet'
     transcript.warn(`${workspace.projectRoot} ${state}. It asks for:`)
     for (const [index, {file, key, summary}] of grants.entries())
