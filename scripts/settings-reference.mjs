@@ -40,7 +40,7 @@ function defaultOf({default: value, defaultText}) {
 
 function trustOf({trust = 'grant', scope}) {
   if (scope) return 'No effect'
-  return typeof trust === 'function' ? 'Only to restrict' : {harmless: 'At once'}[trust] ?? 'With trust'
+  return typeof trust === 'function' ? 'Only to restrict' : ({harmless: 'At once'}[trust] ?? 'With trust')
 }
 
 function row(definition) {

@@ -1,20 +1,20 @@
+import type {JsonEdit} from '../config/json-file.js'
+import type {settingsFile} from '../config/layers.js'
+import {Project} from '../config/project.js'
 import {ENV} from '../config/project-settings.js'
 import {keyProblems} from '../config/setting-keys.js'
 import {canonical, valueProblem} from '../config/setting-values.js'
 import {type Settings, writtenIn} from '../config/settings.js'
-import type {SettingDefinition, SettingSchema} from '../core/setting.js'
-import {PRICING} from '../engine/pricing/settings.js'
-import {PER_PROVIDER, PROVIDER, PROVIDER_SETTINGS} from '../engine/providers/settings.js'
-import type {JsonEdit} from '../config/json-file.js'
-import type {settingsFile} from '../config/layers.js'
-import {Project} from '../config/project.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../core/json.js'
+import type {SettingDefinition, SettingSchema} from '../core/setting.js'
 import {loadHooks} from '../engine/hooks/config.js'
 import {loadRules} from '../engine/permissions/rules/load.js'
+import {PRICING} from '../engine/pricing/settings.js'
 import {RATE_NAMES, userPrices} from '../engine/pricing/user-prices.js'
 import {chooseModel, endpointOf, openProvider, providerNamed} from '../engine/providers/open.js'
 import {maskSetting} from '../engine/providers/secrets.js'
+import {PER_PROVIDER, PROVIDER, PROVIDER_SETTINGS} from '../engine/providers/settings.js'
 import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../engine/providers/stored.js'
 
 export type WritableScope = Parameters<typeof settingsFile>[0]
@@ -59,7 +59,11 @@ export function definitionAt({definitions}: Settings, key: string): SettingDefin
 /** Whether the files' values for a key all apply, and not only the highest. */
 export function isMerged(settings: Settings, key: string, value: unknown): boolean {
   const definition = definitionAt(settings, key)
-  return Array.isArray(value) && !key.startsWith('llm.') && (definition === undefined || (definition.merge ?? 'highest') !== 'highest')
+  return (
+    Array.isArray(value) &&
+    !key.startsWith('llm.') &&
+    (definition === undefined || (definition.merge ?? 'highest') !== 'highest')
+  )
 }
 
 /** The schema of the value at a path, as far as a definition describes it. */
@@ -67,7 +71,9 @@ function schemaAt(settings: Settings, path: string[]): SettingSchema | undefined
   const definition = definitionAt(settings, path.join('.'))
   let schema = definition?.schema
   for (const name of path.slice(definition?.key.split('.').length)) {
-    const object = ((schema?.anyOf ?? [schema]) as (SettingSchema | undefined)[]).find((form) => form?.type === 'object')
+    const object = ((schema?.anyOf ?? [schema]) as (SettingSchema | undefined)[]).find(
+      (form) => form?.type === 'object',
+    )
     schema = (object?.properties?.[name] ?? (object?.additionalProperties || undefined)) as SettingSchema | undefined
   }
   return schema
@@ -139,7 +145,9 @@ function caveatsFor(project: Project, path: string[], file: string): string[] {
   if (findOwnerless(layers, 'apiKey') || findOwnerless(layers, 'baseUrl'))
     return ['A key or URL belongs to one provider. Name it with "cc config set llm.provider NAME".']
   const source =
-    key === PER_PROVIDER.apiKey.key && !faultWith(project, {}) && endpointOf(project, chooseModel(project, {})).key?.source
+    key === PER_PROVIDER.apiKey.key &&
+    !faultWith(project, {}) &&
+    endpointOf(project, chooseModel(project, {})).key?.source
   return source && source !== file ? [`The key in ${source} is used while it is set.`] : []
 }
 

@@ -1,5 +1,5 @@
-import type {SettingDefinition} from '../core/setting.js'
 import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
+import type {SettingDefinition} from '../core/setting.js'
 import type {Layer} from './layers.js'
 import {splitSettings} from './trust-settings.js'
 
@@ -9,7 +9,12 @@ export const modeOf = ({values}: Layer): string => String(valueAt(values, 'permi
  * What a layer of another folder brings: its restrictions, and its hooks if those are trusted.
  * Its model, provider and grants stay with its own folder.
  */
-export function restrictionsOf(layer: Layer, others: readonly Layer[], withHooks: boolean, definitions: readonly SettingDefinition[]): Layer {
+export function restrictionsOf(
+  layer: Layer,
+  others: readonly Layer[],
+  withHooks: boolean,
+  definitions: readonly SettingDefinition[],
+): Layer {
   const {kept} = splitSettings(layer.values, definitions)
   const restricts = (key: string): boolean =>
     definitions.some((known) => known.restricts && `${known.key}.`.startsWith(`${key}.`))

@@ -1,10 +1,10 @@
-import {Settings} from './settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import {isInside} from '../platform/paths.js'
 import {restrictionsOf} from './inherited.js'
 import {type Layer, layersOfFolder} from './layers.js'
 import type {Project} from './project.js'
+import {Settings} from './settings.js'
 import {trustsHooksOf} from './trust.js'
 
 /** A settings file of another repository or an added folder. It holds for the files under `folder` alone. */
@@ -56,7 +56,11 @@ export class NestedSettings {
         layer.values.hooks === undefined ||
         (this.project.trustedForThisRun && isInside(top, folder)) ||
         trustsHooksOf(layer, folder, host, definitions)
-      return {...restrictionsOf(layer, [], trusted, definitions), folder, withheldHooks: trusted ? undefined : layer.values.hooks}
+      return {
+        ...restrictionsOf(layer, [], trusted, definitions),
+        folder,
+        withheldHooks: trusted ? undefined : layer.values.hooks,
+      }
     })
     return {isForeign, layers: own.length === 0 ? above.layers : [...own, ...above.layers]}
   }

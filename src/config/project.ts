@@ -1,4 +1,3 @@
-import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../core/errors.js'
@@ -10,6 +9,7 @@ import {findGitRoot} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {editJsonFile, type JsonEdit} from './json-file.js'
 import {CONFIG_FORMAT, readLayers, settingsFile} from './layers.js'
+import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import {Settings} from './settings.js'
 import {applyTrust, keepingTrust, type Trust} from './trust.js'
 
@@ -119,7 +119,13 @@ export class Project {
     const where = {cwd, gitRoot, projectRoot: findProjectRoot(cwd, gitRoot, host.places.home)}
     const trustedForThisRun = trustsThisRun(options, host)
     const definitions = this.catalog.settings
-    const {layers, trust} = applyTrust(readLayers(host, where, options.settings), host, where, trustedForThisRun, definitions)
+    const {layers, trust} = applyTrust(
+      readLayers(host, where, options.settings),
+      host,
+      where,
+      trustedForThisRun,
+      definitions,
+    )
     const settings = new Settings(layers, definitions)
     const roots = [
       cwd,

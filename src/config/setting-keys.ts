@@ -112,9 +112,7 @@ class KeyChecker {
     const misplaced = this.restricting.filter(
       (known) => !COMMON_NAME.test(nameOf(known)) || (withGroups(key)[0] === withGroups(known)[0] && key.includes('.')),
     )
-    return (
-      this.respelled(key) ?? mistaken?.key ?? meantAmong(nameOf(key), misplaced, nameOf) ?? this.wrappedIn(value)
-    )
+    return this.respelled(key) ?? mistaken?.key ?? meantAmong(nameOf(key), misplaced, nameOf) ?? this.wrappedIn(value)
   }
 
   /** Mends a key part by part, since `config set` and dotted names can be wrong in several. */

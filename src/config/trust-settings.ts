@@ -21,7 +21,11 @@ function classOf(key: string, value: unknown, definitions: readonly SettingDefin
 }
 
 /** Parts one of a project's settings files into what it may do at once and what needs trust. */
-export function splitSettings(values: JsonObject, definitions: readonly SettingDefinition[], group = ''): SplitSettings {
+export function splitSettings(
+  values: JsonObject,
+  definitions: readonly SettingDefinition[],
+  group = '',
+): SplitSettings {
   const result: SplitSettings = {kept: {}, grants: []}
   for (const [name, value] of Object.entries(values)) {
     const key = group + name

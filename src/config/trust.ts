@@ -1,7 +1,7 @@
-import type {SettingDefinition} from '../core/setting.js'
 import path from 'node:path'
 import type {Host, Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
+import type {SettingDefinition} from '../core/setting.js'
 import {readUserFile} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {modeOf, restrictionsOf} from './inherited.js'
@@ -62,9 +62,15 @@ function settingsGrants(layer: Layer, folder: string, definitions: readonly Sett
   return {file: path.relative(folder, trustedNameOf(layer, folder)), grants}
 }
 
-function grantingFiles(layers: readonly Layer[], {projectRoot}: Where, definitions: readonly SettingDefinition[]): GrantingFile[] {
+function grantingFiles(
+  layers: readonly Layer[],
+  {projectRoot}: Where,
+  definitions: readonly SettingDefinition[],
+): GrantingFile[] {
   return [
-    ...layers.filter((layer) => isProjectLayer(layer) && !layer.folder).map((own) => settingsGrants(own, projectRoot, definitions)),
+    ...layers
+      .filter((layer) => isProjectLayer(layer) && !layer.folder)
+      .map((own) => settingsGrants(own, projectRoot, definitions)),
     ...frontmatterGrants(projectRoot).map(({file, grants}) => ({file: path.relative(projectRoot, file), grants})),
   ].filter(({grants}) => grants.length > 0)
 }
@@ -77,15 +83,26 @@ function inheritedHooks(layer: Layer, {projectRoot}: Where, definitions: readonl
 }
 
 /** Whether `cc trust` was run in the folder that a file belongs to, with the file as it is now. */
-export function trustsHooksOf(layer: Layer, folder: string, host: Host, definitions: readonly SettingDefinition[]): boolean {
+export function trustsHooksOf(
+  layer: Layer,
+  folder: string,
+  host: Host,
+  definitions: readonly SettingDefinition[],
+): boolean {
   const record = new TrustStore(host, {projectRoot: folder, gitRoot: findGitRoot(folder)}).read()
   return covers(record, [settingsGrants(layer, folder, definitions)])
 }
 
-function grantsOnDisk({host, workspace: where, settings: {definitions}}: TrustedPlace): {own: GrantingFile[]; inherited: GrantingFile[]} {
+function grantsOnDisk({host, workspace: where, settings: {definitions}}: TrustedPlace): {
+  own: GrantingFile[]
+  inherited: GrantingFile[]
+} {
   if (where.projectRoot === host.places.home) return {own: [], inherited: []}
   const layers = readLayers(host, {...where, cwd: where.projectRoot})
-  return {own: grantingFiles(layers, where, definitions), inherited: layers.flatMap((layer) => inheritedHooks(layer, where, definitions))}
+  return {
+    own: grantingFiles(layers, where, definitions),
+    inherited: layers.flatMap((layer) => inheritedHooks(layer, where, definitions)),
+  }
 }
 
 /** What the project's files, and the hooks above it, would grant as they are on disk now. */
@@ -141,7 +158,8 @@ export function applyTrust(
   const applied = layers.map((layer) => {
     if (!layer.folder) return trusted || !isProjectLayer(layer) ? layer : withoutGrants(layer, layers, definitions)
     const hooks = inheritedHooks(layer, where, definitions)
-    const mayRun = trustsAll || hooks.length === 0 || covers(record, hooks) || trustsHooksOf(layer, layer.folder, host, definitions)
+    const mayRun =
+      trustsAll || hooks.length === 0 || covers(record, hooks) || trustsHooksOf(layer, layer.folder, host, definitions)
     if (!mayRun) withheld.unshift(...hooks)
     return restrictionsOf(layer, layers, mayRun, definitions)
   })

@@ -1,7 +1,7 @@
 import type {FromSchema, JSONSchema} from 'json-schema-to-ts'
 
 /** The keywords that settings use to describe their values. */
-export type SettingSchema = Exclude<JSONSchema, boolean>
+export type SettingSchema = Exclude<JSONSchema, boolean> & {readonly enum?: readonly unknown[]}
 
 /**
  * What a project's file may do with a value before the project is trusted: a `harmless` one applies at once, a `grant`
@@ -11,12 +11,7 @@ export type TrustClass = 'harmless' | 'grant' | 'both'
 
 /** The headings of docs/settings.md. */
 export type SettingSection =
-  | 'General'
-  | 'Models'
-  | 'The conversation'
-  | 'Permissions, hooks and the sandbox'
-  | 'The REPL'
-  | 'MCP and bridges'
+  'General' | 'Models' | 'The conversation' | 'Permissions, hooks and the sandbox' | 'The REPL' | 'MCP and bridges'
 
 interface Description {
   /** Dotted: `llm.model` is `{"llm": {"model": …}}`. */
@@ -58,9 +53,12 @@ export interface SettingDefinition<Value = unknown, Default = unknown> extends D
 export function defineSetting(
   definition: Description & {schema: SettingSchema; readerChecks: true},
 ): SettingDefinition<unknown, undefined>
-export function defineSetting<const Schema extends SettingSchema, const Default = undefined>(
-  definition: Description & {schema: Schema; default?: Default},
-): SettingDefinition<FromSchema<Schema>, Default>
+export function defineSetting<const Schema extends SettingSchema>(
+  definition: Description & {schema: Schema; default: unknown},
+): SettingDefinition<FromSchema<Schema>, FromSchema<Schema>>
+export function defineSetting<const Schema extends SettingSchema>(
+  definition: Description & {schema: Schema},
+): SettingDefinition<FromSchema<Schema>, undefined>
 export function defineSetting(definition: SettingDefinition): SettingDefinition {
   return definition
 }

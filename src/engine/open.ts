@@ -30,6 +30,11 @@ export function refuseUntrustedHooks({trust, safeMode}: Project): void {
     )
 }
 
+function checkSettings({settings}: Project, warn: Warn): void {
+  settings.refuseNearMisses()
+  for (const {kind, message} of settings.problems()) if (kind === 'unhonoured') warn(message)
+}
+
 function checkTrust(project: Project, interactive: boolean, warn: Warn): void {
   const {trust} = project
   if (!interactive) refuseUntrustedHooks(project)
@@ -92,6 +97,7 @@ export async function openRuntime(
   const interactive = options.interactive === true
   // A front end with questions to ask first has read the project already.
   const project = shared.project ?? new Project(host, options)
+  checkSettings(project, warn)
   checkTrust(project, interactive, warn)
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
   const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)

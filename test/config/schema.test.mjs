@@ -10,7 +10,13 @@ import {test} from '../support/fixtures.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const definitions = registry().settings
-const layerOf = (values, at) => ({scope: 'user', file: `${at}.json`, text: JSON.stringify(values), values, trusted: true})
+const layerOf = (values, at) => ({
+  scope: 'user',
+  file: `${at}.json`,
+  text: JSON.stringify(values),
+  values,
+  trusted: true,
+})
 const settingsOf = (...files) => new Settings(files.map(layerOf), definitions)
 const run = (world, options) => world.cc(['agent', '-p', 'Go.', ...world.fake([{text: 'Done.'}])], options)
 
@@ -45,7 +51,13 @@ test.for([
   {sandbox: {excludedCommands: [], network: {allowLocalBinding: true}, filesystem: {allowRead: []}}},
   {llm: {modle: 'x', providers: {openai: {modle: 'x'}}}, webSearch: {provder: 'brave'}},
 ])('%j is only unknown', (values) => {
-  expect(new Set(settingsOf(values).problems().map(({kind}) => kind))).toEqual(new Set(['unknown']))
+  expect(
+    new Set(
+      settingsOf(values)
+        .problems()
+        .map(({kind}) => kind),
+    ),
+  ).toEqual(new Set(['unknown']))
 })
 
 test('notes, variables and switches that are off are no problem', () => {
@@ -54,7 +66,10 @@ test('notes, variables and switches that are off are no problem', () => {
 })
 
 test('files merge as each definition says', () => {
-  const file = (on, path) => ({autoMode: {classifyAllShell: on}, sandbox: {enabled: on, filesystem: {denyRead: [path]}}})
+  const file = (on, path) => ({
+    autoMode: {classifyAllShell: on},
+    sandbox: {enabled: on, filesystem: {denyRead: [path]}},
+  })
   const settings = settingsOf(file(false, 'a'), file(true, 'b'))
   expect(settings.get(SANDBOX)).toBe(false)
   expect(settings.get(CLASSIFY_ALL_SHELL)).toBe(true)
@@ -120,7 +135,10 @@ test.for([
   ['sandbox', '{"enable": true}', 'Write "sandbox.enabled"'],
   ['permissions.defaultMode', 'plna', 'not "plna"'],
 ])('config set refuses %s %s', async ([key, value, message], {world}) => {
-  expect(await world.cc(['config', 'set', key, value])).toMatchObject({code: 2, stderr: expect.stringContaining(message)})
+  expect(await world.cc(['config', 'set', key, value])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  })
   expect(world.exists('~/.cc/config.json')).toBe(false)
 })
 

@@ -1,4 +1,3 @@
-import {HOOKS} from '../hooks/settings.js'
 import fs from 'node:fs'
 import type {Project} from '../../config/project.js'
 import type {Checkpointer, GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
@@ -6,6 +5,7 @@ import {errorCode, messageOf, UsageError} from '../../core/errors.js'
 import {Halt} from '../../core/events.js'
 import type {CheckpointOptions} from '../../core/run-options.js'
 import {ancestorsOf} from '../../platform/paths.js'
+import {HOOKS} from '../hooks/settings.js'
 import {isOffLimits, MAX_FILE_BYTES} from './limits.js'
 import type {OpenCall, Recorder} from './recorder.js'
 

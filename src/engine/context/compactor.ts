@@ -1,6 +1,7 @@
 import type {Channel} from '../../core/events.js'
 import type {Runtime} from '../conversation.js'
 import type {Session} from '../sessions/session.js'
+import {AUTO_COMPACT} from './settings.js'
 
 /** The shares of the window at which a conversation is compacted, and that it must fit in afterwards. */
 const COMPACT_AT = 0.8
@@ -20,7 +21,7 @@ export async function makeRoom(
   overflowed: boolean,
   channel: Channel,
 ): Promise<boolean> {
-  if (!overflowed && runtime.project.settings.boolean('autoCompact') === false) return false
+  if (!overflowed && runtime.project.settings.get(AUTO_COMPACT) === false) return false
   const window = await runtime.models.provider.contextWindow(model)
   const tokensBefore = session.branch.contextTokens
   if (!overflowed && tokensBefore < COMPACT_AT * window) return false

@@ -1,16 +1,16 @@
-import {isSlipOf} from '../../core/nearest.js'
-import {looseName} from '../../config/setting-values.js'
-import {DISABLE_ALL_HOOKS, HOOKS, MANAGED_HOOKS_ONLY} from './settings.js'
 import type {JsonPath} from '../../config/json-file.js'
 import type {Layer} from '../../config/layers.js'
 import type {NestedLayer} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
+import {looseName} from '../../config/setting-values.js'
 import {settingError} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
+import {isSlipOf} from '../../core/nearest.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
+import {DISABLE_ALL_HOOKS, HOOKS, MANAGED_HOOKS_ONLY} from './settings.js'
 
 export const MAX_TIMEOUT_SECONDS = 86_400
 
@@ -165,14 +165,17 @@ const meansGuard = (event: string): boolean =>
 
 function readHooks(value: unknown, layer: Layer, {workspace}: Project, config: HookConfig): void {
   if (Array.isArray(value) && value.length === 0) return
-  if (!isJsonObject(value))
-    throw settingError(layer, HOOKS, `"${HOOKS.key}" must be ${HOOKS.expected}.`)
+  if (!isJsonObject(value)) throw settingError(layer, HOOKS, `"${HOOKS.key}" must be ${HOOKS.expected}.`)
   for (const [written, groups] of Object.entries(value)) {
     const path = [HOOKS.key, written]
     const event = findEvent(written)
     if (event) readEvent(event, itemsOf(groups, path), layer, layer.folder ?? workspace.projectRoot, config)
     else if (meansGuard(looseName(written)))
-      throw settingError(layer, path, `"${written}" is not a hook event, so its guards would not run. Write "PreToolUse".`)
+      throw settingError(
+        layer,
+        path,
+        `"${written}" is not a hook event, so its guards would not run. Write "PreToolUse".`,
+      )
     else {
       const problem = `the hook event "${written}" is not supported, so its hooks are skipped. Events: ${EVENT_NAMES.join(', ')}.`
       config.problems.push(settingError(layer, path, problem).message)

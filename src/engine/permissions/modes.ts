@@ -1,7 +1,7 @@
-import {DEFAULT_MODE, DISABLE_BYPASS} from './settings.js'
 import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import {MODES, type Mode, stricterMode} from '../../core/permissions.js'
+import {DEFAULT_MODE, DISABLE_BYPASS} from './settings.js'
 
 const NAMES = new Map<string, Mode>([
   ...MODES.map((mode): [string, Mode] => [mode.toLowerCase(), mode]),

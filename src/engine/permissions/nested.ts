@@ -1,17 +1,17 @@
-import {writtenIn} from '../../config/settings.js'
-import type {SettingDefinition} from '../../core/setting.js'
-import {HOOKS} from '../hooks/settings.js'
-import {DENY_READ, DENY_WRITE} from '../sandbox/settings.js'
-import {RULES} from './settings.js'
 import path from 'node:path'
 import {type NestedLayer, NestedSettings} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
+import {writtenIn} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
+import type {SettingDefinition} from '../../core/setting.js'
+import {HOOKS} from '../hooks/settings.js'
+import {DENY_READ, DENY_WRITE} from '../sandbox/settings.js'
 import {isBulkFolder, realDisk, walkTree} from './disk.js'
 import {rulesOfLayer} from './rules/load.js'
 import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import {type RuleSet, ruleSetOf} from './rules/rule-set.js'
+import {RULES} from './settings.js'
 
 /** The restrictions that can hold for some files alone. The others restrict a whole run. */
 const BY_FOLDER: readonly SettingDefinition[] = [RULES.deny, RULES.ask, HOOKS, DENY_READ, DENY_WRITE]

@@ -1,4 +1,3 @@
-import {CLASSIFY_ALL_SHELL} from './settings.js'
 import type {Project} from '../../config/project.js'
 import type {Env} from '../../core/host.js'
 import type {Mode} from '../../core/permissions.js'
@@ -9,6 +8,7 @@ import {guardedStores, protectedPaths} from './protected-paths.js'
 import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import {type RuleList, type RuleSet, ruleSetOf} from './rules/rule-set.js'
+import {CLASSIFY_ALL_SHELL} from './settings.js'
 
 /** The rules and guards that the settings give. It is rebuilt when the settings change. */
 export interface Policy extends Anchors {

@@ -1,11 +1,11 @@
-import {HOOKS} from '../hooks/settings.js'
-import {STATUS_LINE} from '../../config/repl-preferences.js'
 import path from 'node:path'
 import type {Project} from '../../config/project.js'
+import {STATUS_LINE} from '../../config/repl-preferences.js'
 import {isSwitchOn} from '../../core/host.js'
 import {isJsonObject} from '../../core/json.js'
 import type {McpOptions} from '../../core/run-options.js'
 import {resolveTyped} from '../../platform/paths.js'
+import {HOOKS} from '../hooks/settings.js'
 import {credentialStores, isCredential} from './credentials.js'
 import {isBulkFolder, realDisk, walkTree} from './disk.js'
 

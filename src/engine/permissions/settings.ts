@@ -35,7 +35,8 @@ export const DEFAULT_MODE = defineSetting({
   key: 'permissions.defaultMode',
   section,
   schema: {enum: [...MODES, 'dontAsk', 'strict', 'manual', 'trusted', 'auto', 'autopilot', 'bypass']},
-  expected: 'a permission mode: plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk',
+  expected:
+    'a permission mode: plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk',
   default: 'default',
   trust: (value) => (STRICT_MODES.includes(String(value).toLowerCase()) ? 'harmless' : 'grant'),
   restricts: true,

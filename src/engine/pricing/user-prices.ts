@@ -1,7 +1,7 @@
-import {PRICING} from './settings.js'
 import {type Settings, settingError} from '../../config/settings.js'
 import {isJsonObject} from '../../core/json.js'
 import {NO_USAGE} from '../../core/usage.js'
+import {PRICING} from './settings.js'
 import {type Rates, withCacheRates} from './tariff.js'
 
 export const RATE_NAMES: readonly string[] = Object.keys(NO_USAGE)

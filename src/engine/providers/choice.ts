@@ -1,4 +1,3 @@
-import {CLAUDE_MODEL, PER_PROVIDER} from './settings.js'
 import type {Project} from '../../config/project.js'
 import {settingError, valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
@@ -6,7 +5,16 @@ import type {Env} from '../../core/host.js'
 import type {ModelOptions} from '../../core/run-options.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {CLAUDE_ALIASES, isClaudeName} from './models.js'
-import {findOwnerless, findStored, type ProviderKey, type Stored, storedProvider, storedText, storedValue} from './stored.js'
+import {CLAUDE_MODEL, PER_PROVIDER} from './settings.js'
+import {
+  findOwnerless,
+  findStored,
+  type ProviderKey,
+  type Stored,
+  storedProvider,
+  storedText,
+  storedValue,
+} from './stored.js'
 import {type ProviderRow, providerNamed} from './table.js'
 
 export const MAX_FALLBACK_MODELS = 3
@@ -55,7 +63,11 @@ function refuseOwnerless({settings}: Project): void {
   for (const key of ['apiKey', 'baseUrl'] as const) {
     const layer = findOwnerless(settings.layers, key)
     if (layer)
-      throw settingError(layer, PER_PROVIDER[key], `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`)
+      throw settingError(
+        layer,
+        PER_PROVIDER[key],
+        `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`,
+      )
   }
 }
 
@@ -98,7 +110,9 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
     findStored(settings.layers, row, key, defaultProvider(project))
   const fromEnv = row.name === 'anthropic' ? env.ANTHROPIC_MODEL : undefined
   const model = options.model?.trim() || fromEnv?.trim() || settingsModel(project, row, stored('model'))
-  const fallbacks = options.fallbackModels?.length ? options.fallbackModels : [storedValue(stored('fallbackModels')) ?? []].flat()
+  const fallbacks = options.fallbackModels?.length
+    ? options.fallbackModels
+    : [storedValue(stored('fallbackModels')) ?? []].flat()
   const visionModel = storedText(stored('visionModel'))
   return {
     provider: row.name,

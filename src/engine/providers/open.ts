@@ -1,4 +1,3 @@
-import {PER_PROVIDER} from './settings.js'
 import type {Project} from '../../config/project.js'
 import type {Provider} from '../../core/provider.js'
 import type {ModelChoice} from './choice.js'
@@ -6,6 +5,7 @@ import {endpointOf} from './endpoint.js'
 import {remoteProvider} from './remote.js'
 import {fakeProvider, recorded} from './script.js'
 import {hideKeys, SHORTEST_REAL_KEY} from './secrets.js'
+import {PER_PROVIDER} from './settings.js'
 
 export {chooseModel, type ModelChoice, modelNamed} from './choice.js'
 export {type Endpoint, endpointOf, keyProblem, serverOf} from './endpoint.js'

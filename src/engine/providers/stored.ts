@@ -1,10 +1,10 @@
-import type {SettingDefinition} from '../../core/setting.js'
-import {OTHER_PROVIDERS, PER_PROVIDER, PROVIDER} from './settings.js'
 import type {JsonEdit} from '../../config/json-file.js'
 import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
 import {settingError, valueIn} from '../../config/settings.js'
 import {isJsonObject, type JsonObject, valueAt} from '../../core/json.js'
+import type {SettingDefinition} from '../../core/setting.js'
+import {OTHER_PROVIDERS, PER_PROVIDER, PROVIDER} from './settings.js'
 import {findProvider, type ProviderRow, providerNamed, unknownProvider} from './table.js'
 
 /** The keys under `llm` that belong to one provider. */
@@ -32,7 +32,9 @@ export function storedProvider(layers: readonly Layer[]): ProviderRow | undefine
 
 /** The first file that has one of these keys, though neither it nor a file below it names a provider. */
 export function findOwnerless(layers: readonly Layer[], key: ProviderKey): Layer | undefined {
-  return layers.find((layer, at) => layer.trusted && isSet(layer, PER_PROVIDER[key]) && !storedProvider(layers.slice(at)))
+  return layers.find(
+    (layer, at) => layer.trusted && isSet(layer, PER_PROVIDER[key]) && !storedProvider(layers.slice(at)),
+  )
 }
 
 /**
@@ -55,7 +57,9 @@ export function findStored<Key extends ProviderKey>(
   return undefined
 }
 
-export function storedValue<Value>(stored: {layer: Layer; setting: SettingDefinition<Value>} | undefined): Value | undefined {
+export function storedValue<Value>(
+  stored: {layer: Layer; setting: SettingDefinition<Value>} | undefined,
+): Value | undefined {
   return stored && valueIn(stored.layer, stored.setting)
 }
 

@@ -1,8 +1,8 @@
-import {ALWAYS_THINKING, EFFORT_LEVEL, IDLE_TIMEOUT} from './settings.js'
 import type {Project} from '../../config/project.js'
 import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
 import type {Thinking} from '../../core/provider.js'
+import {ALWAYS_THINKING, EFFORT_LEVEL, IDLE_TIMEOUT} from './settings.js'
 
 const DEFAULT_RETRIES = 2
 export const MAX_RETRIES = 15

@@ -1,11 +1,10 @@
-import type {SettingDefinition} from '../../core/setting.js'
-import {ALLOW_WRITE, ALLOWED_DOMAINS, DENIED_DOMAINS, DENY_READ, DENY_WRITE} from './settings.js'
 import fs from 'node:fs'
 import path from 'node:path'
 import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
 import {Settings, settingError} from '../../config/settings.js'
 import type {RunOptions} from '../../core/run-options.js'
+import type {SettingDefinition} from '../../core/setting.js'
 import {isInside, outermost, resolveTyped} from '../../platform/paths.js'
 import {isBulkFolder, realDisk, walkTree} from '../permissions/disk.js'
 import {allNestedLayers} from '../permissions/nested.js'
@@ -13,16 +12,27 @@ import {credentialPaths, PROTECTED_NAMES, protectedPaths} from '../permissions/p
 import {gitPower, repositoryOf} from './git-paths.js'
 import type {Confinement} from './protocol.js'
 import {pathsDeniedByRules} from './rule-paths.js'
+import {ALLOW_WRITE, ALLOWED_DOMAINS, DENIED_DOMAINS, DENY_READ, DENY_WRITE} from './settings.js'
 
-function pathsSetting({settings, workspace, host}: Project, setting: SettingDefinition<string[]>, nested: Layer[] = []): string[] {
-  return new Settings([...settings.layers, ...nested], settings.definitions).all(setting).flatMap(({value: paths, layer}) =>
-    paths.map((written) => {
-      const typed = written.replace(/\/\*\*$/, '')
-      if (/[*?]/.test(typed))
-        throw settingError(layer, setting, `"${setting.key}" takes paths, not globs. Use a Read or Edit rule for ${written}.`)
-      return resolveTyped(typed, layer.folder ?? workspace.projectRoot, host.places.home)
-    }),
-  )
+function pathsSetting(
+  {settings, workspace, host}: Project,
+  setting: SettingDefinition<string[]>,
+  nested: Layer[] = [],
+): string[] {
+  return new Settings([...settings.layers, ...nested], settings.definitions)
+    .all(setting)
+    .flatMap(({value: paths, layer}) =>
+      paths.map((written) => {
+        const typed = written.replace(/\/\*\*$/, '')
+        if (/[*?]/.test(typed))
+          throw settingError(
+            layer,
+            setting,
+            `"${setting.key}" takes paths, not globs. Use a Read or Edit rule for ${written}.`,
+          )
+        return resolveTyped(typed, layer.folder ?? workspace.projectRoot, host.places.home)
+      }),
+    )
 }
 
 /** Those of nested projects and repositories. */

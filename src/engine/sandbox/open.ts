@@ -1,8 +1,8 @@
-import {AUTO_ALLOW, SANDBOX} from './settings.js'
 import type {Project} from '../../config/project.js'
 import type {Setting} from '../../config/settings.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Sandbox} from '../../core/shell.js'
+import {AUTO_ALLOW, SANDBOX} from './settings.js'
 
 /** Whether a run would have a sandbox, and whether that would lift the medium and high tiers. */
 export function sandboxChoice(
@@ -13,9 +13,7 @@ export function sandboxChoice(
   const decide = (says: Setting<boolean>[]): boolean =>
     says[0]?.layer.scope === 'managed' ? says[0].value : (options.sandbox ?? says[0]?.value ?? false)
   if (!decide(switches)) return {enabled: false, lifts: false}
-  const lifts =
-    decide(switches.filter(({layer}) => layer.trusted)) &&
-    project.settings.get(AUTO_ALLOW)
+  const lifts = decide(switches.filter(({layer}) => layer.trusted)) && project.settings.get(AUTO_ALLOW)
   return {enabled: true, lifts}
 }
 

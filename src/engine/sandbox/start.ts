@@ -1,5 +1,5 @@
-import {ENV} from '../../config/project-settings.js'
 import type {Project} from '../../config/project.js'
+import {ENV} from '../../config/project-settings.js'
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import {isJsonObject} from '../../core/json.js'

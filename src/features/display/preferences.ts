@@ -1,5 +1,5 @@
 import type {Project} from '../../config/project.js'
-import {type Preferences, preferencesOf, THEMES, type ThemeName} from '../../config/repl-preferences.js'
+import {PREFERENCES, type Preferences, preferencesOf, THEMES, type ThemeName} from '../../config/repl-preferences.js'
 import {CcError} from '../../core/errors.js'
 import {choose} from '../../engine/commands/choices.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
@@ -16,8 +16,8 @@ async function save<Name extends keyof Preferences>(
   name: Name,
   value: Preferences[Name],
 ): Promise<void> {
-  await project.edit('config', () => [{path: ['repl', name], value}])
-  const found = project.settings.get(`repl.${name}`)
+  await project.edit('config', () => [{path: PREFERENCES[name].key.split('.'), value}])
+  const found = project.settings.find<unknown>(PREFERENCES[name])
   if (found && found.value !== value)
     throw new CcError(`Saved, but "repl.${name}" in ${found.layer.file} overrides it. Change it there.`)
 }

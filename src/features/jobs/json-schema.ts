@@ -6,7 +6,8 @@ const KNOWN_DRAFT = /^$|draft-0[67]|2019-09|2020-12/
 const TYPE = {enum: ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string']}
 const SUBSCHEMA = {$ref: '#'}
 const NAMES = {type: 'array', items: {type: 'string'}, uniqueItems: true}
-const ONE = 'additionalItems additionalProperties contains else if not propertyNames then unevaluatedItems unevaluatedProperties'
+const ONE =
+  'additionalItems additionalProperties contains else if not propertyNames then unevaluatedItems unevaluatedProperties'
 const LISTS = 'allOf anyOf oneOf prefixItems'
 const MAPS = '$defs definitions dependentSchemas patternProperties properties'
 const keywords = (names: string, schema: object): JsonObject =>

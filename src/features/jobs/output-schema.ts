@@ -1,8 +1,8 @@
-import {compileSchema} from './json-schema.js'
 import {parseJsonObject} from '../../config/json-file.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {compactJson, jsonTextIn} from '../../core/json-reply.js'
 import {readUserFile} from '../../platform/files.js'
+import {compileSchema} from './json-schema.js'
 
 const MAX_ERRORS_SHOWN = 20
 
@@ -33,7 +33,9 @@ export function loadOutputSchema(source: string): OutputSchema {
       if (json === undefined) return {problem: '- the reply is not JSON'}
       const value: unknown = JSON.parse(json)
       const faults = validate(value).slice(0, MAX_ERRORS_SHOWN)
-      return faults.length === 0 ? {value, json: compactJson(json)} : {problem: faults.map((fault) => `- ${fault}`).join('\n')}
+      return faults.length === 0
+        ? {value, json: compactJson(json)}
+        : {problem: faults.map((fault) => `- ${fault}`).join('\n')}
     },
   }
 }

@@ -6,6 +6,7 @@ import {UsageError} from '../../core/errors.js'
 import type {Extension} from '../../core/extension.js'
 import type {ToolState} from '../../core/tool.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
+import {STARTING_STYLE} from './settings.js'
 
 export interface OutputStyle {
   name: string
@@ -78,15 +79,14 @@ export function findOutputStyle(project: Project, name: string): OutputStyle {
 /** The style that a run starts with: the flag's, else the setting's. */
 export function configuredOutputStyle(project: Project, flagValue?: string): OutputStyle {
   if (flagValue !== undefined) return findOutputStyle(project, flagValue)
-  const name = project.settings.string('outputStyle')
-  const layer = project.settings.get('outputStyle')?.layer
+  const {value: name, layer} = project.settings.find(STARTING_STYLE) ?? {}
   if (!name || !layer) return DEFAULT_STYLE
   try {
     return findOutputStyle(project, name)
   } catch (error) {
     // Safe mode is the way out of a broken set-up, and does not read the style files.
     if (project.safeMode) return DEFAULT_STYLE
-    throw error instanceof UsageError ? settingError(layer, ['outputStyle'], error.message) : error
+    throw error instanceof UsageError ? settingError(layer, STARTING_STYLE, error.message) : error
   }
 }
 

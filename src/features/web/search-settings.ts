@@ -1,9 +1,9 @@
-import {WEB_SEARCH} from './settings.js'
 import type {Project} from '../../config/project.js'
 import {settingError} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import {BACK_ENDS, type BackEnd} from './back-ends.js'
+import {WEB_SEARCH} from './settings.js'
 
 export const DEFAULT_RESULTS = 8
 export const MAX_RESULTS = 20

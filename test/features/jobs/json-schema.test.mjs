@@ -33,5 +33,9 @@ test.for([
 
 test('each fault names its place', () => {
   const faultsOf = compileSchema({required: ['a'], properties: {n: {type: 'integer'}}, additionalProperties: false})
-  expect(faultsOf({n: 'x', b: 1})).toEqual(['/ must have the property "a"', '/n must be "integer"', '/b is not allowed'])
+  expect(faultsOf({n: 'x', b: 1})).toEqual([
+    '/ must have the property "a"',
+    '/n must be "integer"',
+    '/b is not allowed',
+  ])
 })

@@ -15,9 +15,9 @@ export interface Problem extends Fault {
 /** The first thing wrong with each rule of the settings files. */
 export function lintRules(project: Project): {checked: number; problems: Problem[]} {
   const problems = project.settings
-.problems()
-.filter(({kind}) => kind === 'near-miss')
-.map(({message}): Problem => ({kind: 'malformed', message}))
+    .problems()
+    .filter(({kind}) => kind === 'near-miss')
+    .map(({message}): Problem => ({kind: 'malformed', message}))
   const rules = project.settings.layers.flatMap((layer) =>
     rulesOfLayer(layer, project, ({message}) => problems.push({kind: 'malformed', message})),
   )

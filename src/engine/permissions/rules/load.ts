@@ -1,4 +1,3 @@
-import {MANAGED_RULES_ONLY, RULES} from '../settings.js'
 import path from 'node:path'
 import type {Layer} from '../../../config/layers.js'
 import type {Project} from '../../../config/project.js'
@@ -7,6 +6,7 @@ import {messageOf, UsageError} from '../../../core/errors.js'
 import type {Decision} from '../../../core/permissions.js'
 import type {PermissionOptions} from '../../../core/run-options.js'
 import {splitToolList} from '../../../core/tool-names.js'
+import {MANAGED_RULES_ONLY, RULES} from '../settings.js'
 import {DECISIONS, parseRule, type Rule} from './rule.js'
 
 /** Told of a rule that cannot be read. `decision` is undefined when a whole list is at fault. */

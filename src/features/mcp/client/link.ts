@@ -1,19 +1,19 @@
-import {CfWorkerJsonSchemaValidator} from '@modelcontextprotocol/client/validators/cf-worker'
-import type {FromSchema} from 'json-schema-to-ts'
 import path from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {pathToFileURL} from 'node:url'
 import {
   Client,
+  fromJsonSchema,
   type Prompt,
   ProtocolError,
   type RequestOptions,
   SdkHttpError,
-  fromJsonSchema,
   SseError,
   StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client'
+import {CfWorkerJsonSchemaValidator} from '@modelcontextprotocol/client/validators/cf-worker'
+import type {FromSchema} from 'json-schema-to-ts'
 import type {Project} from '../../../config/project.js'
 import {messageOf} from '../../../core/errors.js'
 import type {JsonObject} from '../../../core/json.js'

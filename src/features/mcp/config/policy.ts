@@ -1,7 +1,7 @@
-import {ALLOWED_SERVERS, DENIED_SERVERS} from '../settings.js'
 import type {Project} from '../../../config/project.js'
 import {isJsonObject} from '../../../core/json.js'
 import {matchesWildcard} from '../../../core/wildcard.js'
+import {ALLOWED_SERVERS, DENIED_SERVERS} from '../settings.js'
 import {type Definition, expandEndpoint} from './definition.js'
 
 /** The setting that forbids a server: `deniedMcpServers` names it, or an `allowedMcpServers` list does not. */

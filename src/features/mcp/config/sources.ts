@@ -1,4 +1,3 @@
-import {DISABLED_PROJECT_SERVERS, ENABLE_ALL_PROJECT_SERVERS, ENABLED_PROJECT_SERVERS, MCP_SERVERS} from '../settings.js'
 import path from 'node:path'
 import {parseJsonObject} from '../../../config/json-file.js'
 import type {Project} from '../../../config/project.js'
@@ -8,6 +7,12 @@ import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js
 import type {McpOptions} from '../../../core/run-options.js'
 import {readUserFile, statOf} from '../../../platform/files.js'
 import {resolveTyped} from '../../../platform/paths.js'
+import {
+  DISABLED_PROJECT_SERVERS,
+  ENABLE_ALL_PROJECT_SERVERS,
+  ENABLED_PROJECT_SERVERS,
+  MCP_SERVERS,
+} from '../settings.js'
 import {type Definition, parseEndpoint, RESERVED_NAMES} from './definition.js'
 import {objectionTo} from './policy.js'
 
@@ -45,9 +50,7 @@ function flagListing(flag: string, {workspace, host}: Project): Listing {
 function registeredListings({settings}: Project): Listing[] {
   const idle: Listing['idle'] = (_, {autoConnect}) =>
     autoConnect === false ? 'added without --auto-connect' : undefined
-  return settings
-    .all(MCP_SERVERS)
-    .map(({value, layer}) => ({source: layer.file, servers: value, idle}))
+  return settings.all(MCP_SERVERS).map(({value, layer}) => ({source: layer.file, servers: value, idle}))
 }
 
 /** What `claude mcp add` stored for this project and for the user. */
@@ -81,7 +84,7 @@ function projectListings(project: Project, options: McpOptions & {survey?: boole
   }
   const mayApprove = trust.trusted && options.mcp !== false && options.projectMcp !== false
   const all = asked || (mayApprove && settings.get(ENABLE_ALL_PROJECT_SERVERS))
-  const approved: string[] = mayApprove ? settings.get(ENABLED_PROJECT_SERVERS) : []
+  const approved = mayApprove ? settings.get(ENABLED_PROJECT_SERVERS) : []
   if (!all && approved.length === 0 && !options.survey) return []
   const idle = (name: string): string | undefined => {
     if (settings.get(DISABLED_PROJECT_SERVERS).includes(name)) return 'disabledMcpjsonServers names it'

@@ -1,3 +1,4 @@
+import {STATUS_LINE} from '../../../config/repl-preferences.js'
 import type {Mode} from '../../../core/permissions.js'
 import {formatUsd} from '../../../core/usage.js'
 import type {Runtime} from '../../../engine/conversation.js'
@@ -78,7 +79,7 @@ export class StatusBar {
       this.window = {choice, tokens: await models.contextWindow()}
       this.onChange()
     }
-    if (!project.settings.get('statusLine')) return ''
+    if (!project.settings.find(STATUS_LINE)) return ''
     const {runStatusCommand, statusCommandOf, statusPayload} = await import('./command.js')
     const command = statusCommandOf(project)
     return command

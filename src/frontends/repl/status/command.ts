@@ -1,10 +1,12 @@
 import type {Project} from '../../../config/project.js'
+import {STATUS_LINE} from '../../../config/repl-preferences.js'
 import {settingError} from '../../../config/settings.js'
 import {CcError} from '../../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import {oneLine} from '../../../core/text.js'
 import {NO_USAGE, promptTokens, type Usage} from '../../../core/usage.js'
 import type {Runtime} from '../../../engine/conversation.js'
+import {DISABLE_ALL_HOOKS} from '../../../engine/hooks/settings.js'
 import {configuredOutputStyle, OUTPUT_STYLE, type OutputStyle} from '../../../features/output-styles/styles.js'
 import {decodeText} from '../../../platform/files.js'
 import {runProcess} from '../../../platform/process.js'
@@ -16,11 +18,11 @@ const MAX_OUTPUT_BYTES = 8192
 
 /** The command of the `statusLine` setting, if one is in force. */
 export function statusCommandOf({settings, safeMode}: Project): string | undefined {
-  const found = settings.get('statusLine')
-  if (!found || safeMode || settings.boolean('disableAllHooks')) return undefined
+  const found = settings.find(STATUS_LINE)
+  if (!found || safeMode || settings.get(DISABLE_ALL_HOOKS)) return undefined
   const command = isJsonObject(found.value) ? found.value.command : found.value
   if (typeof command === 'string') return command.trim() || undefined
-  throw settingError(found.layer, ['statusLine'], '"statusLine" must be {"type": "command", "command": "…"}.')
+  throw settingError(found.layer, STATUS_LINE, `"${STATUS_LINE.key}" must be ${STATUS_LINE.expected}.`)
 }
 
 /** What the command reads on stdin, under Claude Code's names. Without a runtime, that of a session just begun. */
