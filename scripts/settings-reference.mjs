@@ -4,7 +4,7 @@ import path from 'node:path'
 import {build} from 'esbuild'
 
 const TABLES = /(<!-- Written by "npm run build"[^\n]*-->\n)[\s\S]*(<!-- End of the written part. -->)/
-const MERGES = {list: 'Joined from all files', any: 'On if any file turns it on', each: "Every file's applies"}
+const MERGES = {list: 'Joined from all files', any: 'On if any file turns it on', each: 'Read from all files'}
 const ENTRY = `
   export {settingsSchema} from './config/settings-schema.ts'
   import {registry} from './features/index.ts'

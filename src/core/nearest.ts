@@ -21,11 +21,3 @@ export function nearestName(
     .filter(({score}) => score < Math.min(3, 1 + wanted.length / 4))
     .sort((a, b) => a.score - b.score)[0]?.name
 }
-
-/** Whether `typed` is so near to `name` that it can hardly be another word. Longer names allow more slips. */
-export function isSlipOf(typed: string, name: string): boolean {
-  if (Math.abs(typed.length - name.length) > 3) return false
-  const edits = distance(typed, name)
-  if (edits === 2 && sortedLetters(typed) === sortedLetters(name)) return true
-  return edits <= (name.length < 7 ? 1 : name.length < 16 ? 2 : 3)
-}
