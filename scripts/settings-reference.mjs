@@ -7,8 +7,7 @@ const TABLES = /(<!-- Written by "npm run build"[^\n]*-->\n)[\s\S]*(<!-- End of 
 const MERGES = {list: 'Joined from all files', any: 'On if any file turns it on', each: 'Read from all files'}
 const ENTRY = `
   export {settingsSchema} from './config/settings-schema.ts'
-  import {registry} from './features/index.ts'
-  export const definitions = registry().settings`
+  export {ALL_SETTINGS as definitions} from './features/settings.ts'`
 
 /** Runs the source's own registrations. What they load lazily is left out. */
 export async function loadSettings(root) {

@@ -1,7 +1,7 @@
 // Finds the keys of a settings file that do nothing, and what was meant by them.
 import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
-import {isSlipOf} from '../core/slip.js'
 import type {SettingDefinition, SettingSchema} from '../core/setting.js'
+import {isSlipOf} from '../core/slip.js'
 import {COSMETIC_KEYS, METADATA_KEYS, UNHONOURED_KEYS} from './foreign-settings.js'
 import type {JsonPath} from './json-file.js'
 import type {Scope} from './layers.js'

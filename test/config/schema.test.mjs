@@ -5,11 +5,11 @@ import {Settings} from '../../src/config/settings.js'
 import {splitSettings} from '../../src/config/trust-settings.js'
 import {CLASSIFY_ALL_SHELL, DEFAULT_MODE} from '../../src/engine/permissions/settings.js'
 import {DENY_READ, SANDBOX} from '../../src/engine/sandbox/settings.js'
-import {registry} from '../../src/features/index.js'
+import {ALL_SETTINGS} from '../../src/features/settings.js'
 import {test} from '../support/fixtures.mjs'
 import {ROOT} from '../support/world.mjs'
 
-const definitions = registry().settings
+const definitions = ALL_SETTINGS
 const layerOf = (values, at) => ({
   scope: 'user',
   file: `${at}.json`,
