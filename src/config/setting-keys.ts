@@ -16,20 +16,21 @@ export interface KeyProblem {
   meant?: string
 }
 
-/** Too common a word to mean the sandbox's switch anywhere else. */
-const COMMON_NAME = /^(enabled|network|filesystem)$/
+/** Words too common to mean the sandbox's outside it. */
+const COMMON_NAME = /^sandbox\.(enabled|network|filesystem)$/
 const SCOPE_WORDS = {managed: 'managed settings', config: "cc's own config.json"}
 
 const nameOf = (key: string): string => key.slice(key.lastIndexOf('.') + 1)
 const groupOf = (key: string): string => key.slice(0, key.lastIndexOf('.') + 1)
-const withGroups = (key: string): string[] => key.split('.').map((_, at, parts) => parts.slice(0, at + 1).join('.'))
+const withGroups = (key: string): string[] =>
+  key.includes('.') ? [...withGroups(groupOf(key).slice(0, -1)), key] : [key]
 const isOff = (value: unknown): boolean => [undefined, null, false, '', '0', 'false'].includes(value as null)
 
 /** The name that was meant: one that differs only in case and separators, or else by a slip. */
 function meantAmong(typed: string, keys: readonly string[], part = (key: string): string => key): string | undefined {
-  const loose = (key: string): string => looseName(part(key))
+  const names = keys.map((key) => looseName(part(key)))
   const wanted = looseName(typed)
-  return keys.find((key) => loose(key) === wanted) ?? keys.find((key) => isSlipOf(wanted, loose(key)))
+  return keys[names.indexOf(wanted)] ?? keys[names.findIndex((name) => isSlipOf(wanted, name))]
 }
 
 /** How a dotted key is written in a file. */
@@ -109,9 +110,8 @@ class KeyChecker {
 
   private meantBy(key: string, value: unknown): string | undefined {
     const mistaken = this.definitions.find(({mistakenFor = []}) => meantAmong(key, mistakenFor))
-    const misplaced = this.restricting.filter(
-      (known) => !COMMON_NAME.test(nameOf(known)) || (withGroups(key)[0] === withGroups(known)[0] && key.includes('.')),
-    )
+    const inSandbox = key.startsWith('sandbox.')
+    const misplaced = this.restricting.filter((known) => inSandbox || !COMMON_NAME.test(known))
     return this.respelled(key) ?? mistaken?.key ?? meantAmong(nameOf(key), misplaced, nameOf) ?? this.wrappedIn(value)
   }
 

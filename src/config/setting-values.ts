@@ -19,10 +19,17 @@ export function canonical({schema}: SettingDefinition, value: unknown): unknown 
   return schema.enum?.find((name) => typeof name === 'string' && looseName(name) === looseName(value)) ?? value
 }
 
+/** Spares nearly every run the validator, which takes some milliseconds to load. */
+function plainlyFits({type, enum: choices, items, ...rest}: SettingSchema, value: unknown): boolean {
+  if (Object.keys(rest).length > 0) return false
+  if (choices) return choices.includes(value)
+  if (!Array.isArray(value)) return value !== null && type === typeof value
+  return type === 'array' && value.every((item) => plainlyFits((items ?? {}) as SettingSchema, item))
+}
+
 function fits(schema: SettingSchema, value: unknown): boolean {
-  const isPlain = Object.keys(schema).length === 1 && schema.type !== 'object'
-  if (isPlain && (schema.type === typeof value || schema.enum?.includes(value))) return true
-  // Settings are read synchronously, and most runs never get this far, so the validator is required and not imported.
+  if (plainlyFits(schema, value)) return true
+  // Settings are read synchronously, so the validator is required and not imported.
   const load = process.getBuiltinModule('node:module').createRequire(import.meta.url)
   const {Validator} = load('@cfworker/json-schema') as typeof import('@cfworker/json-schema')
   return new Validator(structuredClone(schema) as Schema, '2020-12').validate(value).valid
