@@ -6,7 +6,9 @@ import {ROOT} from '../../test/support/world.mjs'
 
 const VERDICTS_A_ROUND = 200
 const ENTRY = `
-  export {Project} from './src/config/project.ts'
+  export {openProject} from './src/engine/open.ts'
+  export {Registry} from './src/engine/registry.ts'
+  export {FEATURES} from './src/features/index.ts'
   export {createGate} from './src/engine/permissions/gate.ts'
   export {describeHost} from './src/platform/host.ts'`
 
@@ -27,11 +29,14 @@ export default async function (kit) {
     ask: numbered(100, (n) => `Edit(**/*.gen${n}.ts)`),
     allow: [...numbered(499, (n) => `Bash(npm run task${n}:*)`), 'Bash(npm test:*)'],
   }
-  const {Project, createGate, describeHost} = await loadGate(world)
-  const project = new Project(describeHost(world.env, ROOT, '0'), {
-    cwd: world.dir,
-    settings: JSON.stringify({permissions}),
-  })
+  const {openProject, Registry, FEATURES, createGate, describeHost} = await loadGate(world)
+  const project = openProject(
+    {host: describeHost(world.env, ROOT, '0'), registry: new Registry(FEATURES)},
+    {
+      cwd: world.dir,
+      settings: JSON.stringify({permissions}),
+    },
+  )
   const gate = createGate(project, {sandboxed: false, canRestore: () => true, warn: assert.fail})
 
   const timed = (tool, effect) => async () => {

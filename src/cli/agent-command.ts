@@ -1,12 +1,11 @@
 import path from 'node:path'
 import {Flags, type Interfaces} from '@oclif/core'
 import {UsageError} from '../core/errors.js'
-import type {OpenTable} from '../features/jobs/answer.js'
 import {reportEarlyFailure, runHeadless} from '../frontends/headless/index.js'
 import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
 import {conditionsOf, jobFlags, timeoutOf, withRollback} from './job-flags.js'
-import {hostOf} from './oclif.js'
 import {choiceOf, runFlags, runOptionsOf, sessionFlags} from './run-flags.js'
+import {setupOf} from './setup.js'
 
 const OUTPUT = {helpGroup: 'input and output'}
 
@@ -59,11 +58,6 @@ export function promptOf(words: unknown[]): string | undefined {
   )
 }
 
-export function tableOpener(config: Interfaces.Config): OpenTable {
-  return async ({project, connections}, warn) =>
-    (await import('../engine/commands/table.js')).openSlashTable({config, project, connections, warn})
-}
-
 /** Resolves with the exit code. */
 export async function startHeadless(
   flags: AgentFlags,
@@ -81,7 +75,7 @@ export async function startHeadless(
   if (conversing && flags['rollback-on-failure'])
     throw new UsageError('--rollback-on-failure undoes one prompt, so it cannot go with --input-format stream-json.')
   return runHeadless({
-    host: hostOf(config),
+    setup: setupOf(config),
     run: withRollback(runOptionsOf(flags, config), flags),
     timeoutMs: timeoutOf(flags),
     conditions: await conditionsOf(flags),
@@ -90,7 +84,6 @@ export async function startHeadless(
     images: (flags.image ?? []).map((file) => path.resolve(file)),
     stdin: conversing ? 'messages' : flags.stdin ? 'wait' : 'if-ready',
     worktree: flags.worktree === true,
-    openTable: tableOpener(config),
   })
 }
 
@@ -102,20 +95,19 @@ export async function startRepl(
 ): Promise<number> {
   const misplaced = Object.keys(unattendedFlags).find((name) => name in flags)
   if (misplaced) throw new UsageError(`--${misplaced} is for unattended runs. Add -p.`)
-  const host = hostOf(config)
+  const setup = setupOf(config)
   const run = runOptionsOf(flags, config, true)
   const isolation = flags.worktree
-    ? await (await import('../features/worktrees/isolation.js')).isolate(host, run)
+    ? await (await import('../features/worktrees/isolation.js')).isolate(setup.host, run)
     : undefined
   const {say, warn} = await import('../frontends/headless/trace.js')
   try {
     return await (await import('../frontends/repl/index.js')).runRepl({
-      host,
+      setup,
       run: isolation?.options ?? run,
       prompt,
       images: (flags.image ?? []).map((file) => path.resolve(file)),
       verbose: flags.verbose === true,
-      openTable: tableOpener(config),
     })
   } finally {
     const kept = await isolation?.finish(warn)

@@ -1,12 +1,12 @@
 import path from 'node:path'
 import {Flags, type Interfaces} from '@oclif/core'
-import {Project} from '../config/project.js'
 import type {Channel} from '../core/events.js'
 import {formatUsd} from '../core/usage.js'
+import {openProject} from '../engine/open.js'
 import {describeCounts, runBatch} from '../features/batch/batch.js'
 import {Ledger, type TaskResult} from '../features/batch/ledger.js'
 import {readTasks, shardOf} from '../features/batch/tasks.js'
-import {answerAlone} from '../features/jobs/separate-run.js'
+import {runSeparately} from '../features/jobs/separate-run.js'
 import {baseCommit} from '../features/worktrees/worktree.js'
 import {resolveLinks} from '../platform/files.js'
 import {folderKey, resolveTyped} from '../platform/paths.js'
@@ -38,17 +38,17 @@ export async function runBatchFile(
   series: Series,
   {channel, onResult}: {channel: Channel; onResult(result: TaskResult): void},
 ): Promise<{isError: boolean; summary: string}> {
-  const {host, run, conditions} = series
+  const {setup, run, conditions} = series
   const {budget} = series.shared
-  const {cwd} = new Project(host, run).workspace
-  const file = resolveLinks(resolveTyped(typed, cwd, host.places.home))
+  const {cwd} = openProject(setup, run).workspace
+  const file = resolveLinks(resolveTyped(typed, cwd, setup.host.places.home))
   const tasks = shardOf(readTasks(file), flags.shard)
-  await baseCommit(host, cwd)
+  await baseCommit(setup.host, cwd)
   const name = [folderKey(file), ...(flags.shard?.match(/\d+/g) ?? [])].join('-')
   const ledger = new Ledger(
     flags.results === undefined
-      ? path.join(host.places.ccHome, 'batches', folderKey(cwd), `${name}.jsonl`)
-      : resolveTyped(flags.results, cwd, host.places.home),
+      ? path.join(setup.host.places.ccHome, 'batches', folderKey(cwd), `${name}.jsonl`)
+      : resolveTyped(flags.results, cwd, setup.host.places.home),
   )
   // Each task opens the provider itself, so that each plays a --fake script from its start.
   const shared = {budget, models: run.record === undefined ? undefined : series.shared.models}
@@ -66,7 +66,7 @@ export async function runBatchFile(
         runTask({id, prompt, verify: command}, inner) {
           const verify = command === undefined ? conditions.verify : {command, attempts}
           const options = {...series, shared, worktree: id, conditions: {...conditions, verify, reportChanges: true}}
-          return answerAlone(options, {typed: prompt}, inner)
+          return runSeparately(options, {typed: prompt}, inner)
         },
       },
       channel,

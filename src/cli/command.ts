@@ -1,16 +1,18 @@
 import {Command, type Config, Flags, type Interfaces} from '@oclif/core'
-import {Project} from '../config/project.js'
+import type {Project} from '../config/project.js'
 import type {ProjectOptions} from '../core/run-options.js'
 import {printable} from '../core/text.js'
 import type {SlashCall} from '../engine/commands/types.js'
-import {bundlesOf, hostOf} from './oclif.js'
+import {openProject} from '../engine/open.js'
+import {bundlesOf} from './oclif.js'
+import {setupOf} from './setup.js'
 
 export const jsonFlag = {json: Flags.boolean({description: 'Print JSON'})}
 
 /** The base of our own commands. The same class serves `cc name` and, with `static slash`, `/name`. */
 export abstract class CcCommand extends Command {
   /** The conversation, when this runs as a slash command. */
-  live?: Pick<SlashCall, 'runtime' | 'channel' | 'table' | 'args'>
+  live?: Pick<SlashCall, 'conversation' | 'channel' | 'table' | 'args'>
 
   /** oclif's version loads the whole config again. */
   static override run<Own extends Command>(
@@ -26,9 +28,9 @@ export abstract class CcCommand extends Command {
 
   protected openProject(options: Partial<ProjectOptions> = {}): Project {
     const given = Object.entries(options).filter(([, value]) => value !== undefined)
-    if (this.live && given.length === 0) return this.live.runtime.project
-    const base = this.live?.runtime.project.options ?? {cwd: process.cwd(), bundles: bundlesOf(this.config)}
-    return new Project(hostOf(this.config), {...base, ...Object.fromEntries(given)})
+    if (this.live && given.length === 0) return this.live.conversation.project
+    const base = this.live?.conversation.project.options ?? {cwd: process.cwd(), bundles: bundlesOf(this.config)}
+    return openProject(setupOf(this.config), {...base, ...Object.fromEntries(given)})
   }
 
   /** Prints `data` under --json, else the text, with control characters made harmless. */

@@ -97,7 +97,11 @@ function valueFor(settings: Settings, path: string[], typed: string): unknown {
 function faultWith(project: Project, settings: JsonObject): string | undefined {
   try {
     // A variable would hide the setting that it outranks.
-    const trial = new Project({...project.host, env: {}}, {...project.options, settings: JSON.stringify(settings)})
+    const trial = new Project(
+      {...project.host, env: {}},
+      {...project.options, settings: JSON.stringify(settings)},
+      project.catalog,
+    )
     openProvider(chooseModel(trial, {}), trial)
     userPrices(trial.settings)
     loadRules(trial, {}, () => {})

@@ -2,9 +2,8 @@ import type {Interfaces} from '@oclif/core'
 import {afterArguments, splitArguments} from '../config/placeholders.js'
 import {isDuration} from '../core/duration.js'
 import {UsageError} from '../core/errors.js'
-import {workOf} from '../engine/commands/router.js'
 import type {SlashCall} from '../engine/commands/types.js'
-import {runJob} from '../features/jobs/job.js'
+import {answer} from '../features/jobs/answer.js'
 import {DYNAMIC_INSTRUCTION, type LoopResult, type Round, runLoop} from '../features/loop/loop.js'
 import {conversationCommandRound, promptRound} from '../features/loop/rounds.js'
 import {isFlag, leadingFlags} from './argv.js'
@@ -30,7 +29,7 @@ export function splitLoopLine(args: string, flags: Interfaces.FlagInput): {words
 /** `/loop`: each round is a turn of the live conversation. */
 export async function loopInConversation(
   request: LoopRequest,
-  {runtime, channel, table}: Pick<SlashCall, 'runtime' | 'channel' | 'table'>,
+  {conversation, channel}: Pick<SlashCall, 'conversation' | 'channel'>,
 ): Promise<LoopResult> {
   const {prompt: typed = '', command, flags} = request
   if (typed === '' && !command)
@@ -39,12 +38,10 @@ export async function loopInConversation(
   const conditions = await conditionsOf(flags)
   const reminders = rules.dynamic ? [DYNAMIC_INSTRUCTION] : []
   const runRound = async (): Promise<Round> => {
-    if (command) return conversationCommandRound(command, rules.until, runtime, channel)
-    const work = (inner: typeof channel): ReturnType<typeof workOf> =>
-      workOf({typed, reminders}, {runtime, channel: inner, table: async () => table})
-    const result = await runJob(runtime, work, conditions, channel)
+    if (command) return conversationCommandRound(command, rules.until, conversation, channel)
+    const result = await answer(conversation, {typed, reminders}, conditions, channel)
     if (result.is_error || result.num_turns === 0) channel.emit({type: 'notice', text: result.result})
     return promptRound(result, rules.until)
   }
-  return runLoop({rules, budget: command ? undefined : runtime.budget, doneBefore: 0, runRound}, channel)
+  return runLoop({rules, budget: command ? undefined : conversation.budget, doneBefore: 0, runRound}, channel)
 }

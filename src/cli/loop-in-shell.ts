@@ -1,7 +1,7 @@
 import type {Interfaces} from '@oclif/core'
 import {UsageError} from '../core/errors.js'
 import {printable} from '../core/text.js'
-import {answerAlone} from '../features/jobs/separate-run.js'
+import {runSeparately} from '../features/jobs/separate-run.js'
 import {DYNAMIC_INSTRUCTION, type Round, runLoop} from '../features/loop/loop.js'
 import {commandRound, promptRound} from '../features/loop/rounds.js'
 import {SavedLoop} from '../features/loop/saved.js'
@@ -38,7 +38,7 @@ async function repeat(
         onOutput: (text, stream) => void (stream === 'stdout' ? output : process.stderr).write(text),
       })
     const reminders = rules.dynamic ? [DYNAMIC_INSTRUCTION] : []
-    const result = await answerAlone(series, {typed: prompt, reminders}, channel)
+    const result = await runSeparately(series, {typed: prompt, reminders}, channel)
     if (result.is_error || flags.json) say(result.result)
     else output.write(`${output.isTTY ? printable(result.result) : result.result}\n`)
     return promptRound(result, rules.until)

@@ -64,7 +64,7 @@ export abstract class PermissionsCommand extends CcCommand {
 
   /** Those of the named session; else of this conversation, or of the project's last one. */
   protected async denialsOf(id: string | undefined): Promise<{sessionId: string; denials: Denial[]}> {
-    let session = id === undefined ? this.live?.runtime.session : undefined
+    let session = id === undefined ? this.live?.conversation.session : undefined
     if (!session) {
       const {SessionStore} = await import('../engine/sessions/store.js')
       const {Session} = await import('../engine/sessions/session.js')

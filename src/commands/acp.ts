@@ -1,8 +1,7 @@
-import {tableOpener} from '../cli/agent-command.js'
 import {plainArgv} from '../cli/argv.js'
 import {CcCommand} from '../cli/command.js'
-import {hostOf} from '../cli/oclif.js'
 import {RUN_OPTIONAL_VALUES, runFlags, runOptionsOf} from '../cli/run-flags.js'
+import {setupOf} from '../cli/setup.js'
 import {UsageError} from '../core/errors.js'
 import {serveAcp} from '../frontends/acp/index.js'
 
@@ -18,9 +17,8 @@ export default class Acp extends CcCommand {
     const run = runOptionsOf(flags, this.config, true)
     // The editor at the other end takes the approvals, so no second one is looked for.
     process.exitCode = await serveAcp({
-      host: hostOf(this.config),
+      setup: setupOf(this.config),
       run: {...run, ide: run.ide ?? false},
-      openTable: tableOpener(this.config),
     })
   }
 }

@@ -32,11 +32,11 @@ export default class Batch extends CcCommand {
       flags.json ? JSON.stringify(result) : printable(describeResult(result))
     const print = (result: TaskResult): void => this.log(lineOf(result))
     if (this.live) {
-      const {runtime, channel} = this.live
+      const {conversation, channel} = this.live
       refuseInConversation(flags, Batch.slash.flags)
-      const series = await seriesIn(runtime, flags, this.config)
+      const series = await seriesIn(conversation, flags, this.config)
       const show = (result: TaskResult): void => channel.emit({type: 'notice', text: lineOf(result)})
-      const side = {channel: warningOnce(channel), onResult: runtime.options.interactive ? show : print}
+      const side = {channel: warningOnce(channel), onResult: conversation.options.interactive ? show : print}
       const {isError, summary} = await runBatchFile(args.tasks, flags, series, side)
       this.log(summary)
       process.exitCode = Number(isError)

@@ -1,12 +1,10 @@
 import {Args, Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
-import type {Project} from '../config/project.js'
-import {CcError} from '../core/errors.js'
-import {compacted, describeGain, shrinks} from '../engine/context/shorten.js'
+import {compactStored} from '../engine/context/stored.js'
 import {estimateMessages} from '../engine/context/tokens.js'
-import {createHooks} from '../engine/hooks/runner.js'
 import {Session} from '../engine/sessions/session.js'
 import {SessionStore} from '../engine/sessions/store.js'
+import {describeGain} from '../features/compaction/gain.js'
 
 export default class Compact extends CcCommand {
   static override description = "Shorten a stored session's history, offline; the full history stays in its log"
@@ -28,13 +26,9 @@ export default class Compact extends CcCommand {
     const session = (isDryRun ? Session.read : Session.open)(stored, (text) => this.warn(text))
     try {
       const before = session.messages
-      const shorter = await compacted(project, session, {focus})
-      const after = shrinks(session, shorter) ? shorter : before
+      const warn = (text: string): void => void this.warn(text)
+      const after = (await compactStored(project, session, {focus, dryRun: isDryRun}, warn)) ?? before
       const isStored = after !== before && !isDryRun
-      if (isStored) {
-        await this.askHooks(project, session, focus)
-        session.append({type: 'compaction', messages: shorter})
-      }
       const tokens = {tokens_before: estimateMessages(before), tokens_after: estimateMessages(after)}
       const counts = {messages_before: before.length, messages_after: after.length}
       this.report(flags.json, {id: session.id, dry_run: isDryRun, compacted: isStored, ...tokens, ...counts}, () => {
@@ -46,16 +40,5 @@ export default class Compact extends CcCommand {
     } finally {
       session.close()
     }
-  }
-
-  private async askHooks(project: Project, session: Session, instructions = ''): Promise<void> {
-    const model = session.messages.findLast((message) => message.role === 'assistant')?.model ?? ''
-    const {blocked, warnings} = await createHooks(project, (text) => this.warn(text)).run(
-      {name: 'PreCompact', trigger: 'manual', instructions},
-      {sessionId: session.id, transcriptPath: session.file, mode: 'default', model},
-      new AbortController().signal,
-    )
-    for (const text of warnings) this.warn(text)
-    if (blocked !== undefined) throw new CcError(`A PreCompact hook blocked the compaction: ${blocked}`)
   }
 }

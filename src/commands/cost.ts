@@ -64,7 +64,7 @@ export default class Cost extends CcCommand {
     const untilMs = flags.until === undefined ? Number.POSITIVE_INFINITY : dayBounds(flags.until, '--until').end
     if (sinceMs >= untilMs) throw new UsageError('--since is after --until. Swap them.')
     const claudeCode = flags['claude-code']
-    const session = args.session ?? (flags.all || claudeCode ? undefined : this.live?.runtime.session)
+    const session = args.session ?? (flags.all || claudeCode ? undefined : this.live?.conversation.session)
     const survey = await surveyCost(this.openProject(), {by: flags.by, sinceMs, untilMs, session, claudeCode})
     const {report, unreadable, damage} = survey
     for (const problem of [...unreadable, damage]) if (problem) this.warn(problem)
@@ -74,7 +74,7 @@ export default class Cost extends CcCommand {
     else if (!flags.json && report.rows.length > 0) {
       const {costList, costText} = await import('../features/cost/text.js')
       const withBars = process.stdout.isTTY && report.rows.length > 1
-      text = this.live?.runtime.options.interactive ? costList(report) : costText(report, withBars)
+      text = this.live?.conversation.options.interactive ? costList(report) : costText(report, withBars)
     }
     this.report(flags.json, report, () => text)
     if (budget !== undefined) checkBudget(survey, budget)

@@ -23,7 +23,7 @@ export default class Doctor extends CcCommand {
       host: hostOf(this.config),
       config: this.config,
       openProject: () => this.openProject(),
-      runtime: this.live?.runtime,
+      conversation: this.live?.conversation,
       model: {provider: flags.provider, model: flags.model, baseUrl: flags['base-url']},
       offline: flags.offline,
     })

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import type {Catalog} from '../core/catalog.js'
 import {UsageError} from '../core/errors.js'
 import {type Env, type Host, isSwitchOn, type Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
@@ -53,6 +54,7 @@ export class Project {
   constructor(
     readonly host: Host,
     private currentOptions: ProjectOptions,
+    readonly catalog: Catalog,
   ) {
     this.loaded = this.load(currentOptions)
   }

@@ -1,4 +1,5 @@
 import type {Approver} from './approver.js'
+import {messageOf} from './errors.js'
 import type {ToolCall} from './messages.js'
 import type {Denial} from './permissions.js'
 import type {ProviderEvent} from './provider.js'
@@ -55,4 +56,12 @@ export class Halt extends Error {
   ) {
     super(message)
   }
+}
+
+/** How work ended that threw `error`. An abort's reason outranks whatever the abort broke. */
+export function failedOutcome(error: unknown, signal: AbortSignal, text = ''): Outcome {
+  const cause: unknown = signal.aborted ? signal.reason : error
+  if (cause instanceof Halt) return {ending: cause.ending, text, failure: cause.message}
+  if (signal.aborted) return {ending: 'interrupted', text, failure: 'Interrupted.'}
+  return {ending: 'error', text, failure: messageOf(error)}
 }

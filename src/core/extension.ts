@@ -6,6 +6,8 @@ import type {Effect, Tool, ToolState} from './tool.js'
 export interface Extension {
   /** Asked before each prompt. A list that differs from the last one costs the prompt cache. `signal` ends any wait. */
   tools?(signal?: AbortSignal): Tool[] | Promise<Tool[]>
+  /** Changes how the tools that an agent may use are put before it, as by folding many into one. */
+  arrangeTools?(tools: Tool[]): Promise<Tool[]>
   /** A section of the system prompt, read when a conversation starts and frozen with it. */
   system?(): string | undefined | Promise<string | undefined>
   /**
@@ -21,6 +23,8 @@ export interface Extension {
   writesOnApproval?(): boolean
   /** Text for the model after a call that succeeded, such as new diagnostics. */
   afterCall?(effects: readonly Effect[], signal: AbortSignal): Promise<string | undefined>
+  /** Keeps a `# note`, and says where. */
+  remember?(note: string, state: ToolState): Promise<string>
   close?(): Promise<void>
 }
 

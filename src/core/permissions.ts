@@ -30,7 +30,7 @@ export interface GateCall {
 }
 
 /** What holds for one call beyond the run's own rules. */
-export interface Circumstances {
+export interface CallScope {
   /** A PreToolUse hook said allow, which counts as an allow rule and no more. */
   hookAllowed?: boolean
   /** Allow rules for this turn only, from frontmatter. */
@@ -52,7 +52,7 @@ export interface Gate {
   mode: Mode
   /** False for a tool that the flags or a bare deny rule hide from the model. */
   offers(tool: string): boolean
-  judge(call: GateCall, circumstances?: Circumstances): Promise<Verdict>
+  judge(call: GateCall, scope?: CallScope): Promise<Verdict>
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */
   mayRead(path: string): boolean
   /** Stores the rules of an "always" answer in the project's local settings. */

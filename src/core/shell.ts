@@ -16,3 +16,6 @@ export interface Sandbox {
   wrap(command: string, env: Env, signal: AbortSignal): Promise<Launch>
   close(): Promise<void>
 }
+
+/** The longest that a command may be given. */
+export const MAX_TIMEOUT_MS = 3_600_000

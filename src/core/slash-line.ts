@@ -21,3 +21,9 @@ export function quoteArgument(word: string): string {
   // Backslashes before a quote would escape it, so they get single quotes of their own.
   return `"${word.replace(/(\\*)("|$)/g, (_, run, quote) => (run && `"'${run}'"`) + (quote && '\\"'))}"`
 }
+
+/** The REPL's `! command` and `# note`. A pasted document may begin with a Markdown image or heading, which is neither. */
+export function shortcutOf(line: string): 'shell' | 'note' | undefined {
+  if (/^!(?!\[[^ [])/.test(line)) return 'shell'
+  return /^#( [^\n]*)?$/.test(line) ? 'note' : undefined
+}

@@ -1,5 +1,5 @@
 import type {Approver} from './approver.js'
-import type {AgentEvent} from './events.js'
+import type {AgentEvent, Outcome} from './events.js'
 import type {Workspace} from './host.js'
 import type {JsonObject} from './json.js'
 import type {ImageBlock} from './messages.js'
@@ -65,6 +65,8 @@ export interface ToolContext {
   signal: AbortSignal
   approver: Approver | undefined
   emit(event: AgentEvent): void
+  /** Runs a child of the agent that made the call. */
+  runSubAgent(task: {type: string; prompt: string}): Promise<Outcome>
   /** Whether a file that the call came across, such as a search hit, may be shown. */
   mayRead(path: string): boolean
   /**

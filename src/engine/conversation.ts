@@ -1,233 +1,286 @@
 import type {Project} from '../config/project.js'
 import type {Checkpointer} from '../core/checkpoints.js'
+import type {CommandTable} from '../core/commands.js'
+import type {Prefix} from '../core/entries.js'
 import {messageOf, UsageError} from '../core/errors.js'
-import {type Channel, Halt, type Outcome} from '../core/events.js'
-import type {Extension} from '../core/extension.js'
-import type {HookEvent, HookOutcome, Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
+import type {Channel, Outcome} from '../core/events.js'
+import type {Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {JsonObject} from '../core/json.js'
-import {reminderBlock, textBlock} from '../core/messages.js'
-import type {Gate, Mode} from '../core/permissions.js'
+import {textBlock} from '../core/messages.js'
+import type {Gate, GateCall, Mode, Verdict} from '../core/permissions.js'
 import type {PromptInput} from '../core/prompt-input.js'
 import type {RunOptions} from '../core/run-options.js'
-import type {Sandbox} from '../core/shell.js'
-import type {ToolOutput, ToolSpec} from '../core/tool.js'
-import type {Connections} from '../features/mcp/connections.js'
-import {MAX_TIMEOUT_MS} from '../features/shell/tools.js'
-import type {Toolbox} from '../features/toolbox.js'
-import {type AgentType, narrowedTo} from './agent/agent-types.js'
+import {MAX_TIMEOUT_MS, type Sandbox} from '../core/shell.js'
+import type {ToolOutput} from '../core/tool.js'
+import type {AgentType} from './agent/agent-types.js'
+import {type Agents, assembleAgents} from './agent/assembly.js'
 import {ownCall} from './agent/attachments.js'
-import {type Budget, TurnLimit} from './agent/budget.js'
-import {equip, pipelineFor, type Role} from './agent/factory.js'
-import type {Payer} from './agent/model-call.js'
+import type {Budget} from './agent/budget.js'
+import type {Contributions} from './agent/factory.js'
+import type {TurnScope} from './agent/main-agent.js'
+import type {Reply} from './agent/model-call.js'
 import type {CallResult} from './agent/pipeline.js'
-import {sendPrompt} from './agent/prompting.js'
-import {SubAgents} from './agent/sub-agents.js'
+import type {SubAgentRecord, SubAgentTask} from './agent/sub-agents.js'
+import {type Line, type Routed, route} from './commands/router.js'
+import type {CompactRequest} from './context/compactor.js'
+import {KeyMask} from './key-mask.js'
 import type {Models} from './providers/selection.js'
-import {Session} from './sessions/session.js'
-import {SessionStore} from './sessions/store.js'
+import {CurrentSession} from './sessions/current.js'
+import type {Session} from './sessions/session.js'
+import type {SessionStore} from './sessions/store.js'
 
-export interface RuntimeParts {
+export type {Contributions, Line, Routed, SubAgentRecord}
+
+/** Makes a feature's state for one conversation, such as its shells. */
+export type Service<State> = (conversation: Conversation) => State
+
+export interface ConversationParts {
+  options: Readonly<RunOptions>
+  project: Project
+  models: Models
+  budget: Budget
+  gate: Gate
+  hooks: Hooks
+  checkpoints: Checkpointer
+  sandbox: Sandbox | undefined
+  agentType: AgentType | undefined
+  session: Session
+  source: SessionSource
+  join: Service<Contributions>
+  openCommands: Service<Promise<CommandTable>>
+  warn(text: string): void
+}
+
+/** The one door to the engine, for front ends, features and commands. What leaves through it holds no API key. */
+export class Conversation {
   readonly options: Readonly<RunOptions>
   readonly project: Project
   readonly models: Models
-  readonly gate: Gate
-  readonly hooks: Hooks
+  readonly budget: Budget
   readonly checkpoints: Checkpointer
   readonly sandbox: Sandbox | undefined
-  readonly toolbox: Toolbox
-  readonly connections: Connections
-  readonly extensions: readonly Extension[]
-  readonly budget: Budget
-  /** What `--agent` names. */
-  readonly agentType: AgentType | undefined
-  /** For what goes wrong outside any one prompt. */
-  readonly warn: (text: string) => void
-}
-
-type Turn = Pick<PromptInput, 'preApproved' | 'ceiling' | 'continuesTurn'>
-
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the constructor assigns every part
-export class Runtime {
-  readonly subAgents = new SubAgents(this)
-  private turns: TurnLimit
+  private readonly gate: Gate
+  private readonly mask: KeyMask
+  private readonly current: CurrentSession
+  private readonly agents: Agents
+  private readonly contributions: Contributions
+  private readonly services = new Map<Service<unknown>, unknown>()
   private modeBeforePlan: Mode | undefined
-  /** The source of a SessionStart event that is still to be sent. */
-  private unannounced: SessionSource | undefined
-  /** What the SessionStart hooks said, until a prompt takes it. */
-  private start: HookOutcome | undefined
 
-  constructor(
-    parts: RuntimeParts,
-    private current: Session,
-    source: SessionSource,
-  ) {
-    Object.assign(this, parts)
-    current.maskWith(parts.models.hideKeys)
-    this.turns = new TurnLimit(parts.options.maxTurns)
-    this.unannounced = source
+  constructor(private readonly parts: ConversationParts) {
+    const {project, models, gate, hooks} = parts
+    this.options = parts.options
+    this.project = project
+    this.models = models
+    this.budget = parts.budget
+    this.checkpoints = parts.checkpoints
+    this.sandbox = parts.sandbox
+    this.gate = gate
+    this.mask = new KeyMask(() => models.keys)
+    const describe = (): {mode: Mode; model: string} => ({mode: gate.mode, model: models.choice.model})
+    const hideKeys = (text: string): string => this.mask.hide(text)
+    this.current = new CurrentSession(
+      {project, hooks, describe, hideKeys, warn: this.warn},
+      parts.session,
+      parts.source,
+    )
+    this.agents = assembleAgents({...parts, current: this.current, contributions: () => this.contributions})
+    this.contributions = parts.join(this)
   }
 
-  get session(): Session {
-    return this.current
+  /** For what goes wrong outside any one prompt. */
+  readonly warn = (text: string): void => this.parts.warn(this.mask.hide(text))
+
+  /** A feature's state in this conversation, made at its first use. */
+  use<State>(service: Service<State>): State {
+    if (!this.services.has(service)) this.services.set(service, service(this))
+    return this.services.get(service) as State
   }
 
-  get sessions(): SessionStore {
-    return new SessionStore(this.project.host.places, this.project.workspace)
+  /** For what a feature prints or saves by itself. */
+  hideKeys<Value>(value: Value): Value {
+    return this.mask.hide(value)
+  }
+
+  // Lines and prompts
+
+  /** Handles a line to its end. `show` is given what a command has to show, before any prompt of its is sent. */
+  async send(line: Line, channel: Channel, show: (routed: Routed) => unknown): Promise<Outcome | undefined> {
+    const routed = await this.route(line, channel)
+    await show(routed)
+    return routed.prompt ? this.prompt(routed.prompt, channel) : routed.outcome
+  }
+
+  /** The first half of `send`, for a caller that adds to the prompt: runs a command or shortcut, and sends nothing. */
+  route(line: Line, outer: Channel): Promise<Routed> {
+    return this.mask.around(outer, (channel) => {
+      const runShell = (command: string): Promise<ToolOutput> => this.runAndTell(command, channel)
+      return route(line, {commands: () => this.commands(), runShell, remember: (note) => this.remember(note)}, channel)
+    })
   }
 
   /** Runs one prompt to its end. A failure is an outcome; only wrong usage rejects. */
-  prompt(input: PromptInput, channel: Channel): Promise<Outcome> {
-    if (!input.continuesTurn) this.startCountingTurns()
-    return sendPrompt(this, input, channel)
+  prompt(input: PromptInput, outer: Channel): Promise<Outcome> {
+    return this.mask.around(outer, (channel) => this.agents.main.prompt(input, channel))
   }
 
-  /** Gives a piece of work that is not a prompt, such as a team of sub-agents, a limit on turns of its own. */
-  startCountingTurns(): void {
-    this.turns = new TurnLimit(this.options.maxTurns)
-    this.subAgents.startCounting()
+  /** Asks the model about the conversation without adding to it. `purpose` names the request in the cost report. */
+  askAside(purpose: string, question: string, outer: Channel): Promise<Reply> {
+    return this.mask.around(outer, (channel) => this.agents.ask(this.session, purpose, question, channel))
   }
 
-  /** Runs a tool through hooks, the gate and checkpoints, for a macro or a plugin. The conversation is unchanged. */
-  async runTool(name: string, input: JsonObject, channel: Channel, turn: Turn = {}): Promise<CallResult> {
-    const {pipeline} = await equip(this, this.mainRole(turn), channel.signal)
-    return pipeline.run(ownCall(name, input), channel)
+  commands(): Promise<CommandTable> {
+    return this.use(this.parts.openCommands)
   }
 
-  /** Runs a command that the user chose, such as --verify's: like `run_shell`, but with no hook and no gate. */
-  runOwnCommand(command: string, channel: Channel): Promise<ToolOutput> {
+  /** The system prompt and tools that a new prefix would hold. */
+  async nextPrefix(signal?: AbortSignal): Promise<Pick<Prefix, 'system' | 'tools'>> {
+    const {main, factory} = this.agents
+    return {tools: await this.offeredTools(signal), system: await factory.systemPrompt(main.role().flags)}
+  }
+
+  /** True if the history is shorter now. */
+  async compact(request: Pick<CompactRequest, 'method' | 'focus'>, outer: Channel): Promise<boolean> {
+    const window = await this.models.contextWindow()
+    const {compactor} = this.agents
+    return this.mask.around(outer, async (channel) =>
+      Boolean(await compactor.compact(this.session, {...request, window}, channel)),
+    )
+  }
+
+  // Sub-agents
+
+  get subAgents(): readonly SubAgentRecord[] {
+    return this.agents.subAgents.records
+  }
+
+  /** Gives a sub-agent a job of the user's, as a turn of the conversation. */
+  delegate(task: {type: string; prompt: string}, outer: Channel): Promise<Outcome> {
+    return this.mask.around(outer, (channel) => this.agents.main.delegate(task, channel))
+  }
+
+  runSubAgent(task: SubAgentTask, outer: Channel): Promise<Outcome> {
+    const {main, subAgents} = this.agents
+    return this.mask.around(outer, (channel) => subAgents.run(task, channel, main.role()))
+  }
+
+  /** Gives work that is not a prompt, such as a team of sub-agents, its own limits on turns and sub-agents. */
+  resetLimits(): void {
+    this.agents.main.resetLimits()
+  }
+
+  // Tools
+
+  async offeredTools(signal?: AbortSignal): Promise<Prefix['tools']> {
+    const {tools} = await this.agents.factory.toolsFor(this.agents.main.role(), signal)
+    return tools.map(({name, description, schema}) => ({name, description, schema}))
+  }
+
+  /** Runs a tool through hooks, the gate and checkpoints, for a macro or a plugin. The history is unchanged. */
+  runTool(name: string, input: JsonObject, outer: Channel, scope: TurnScope = {}): Promise<CallResult> {
+    return this.mask.around(outer, async (channel) => {
+      const {pipeline} = await this.agents.factory.toolsFor(this.agents.main.role(scope), channel.signal)
+      return pipeline.run(ownCall(name, input), channel)
+    })
+  }
+
+  /** Runs a command that the user chose, such as --verify's, with a checkpoint but no hook and no gate. */
+  runOwnCommand(command: string, outer: Channel): Promise<ToolOutput> {
     const call = ownCall('run_shell', {command, timeout: MAX_TIMEOUT_MS})
-    return pipelineFor(this, this.mainRole(), this.toolbox.tools).runUngated(call, channel)
+    const pipeline = this.agents.factory.ownPipeline(this.agents.main.role())
+    return this.mask.around(outer, (channel) => pipeline.runUngated(call, channel))
   }
 
   /** Runs a command from the user's input. It passes the gate unless a person typed it at a terminal. */
   async runTypedCommand(command: string, channel: Channel): Promise<CallResult> {
     if (channel.approver) return {output: await this.runOwnCommand(command, channel)}
-    const pipeline = pipelineFor(this, this.mainRole(), this.toolbox.tools)
-    return pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}})
+    const pipeline = this.agents.factory.ownPipeline(this.agents.main.role())
+    return this.hideKeys(await pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}}))
   }
 
-  /** Runs `! command` and adds it to the conversation. */
-  async runUserShell(command: string, channel: Channel): Promise<ToolOutput> {
+  // Permissions
+
+  get mode(): Mode {
+    return this.gate.mode
+  }
+
+  /** Throws for a mode that the settings forbid. */
+  setMode(mode: Mode): void {
+    this.gate.mode = mode
+  }
+
+  enterPlanMode(): void {
+    if (this.mode !== 'plan') this.modeBeforePlan = this.mode
+    this.setMode('plan')
+  }
+
+  /** An unattended run that was started in plan mode stays in it, whatever its prompt says. */
+  leavePlanMode(): void {
+    if (this.mode !== 'plan') return
+    if (this.modeBeforePlan === undefined && !this.options.interactive)
+      throw new UsageError('This run was started in plan mode, which is a ceiling. Give it another --permission-mode.')
+    this.setMode(this.modeBeforePlan ?? 'default')
+    this.modeBeforePlan = undefined
+  }
+
+  /** The verdict that a call would get now. Nothing is run. */
+  judge(call: GateCall): Promise<Verdict> {
+    return this.gate.judge(call, this.agents.main.role().scope)
+  }
+
+  /** False for a file that a deny rule, an ask rule or the credential guard covers. */
+  mayRead(path: string): boolean {
+    return this.gate.mayRead(path)
+  }
+
+  // Sessions
+
+  get session(): Session {
+    return this.current.session
+  }
+
+  get sessions(): SessionStore {
+    return this.current.store
+  }
+
+  /** Runs the SessionStart hooks. The first prompt does so if the front end has not. */
+  announceSession(outer: Channel): Promise<void> {
+    return this.mask.around(outer, (channel) => this.current.announce(channel))
+  }
+
+  /** Tells the Notification hooks that the user has not come back. */
+  async notifyIdle(outer: Channel): Promise<void> {
+    const event = {name: 'Notification', type: 'idle_prompt', message: 'cc is waiting for your input'} as const
+    await this.mask.around(outer, (channel) => this.current.runHook(event, channel))
+  }
+
+  /** Starts an empty session. The old one stays resumable. */
+  newSession(): Promise<void> {
+    return this.current.clear()
+  }
+
+  resumeSession(idPrefix: string): Promise<void> {
+    return this.current.resume(idPrefix)
+  }
+
+  /** Ends the session and everything that the conversation started. Never rejects. */
+  async close(reason: SessionEndReason = 'other'): Promise<void> {
+    const report = (error: unknown): void => this.warn(messageOf(error))
+    await this.current.end(reason).catch(report)
+    await Promise.all(this.contributions.extensions.map((extension) => extension.close?.().catch(report)))
+    await this.sandbox?.close().catch(report)
+  }
+
+  /** `! command`: the model is told what it printed. */
+  private async runAndTell(command: string, channel: Channel): Promise<ToolOutput> {
     const {output, denial} = await this.runTypedCommand(command, channel)
     const content = [textBlock(`I ran this in the shell:\n$ ${command}\n${output.text}`)]
     if (!denial) this.session.append({type: 'message', message: {role: 'user', content}})
     return output
   }
 
-  enterPlanMode(): void {
-    if (this.gate.mode !== 'plan') this.modeBeforePlan = this.gate.mode
-    this.gate.mode = 'plan'
-  }
-
-  /** An unattended run that was started in plan mode stays in it, whatever its prompt says. */
-  leavePlanMode(): void {
-    if (this.gate.mode !== 'plan') return
-    if (this.modeBeforePlan === undefined && !this.options.interactive)
-      throw new UsageError('This run was started in plan mode, which is a ceiling. Give it another --permission-mode.')
-    this.gate.mode = this.modeBeforePlan ?? 'default'
-    this.modeBeforePlan = undefined
-  }
-
-  /** The tools that the next request would offer. */
-  async offeredTools(signal?: AbortSignal): Promise<ToolSpec[]> {
-    return (await equip(this, this.mainRole(), signal)).tools
-  }
-
-  /** The role of the agent that the user talks to. */
-  mainRole({preApproved, ceiling}: Turn = {}): Role {
-    const {systemPrompt, appendSystemPrompt} = this.options
-    const role: Role = {
-      session: this.session,
-      model: this.models.choice.model,
-      thinking: this.models.thinking,
-      turns: this.turns,
-      circumstances: {preApproved, ceiling},
-      flags: {systemPrompt, appendSystemPrompt},
-      depth: 0,
-      mayUse: () => true,
-    }
-    return this.agentType ? narrowedTo(this.agentType, role, this.models.choice) : role
-  }
-
-  /** What `callModel` needs. `subAgent` names a request that is not the main conversation's own. */
-  payer(subAgent?: string): Payer {
-    const {session, budget, models} = this
-    return {
-      provider: models.provider,
-      budget,
-      recordUsage: (record) => void session.append({type: 'usage', ...record, subAgent}),
-    }
-  }
-
-  async runHook(event: HookEvent, channel: Pick<Channel, 'signal' | 'emit'>): Promise<HookOutcome> {
-    const {session, gate, models} = this
-    const about = {sessionId: session.id, transcriptPath: session.file, mode: gate.mode, model: models.choice.model}
-    const outcome = await this.hooks.run(event, about, channel.signal)
-    for (const text of outcome.warnings) channel.emit({type: 'warning', text})
-    return outcome
-  }
-
-  /** Runs the SessionStart hooks, once for each session. The first prompt does so if the front end has not. */
-  async announceSession(channel: Pick<Channel, 'signal' | 'emit'>): Promise<void> {
-    const source = this.unannounced
-    this.unannounced = undefined
-    if (source) this.start = await this.runHook({name: 'SessionStart', source}, channel)
-  }
-
-  /** The context from the SessionStart hooks. Whoever sends it on empties the list. */
-  async startContext(channel: Channel): Promise<string[]> {
-    await this.announceSession(channel)
-    const {halt, context = []} = this.start ?? {}
-    if (halt !== undefined) throw new Halt('error', `A SessionStart hook stopped the session: ${halt}`)
-    return context
-  }
-
-  /** Lets SessionStart hooks put back what a compaction of this session may have dropped. */
-  async announceCompaction(channel: Pick<Channel, 'signal' | 'emit'>): Promise<void> {
-    const {context} = await this.runHook({name: 'SessionStart', source: 'compact'}, channel)
-    const content = context.map((text) => reminderBlock('hook', text))
-    if (content.length > 0) this.session.append({type: 'message', message: {role: 'user', content}})
-  }
-
-  /** Starts an empty conversation. The old one stays resumable. */
-  async newSession(): Promise<void> {
-    const clearedFrom = this.session.entries.length > 1 ? this.session.id : this.session.header?.clearedFrom
-    await this.switchTo(Session.create(this.sessions, {cwd: this.project.workspace.cwd, clearedFrom}), 'clear')
-  }
-
-  async resumeSession(idPrefix: string): Promise<void> {
-    if (!this.session.id.startsWith(idPrefix))
-      await this.switchTo(Session.open(this.sessions.find(idPrefix), this.warn), 'resume')
-  }
-
-  /** Ends the session and everything that the run started. Never rejects. */
-  async close(reason: SessionEndReason = 'other'): Promise<void> {
-    const report = (error: unknown): void => this.warn(messageOf(error))
-    await this.endSession(reason).catch(report)
-    await Promise.all([this.toolbox, ...this.extensions].map((part) => part.close?.().catch(report)))
-    await this.sandbox?.close().catch(report)
-  }
-
-  private async switchTo(session: Session, source: 'clear' | 'resume'): Promise<void> {
-    await this.endSession(source)
-    this.current = session
-    session.maskWith(this.models.hideKeys)
-    this.unannounced = source
-    this.start = undefined
-  }
-
-  private async endSession(reason: SessionEndReason): Promise<void> {
-    const channel: Pick<Channel, 'signal' | 'emit'> = {
-      signal: new AbortController().signal,
-      emit: (event) => event.type === 'warning' && this.warn(event.text),
-    }
-    try {
-      if (!this.unannounced) await this.runHook({name: 'SessionEnd', reason}, channel)
-    } finally {
-      this.session.close()
-    }
+  private remember(note: string): Promise<string> {
+    const keeper = this.contributions.extensions.find((extension) => extension.remember)
+    return keeper?.remember?.(note, this.session.state) ?? Promise.reject(new UsageError('Nothing keeps notes here.'))
   }
 }
-
-/** One run: its parts, and the conversation that it is in now. Front ends and slash commands act through it. */
-export interface Runtime extends RuntimeParts {}

@@ -1,25 +1,34 @@
 import {Project} from '../config/project.js'
+import type {CommandTable} from '../core/commands.js'
 import {UsageError} from '../core/errors.js'
 import type {SessionSource} from '../core/hooks.js'
 import type {Host} from '../core/host.js'
-import type {RunOptions, SessionOptions} from '../core/run-options.js'
-import {BOUND_GOAL, Goals} from '../features/goals/goals.js'
-import {extensionsFor} from '../features/index.js'
-import {openConnections} from '../features/mcp/connections.js'
-import {createToolbox} from '../features/toolbox.js'
+import type {ProjectOptions, RunOptions, SessionOptions} from '../core/run-options.js'
 import {findAgentType} from './agent/agent-types.js'
 import {Budget} from './agent/budget.js'
 import {createCheckpointer} from './checkpoints/checkpointer.js'
-import {Runtime} from './conversation.js'
+import {Conversation, type Service} from './conversation.js'
 import {createHooks} from './hooks/runner.js'
 import {createGate} from './permissions/gate.js'
 import {createPricer} from './pricing/pricer.js'
 import {Models} from './providers/selection.js'
+import type {Registry} from './registry.js'
 import {openSandbox} from './sandbox/open.js'
 import {Session} from './sessions/session.js'
 import {SessionStore} from './sessions/store.js'
 
 type Warn = (text: string) => void
+
+/** What every conversation of a program is opened from. */
+export interface Setup {
+  host: Host
+  registry: Registry
+  openCommands: Service<Promise<CommandTable>>
+}
+
+export function openProject({host, registry}: Setup, options: ProjectOptions): Project {
+  return new Project(host, options, registry)
+}
 
 /** For a run with nobody to ask whether to go on without them. */
 export function refuseUntrustedHooks({trust, safeMode}: Project): void {
@@ -81,22 +90,26 @@ export interface Shared {
 }
 
 /** Opens a run and closes it unused, so that what would refuse every run is refused once. */
-export async function shareBetweenRuns(host: Host, options: RunOptions): Promise<Required<Shared>> {
-  const probe = await openRuntime(host, {...options, mcp: false, ide: false, pdh: false, goal: undefined}, () => {})
+export async function shareBetweenRuns(setup: Setup, options: RunOptions): Promise<Required<Shared>> {
+  const probe = await openConversation(
+    setup,
+    {...options, mcp: false, ide: false, pdh: false, goal: undefined},
+    () => {},
+  )
   await probe.close()
   return {budget: probe.budget, models: probe.models}
 }
 
-/** Wires a run together. Whatever can be refused is refused here, before any request. */
-export async function openRuntime(
-  host: Host,
+/** Opens a conversation. Whatever can be refused is refused here, before any request. */
+export async function openConversation(
+  setup: Setup,
   options: RunOptions,
   warn: Warn,
   shared: Shared & {project?: Project} = {},
-): Promise<Runtime> {
+): Promise<Conversation> {
   const interactive = options.interactive === true
   // A front end with questions to ask first has read the project already.
-  const project = shared.project ?? new Project(host, options)
+  const project = shared.project ?? openProject(setup, options)
   checkSettings(project, warn)
   checkTrust(project, interactive, warn)
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
@@ -104,7 +117,7 @@ export async function openRuntime(
   await checkPrices(budget, models)
   await checkToolNames(options, warn)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
-  const goal = options.goal && new Goals(project).findActive(options.goal === true ? undefined : options.goal)
+  setup.registry.check(project, options)
   const hooks = createHooks(project, warn)
   const checkpoints = createCheckpointer(project, options)
   const sandbox = await openSandbox(project, options)
@@ -112,30 +125,24 @@ export async function openRuntime(
   try {
     const canRestore = (path: string): boolean => checkpoints.canRestore(path)
     const gate = createGate(project, {...options, sandboxed: sandbox?.lifts === true, canRestore, warn})
-    const mayRead = (path: string): boolean => gate.mayRead(path)
-    const features = extensionsFor(project, options, {mayRead, warn})
     const [opened, source] = openSession(project, options, warn)
     session = opened
-    if (goal && session.state.get(BOUND_GOAL) !== goal.id) session.state.set(BOUND_GOAL, goal.id)
-    const toolbox = createToolbox(project, sandbox, {interactive})
-    const connections = openConnections(project, options, {mayRead, warn})
-    const extensions = [...features, connections]
-    const parts = {
+    return new Conversation({
       options,
       project,
       models,
+      budget,
       gate,
       hooks,
       checkpoints,
       sandbox,
-      toolbox,
-      connections,
-      extensions,
-      budget,
       agentType,
+      session,
+      source,
+      join: (conversation) => setup.registry.join(conversation),
+      openCommands: setup.openCommands,
       warn,
-    }
-    return new Runtime(parts, session, source)
+    })
   } catch (error) {
     session?.close()
     await sandbox?.close()

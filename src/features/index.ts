@@ -1,23 +1,29 @@
-import type {Project} from '../config/project.js'
-import type {Extension} from '../core/extension.js'
-import type {RunOptions} from '../core/run-options.js'
-import {agentTypesExtension} from '../engine/agent/agent-types.js'
-import {goalExtension} from './goals/goals.js'
-import {memoryExtension} from './memory/extension.js'
-import {outputStyleExtension} from './output-styles/styles.js'
-import {skillsExtension} from './skills/extension.js'
+import type {Feature} from '../engine/registry.js'
+import {files} from './files/index.js'
+import {goals} from './goals/index.js'
+import {mcp} from './mcp/index.js'
+import {memory} from './memory/index.js'
+import {outputStyles} from './output-styles/index.js'
+import {search} from './search/index.js'
+import {sessions} from './sessions/index.js'
+import {shell} from './shell/index.js'
+import {skills} from './skills/index.js'
+import {subAgents} from './sub-agents/index.js'
+import {todos} from './todos/index.js'
+import {web} from './web/index.js'
 
-/** The features that join every run, in the order of their tools and prompt sections. */
-export function extensionsFor(
-  project: Project,
-  options: RunOptions,
-  {mayRead, warn}: {mayRead(path: string): boolean; warn(text: string): void},
-): Extension[] {
-  return [
-    memoryExtension(project, mayRead, warn),
-    skillsExtension(project, warn),
-    agentTypesExtension(project, warn),
-    outputStyleExtension(project, options.outputStyle),
-    goalExtension(project, warn),
-  ]
-}
+/** Everything that ships, in the order of its tools and prompt sections. */
+export const FEATURES: readonly Feature[] = [
+  files,
+  search,
+  shell,
+  web,
+  todos,
+  subAgents,
+  sessions,
+  memory,
+  skills,
+  outputStyles,
+  goals,
+  mcp,
+]

@@ -14,9 +14,6 @@ export type {BackgroundShell}
 /** The built-in file, search, shell and web tools of one run. */
 export interface Toolbox {
   tools: Tool[]
-  shells: {list(): BackgroundShell[]; kill(id: string): boolean}
-  /** Ends every process that the tools started, and removes their temporary files. */
-  close(): Promise<void>
 }
 
 export function createToolbox(project: Project, sandbox: Sandbox | undefined, {interactive = false} = {}): Toolbox {
@@ -36,7 +33,5 @@ export function createToolbox(project: Project, sandbox: Sandbox | undefined, {i
       todoWrite,
       ...(interactive ? [askUserQuestion] : []),
     ],
-    shells: {list: () => shells?.list() ?? [], kill: (id) => shells?.kill(id) ?? false},
-    close: async () => shells?.close(),
   }
 }

@@ -4,8 +4,8 @@ import {valueAt} from '../../core/json.js'
 import {textOf, toolCallsOf} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {addUsage, NO_USAGE, promptTokens} from '../../core/usage.js'
-import type {Runtime} from '../../engine/conversation.js'
-import {type Conversation, PLUGIN_API_VERSION} from '../../plugin-api.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {PLUGIN_API_VERSION, type Conversation as PluginConversation} from '../../plugin-api.js'
 import {unfenced} from './fence.js'
 
 /** Undefined for anything but a `Prompt` with some text. */
@@ -24,7 +24,7 @@ export class ConversationLink {
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly conversation: Conversation,
     outer: Channel,
   ) {
     this.channel = {
@@ -41,15 +41,15 @@ export class ConversationLink {
     this.closing.abort()
   }
 
-  api(signal: AbortSignal): Conversation {
-    const {runtime, channel} = this
-    const {cwd} = runtime.project.workspace
+  api(signal: AbortSignal): PluginConversation {
+    const {conversation, channel} = this
+    const {cwd} = conversation.project.workspace
     return {
       apiVersion: PLUGIN_API_VERSION,
       cwd,
       signal,
       messages: () =>
-        runtime.session.messages
+        conversation.session.messages
           .map((each) => ({
             role: each.role,
             text: textOf(each.content),
@@ -57,7 +57,7 @@ export class ConversationLink {
           }))
           .filter(({text, tools}) => text !== '' || tools.length > 0),
       usage() {
-        const {session, budget} = runtime
+        const {session, budget} = conversation
         const paid = session.entries.flatMap((entry) => (entry.type === 'usage' ? [entry.usage] : []))
         const total = paid.reduce(addUsage, NO_USAGE)
         return {
@@ -78,18 +78,18 @@ export class ConversationLink {
       prompt: (prompt) => this.inTurn(() => this.prompt(prompt)),
       runTool: (name, input) =>
         this.inTurn(async () => {
-          const {output, denial, halt} = await runtime.runTool(name, input, channel)
+          const {output, denial, halt} = await conversation.runTool(name, input, channel)
           if (halt) throw halt
           return {text: output.text, isError: output.isError === true, denied: denial !== undefined}
         }),
-      mayRead: (file) => runtime.gate.mayRead(path.resolve(cwd, file)),
+      mayRead: (file) => conversation.mayRead(path.resolve(cwd, file)),
     }
   }
 
   private async prompt(prompt: unknown): Promise<string> {
     const input = promptInputOf(prompt)
     if (!input) throw new Error('prompt() was given no text')
-    this.outcome = await this.runtime.prompt(input, this.channel)
+    this.outcome = await this.conversation.prompt(input, this.channel)
     const {ending, text, failure = text} = this.outcome
     if (ending !== 'success') throw new Halt(ending, failure)
     return text

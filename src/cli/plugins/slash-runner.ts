@@ -5,7 +5,7 @@ import {Halt} from '../../core/events.js'
 import {formatCount} from '../../core/text.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {describeCommand} from '../../features/help/help.js'
-import type {Conversation} from '../../plugin-api.js'
+import type {Conversation as PluginConversation} from '../../plugin-api.js'
 import {ConversationLink, promptInputOf} from './conversation-link.js'
 import {supervise} from './supervisor.js'
 
@@ -15,7 +15,7 @@ export interface OclifRun {
   command: Command.Loadable
   argv: string[]
   config: Interfaces.Config
-  /** Undefined for one of this package's commands, which is given the live runtime as well. */
+  /** Undefined for one of this package's commands, which is given the live conversation as well. */
   plugin: string | undefined
   /** Its name in the table. */
   name: string
@@ -54,18 +54,18 @@ class Invocation {
     private readonly run: OclifRun,
     private readonly call: SlashCall,
   ) {
-    this.link = new ConversationLink(call.runtime, call.channel)
+    this.link = new ConversationLink(call.conversation, call.channel)
     this.label = `/${run.name}${run.plugin ? ` (plugin ${run.plugin})` : ''}`
   }
 
   async outcome(): Promise<SlashOutcome> {
     const {run, call, link} = this
-    const sessionBefore = call.runtime.session.id
+    const sessionBefore = call.conversation.session.id
     const {result, status} = await this.execute().finally(() => this.keepTextIfStopped())
     const {text} = this
     if (status !== 0)
       throw new CcError(run.plugin || !text ? `${text}\n${this.label} failed with status ${status}.`.trim() : text)
-    const outcome = {text, conversationChanged: call.runtime.session.id !== sessionBefore}
+    const outcome = {text, conversationChanged: call.conversation.session.id !== sessionBefore}
     const prompt = run.isPrompt ? promptInputOf(result) : undefined
     if (prompt) return {...outcome, prompt}
     if (!run.isPrompt || text || link.outcome) return {...outcome, outcome: link.outcome}
@@ -93,7 +93,8 @@ class Invocation {
 
   private async execute(): Promise<{result?: unknown; status: number}> {
     const {label, link, call} = this
-    const work = async (conversation: Conversation): Promise<unknown> => (await this.instantiate(conversation))._run()
+    const work = async (conversation: PluginConversation): Promise<unknown> =>
+      (await this.instantiate(conversation))._run()
     const exitCodeBefore = process.exitCode
     try {
       process.exitCode = undefined
@@ -110,16 +111,16 @@ class Invocation {
     }
   }
 
-  private async instantiate(cc: Conversation): Promise<Instance> {
+  private async instantiate(cc: PluginConversation): Promise<Instance> {
     const {command, argv, config, plugin} = this.run
-    const {runtime, channel, table, args} = this.call
+    const {conversation, channel, table, args} = this.call
     const Class = (await command.load()) as unknown as CommandClass
     const instance = new Class(argv, config)
     const parse = instance.parse.bind(instance)
     const warn = (text: string): void => this.link.channel.emit({type: 'warning', text})
     return Object.assign(instance, {
       cc,
-      ...(!plugin && {live: {runtime, channel, table, args}}),
+      ...(!plugin && {live: {conversation, channel, table, args}}),
       log: (message: unknown = '', ...values: unknown[]) =>
         instance.jsonEnabled() || this.write(`${format(message, ...values)}\n`),
       logJson: (json: unknown) => this.write(`${JSON.stringify(json, null, 2)}\n`),

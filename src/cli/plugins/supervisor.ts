@@ -3,7 +3,7 @@ import {errorCode, messageOf} from '../../core/errors.js'
 import {Halt} from '../../core/events.js'
 import type {SlashCall} from '../../engine/commands/types.js'
 import {statOf} from '../../platform/files.js'
-import type {Conversation} from '../../plugin-api.js'
+import type {Conversation as PluginConversation} from '../../plugin-api.js'
 import type {ConversationLink} from './conversation-link.js'
 import {fenced, type Sink} from './fence.js'
 
@@ -13,13 +13,13 @@ export interface Supervised {
   link: ConversationLink
   /** Takes what the plugin writes to stdout. */
   write(text: string): void
-  work(conversation: Conversation): Promise<unknown>
+  work(conversation: PluginConversation): Promise<unknown>
 }
 
 /** Runs a plugin's code, and settles even if that never does. */
 export async function supervise(
   {label, link, write, work}: Supervised,
-  {runtime, channel}: SlashCall,
+  {conversation, channel}: SlashCall,
 ): Promise<unknown> {
   channel.signal.throwIfAborted()
   const stop = new AbortController()
@@ -42,7 +42,7 @@ export async function supervise(
   const startedIn = process.cwd()
   try {
     // A plugin that was written for the shell takes its paths from the process.
-    process.chdir(runtime.project.workspace.cwd)
+    process.chdir(conversation.project.workspace.cwd)
     return await new Promise((resolve, reject) => {
       fail = reject
       fenced(sink, () => work(link.api(stop.signal))).then(resolve, reject)
@@ -53,7 +53,7 @@ export async function supervise(
     fail = (error) => {
       if (error instanceof Halt || ['EEXIT', 'ABORT_ERR'].includes(errorCode(error) ?? '')) return
       fail = () => {}
-      runtime.warn(`${label} failed after it had ended: ${messageOf(error)}`)
+      conversation.warn(`${label} failed after it had ended: ${messageOf(error)}`)
     }
     fenced(sink, () => stop.abort(new Halt('interrupted', `${label} has ended.`)))
     if (statOf(startedIn)) process.chdir(startedIn)

@@ -32,11 +32,11 @@ export default class AgentsRun extends CcCommand {
     })
   }
 
-  private async runInConversation({runtime, channel}: NonNullable<CcCommand['live']>): Promise<void> {
+  private async runInConversation({conversation, channel}: NonNullable<CcCommand['live']>): Promise<void> {
     const [type, ...words] = this.argv
     if (!type || words.length === 0)
       throw new UsageError('Name a sub-agent and a task, as in: /agents run explorer find the parser')
-    const {text, failure} = await runtime.subAgents.runAsTurn({type, prompt: words.join(' ')}, channel)
+    const {text, failure} = await conversation.delegate({type, prompt: words.join(' ')}, channel)
     if (failure !== undefined) throw new CcError(failure)
     this.log(text)
   }

@@ -13,17 +13,20 @@ export default class Goal extends GoalList {
     const [word = '-', id] = this.argv
     if (word.startsWith('-')) return super.run()
     if (!this.live) throw new UsageError(`"${word}" is not a goal command. Use set, list, show, update or close.`)
-    const {runtime, channel} = this.live
+    const {conversation, channel} = this.live
     const verb = this.argv.length <= (word.toLowerCase() === 'use' ? 2 : 1) ? word.toLowerCase() : undefined
     if (verb === 'clear') {
-      runtime.session.state.set(BOUND_GOAL, null)
+      conversation.session.state.set(BOUND_GOAL, null)
       return this.log('This conversation works toward no goal now.')
     }
     if (verb === 'assess')
-      return this.show(false, await (await import('../../features/goals/assessment.js')).assessGoal(runtime, channel))
+      return this.show(
+        false,
+        await (await import('../../features/goals/assessment.js')).assessGoal(conversation, channel),
+      )
     if (verb !== 'use') return GoalSet.prototype.run.call(this)
     const goal = this.goals.findActive(id)
-    runtime.session.state.set(BOUND_GOAL, goal.id)
+    conversation.session.state.set(BOUND_GOAL, goal.id)
     this.show(false, goal)
   }
 }

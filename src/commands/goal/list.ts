@@ -16,7 +16,7 @@ export default class GoalList extends GoalCommand {
       .list()
       .filter(({status}) => flags.all || status === 'active' || status === 'paused')
       .reverse()
-    const bound = this.live?.runtime.session.state.get(BOUND_GOAL)
+    const bound = this.live?.conversation.session.state.get(BOUND_GOAL)
     const rows = goals.map(({id, status, progress, objective}) => [
       id,
       id === bound ? `${status}, in use` : status,

@@ -13,7 +13,7 @@ export default class GoalSet extends GoalCommand {
   async run(): Promise<void> {
     const {argv, flags} = await this.parse(GoalSet)
     const goal = await this.goals.create(argv.join(' '), flags.kr ?? [])
-    this.live?.runtime.session.state.set(BOUND_GOAL, goal.id)
+    this.live?.conversation.session.state.set(BOUND_GOAL, goal.id)
     this.show(flags.json, goal)
     if (this.live && !flags.json) this.log('The model sees it from your next prompt on.')
   }

@@ -19,18 +19,18 @@ export default class Permissions extends PermissionsCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Permissions)
-    const runtime = this.live?.runtime
+    const conversation = this.live?.conversation
     if (args.mode !== undefined) {
-      if (!runtime || !isModeName(args.mode))
+      if (!conversation || !isModeName(args.mode))
         throw new UsageError(
           `"${args.mode}" is not a permissions command. Use list, add, remove, reset, mode, test, lint, denials or suggest.`,
         )
-      runtime.gate.mode = parseMode(args.mode)
+      conversation.setMode(parseMode(args.mode))
     }
     const warn = (text: string): void => void this.warn(text)
     const project = this.openAsRun({settings: flags.settings, trust: flags.trust})
-    const mode = runtime?.gate.mode ?? startingMode(project.settings, undefined, warn).mode
-    const rules = listedRules(loadRules(project, runtime?.options ?? {}, warn))
+    const mode = conversation?.mode ?? startingMode(project.settings, undefined, warn).mode
+    const rules = listedRules(loadRules(project, conversation?.options ?? {}, warn))
     const table = args.mode === undefined ? `\n${describeRules(rules, project.workspace.cwd)}` : ''
     this.report(flags.json, {mode, rules}, () => `Mode: ${mode}, with ${plural(rules.length, 'rule')}.${table}`)
   }

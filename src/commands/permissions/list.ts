@@ -16,7 +16,7 @@ export default class PermissionsList extends PermissionsCommand {
     const project = this.openAsRun({settings: flags.settings, trust: flags.trust})
     const nested = allNestedLayers(project, (error) => this.warn(messageOf(error)))
     const rules = listedRules([
-      ...loadRules(project, this.live?.runtime.options ?? {}, (text) => this.warn(text)),
+      ...loadRules(project, this.live?.conversation.options ?? {}, (text) => this.warn(text)),
       ...nestedRulesOf(nested, project),
     ])
     this.report(flags.json, rules, () => describeRules(rules, project.workspace.cwd))

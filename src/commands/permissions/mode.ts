@@ -17,14 +17,14 @@ export default class PermissionsMode extends PermissionsCommand {
   async run(): Promise<void> {
     const {args, flags} = await this.parse(PermissionsMode)
     const warn = (text: string): void => void this.warn(text)
-    const gate = this.live?.runtime.gate
+    const conversation = this.live?.conversation
     const project = this.openProject()
     const scope = scopeOf(flags)
     let stored = ''
     if (args.mode !== undefined) {
-      if (!gate && !scope)
+      if (!conversation && !scope)
         throw new UsageError('Add --local, --project or --user to store the mode. For one run, use --permission-mode.')
-      if (gate) gate.mode = parseMode(args.mode)
+      conversation?.setMode(parseMode(args.mode))
       if (scope) {
         const {mode, neverAsks} = startingMode(project.settings, args.mode, warn)
         const value = neverAsks ? 'dontAsk' : mode
@@ -32,7 +32,7 @@ export default class PermissionsMode extends PermissionsCommand {
         stored = `Stored ${value} in ${displayPath(file, project.workspace.cwd)}.\n`
       }
     }
-    const mode = gate?.mode ?? startingMode(this.openAsRun().settings, undefined, warn).mode
+    const mode = conversation?.mode ?? startingMode(this.openAsRun().settings, undefined, warn).mode
     this.report(flags.json, {mode}, () => `${stored}Mode: ${mode}.`)
   }
 }

@@ -33,17 +33,17 @@ export default class PermissionsTest extends PermissionsCommand {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(PermissionsTest)
-    const runtime = this.live?.runtime
+    const conversation = this.live?.conversation
     const given = runOptionsOf(flags, this.config)
     const project = this.openAsRun({settings: given.settings, trust: given.trust, addDirs: given.addDirs})
-    const checkpoints = runtime?.checkpoints ?? createCheckpointer(project, {})
+    const checkpoints = conversation?.checkpoints ?? createCheckpointer(project, {})
     const gate = createGate(project, {
-      permissionMode: given.permissionMode ?? runtime?.gate.mode,
-      allowedTools: given.allowedTools ?? runtime?.options.allowedTools,
-      disallowedTools: given.disallowedTools ?? runtime?.options.disallowedTools,
-      mcpConfig: runtime?.options.mcpConfig,
+      permissionMode: given.permissionMode ?? conversation?.mode,
+      allowedTools: given.allowedTools ?? conversation?.options.allowedTools,
+      disallowedTools: given.disallowedTools ?? conversation?.options.disallowedTools,
+      mcpConfig: conversation?.options.mcpConfig,
       interactive: !flags.headless,
-      sandboxed: sandboxChoice(project, {sandbox: given.sandbox ?? runtime?.options.sandbox}).lifts,
+      sandboxed: sandboxChoice(project, {sandbox: given.sandbox ?? conversation?.options.sandbox}).lifts,
       canRestore: (path) => checkpoints.canRestore(path),
       warn: (text) => this.warn(text),
     })

@@ -2,8 +2,6 @@ import {type Definition, loadDefinitions, summaryOf} from '../../config/definiti
 import {numberField, stringField, toolListField} from '../../config/frontmatter.js'
 import type {Project} from '../../config/project.js'
 import {messageOf, UsageError} from '../../core/errors.js'
-import type {Extension} from '../../core/extension.js'
-import {oncePerText} from '../../core/once.js'
 import {type Mode, stricterMode} from '../../core/permissions.js'
 import {EFFORTS, type Thinking} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
@@ -11,10 +9,8 @@ import {namesTool} from '../../core/tool-names.js'
 import {parseMode} from '../permissions/gate.js'
 import {type ModelChoice, modelNamed} from '../providers/open.js'
 import {TurnLimit} from './budget.js'
-import type {Role} from './factory.js'
+import type {Role} from './role.js'
 
-/** The most that the list of sub-agent types adds to a conversation. */
-const MAX_LISTING_LENGTH = 6000
 const UNSUPPORTED_FIELDS = ['hooks', 'mcpservers', 'isolation', 'skills']
 
 /** A kind of sub-agent. Every part can only narrow what its parent may do. */
@@ -111,31 +107,14 @@ export function findAgentType(project: Project, name: string, warn: (text: strin
 export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice): Role {
   const names = (entries: string[], tool: string): boolean =>
     entries.some((entry) => namesTool(entry.replace(/\(.*/s, ''), tool))
-  const {ceiling} = role.circumstances
+  const {ceiling} = role.scope
   return {
     ...role,
     model: type.model === undefined ? role.model : modelNamed({...choice, model: role.model}, type.model),
     thinking: type.effort ? {...role.thinking, effort: type.effort} : role.thinking,
     turns: new TurnLimit(type.maxTurns, role.turns),
-    circumstances: {...role.circumstances, ceiling: type.ceiling ? stricterMode(type.ceiling, ceiling) : ceiling},
+    scope: {...role.scope, ceiling: type.ceiling ? stricterMode(type.ceiling, ceiling) : ceiling},
     flags: {...role.flags, systemPrompt: type.instructions ?? role.flags.systemPrompt},
     mayUse: (tool) => role.mayUse(tool) && names(type.tools ?? ['*'], tool) && !names(type.disallowedTools ?? [], tool),
-  }
-}
-
-/** Tells the model of the user's own types; the tool's description names the built-in ones. */
-export function agentTypesExtension(project: Project, warn: (text: string) => void): Extension {
-  const warnOnce = oncePerText(warn)
-  return {
-    facts() {
-      const {types, problems} = listAgentTypes(project)
-      for (const problem of problems) warnOnce(problem)
-      const own = types.filter(({source}) => source !== 'builtin')
-      const share = Math.max(20, Math.floor(MAX_LISTING_LENGTH / own.length))
-      const lines = own.map(
-        ({name, description}) => `- ${oneLine(`${name}: ${description}`, Math.max(share, name.length + 2))}`,
-      )
-      return {'sub-agent types': own.length > 0 ? ['More types for spawn_sub_agent:', ...lines].join('\n') : undefined}
-    },
   }
 }

@@ -1,13 +1,13 @@
 import type {Prefix} from '../../core/entries.js'
-import {CcError, messageOf} from '../../core/errors.js'
-import {type AgentEvent, type Channel, Halt, type Outcome} from '../../core/events.js'
+import {CcError} from '../../core/errors.js'
+import {type AgentEvent, type Channel, failedOutcome, Halt, type Outcome} from '../../core/events.js'
 import type {HookOutcome} from '../../core/hooks.js'
 import {type Content, reminderBlock, textBlock, textOf, toolCallsOf} from '../../core/messages.js'
 import {ProviderError, type Thinking} from '../../core/provider.js'
 import type {Session} from '../sessions/session.js'
 import type {Briefing} from './briefing.js'
 import type {TurnLimit} from './budget.js'
-import {callModel, type Payer, type Reply} from './model-call.js'
+import {callModel, type ModelAccess, type Reply} from './model-call.js'
 import type {Pipeline} from './pipeline.js'
 import {ToolRounds} from './tool-round.js'
 
@@ -18,7 +18,7 @@ export interface AgentParts {
   session: Session
   briefing: Briefing
   pipeline: Pipeline
-  payer: Payer
+  access: ModelAccess
   turns: TurnLimit
   model: string
   thinking: Thinking
@@ -33,14 +33,6 @@ export interface AgentPrompt {
   typed?: string
   /** Told the id of the prompt's entry, before any request. */
   onLogged?(entryId: string): void
-}
-
-/** How work ended that threw `error`. An abort's reason outranks whatever the abort broke. */
-export function failedOutcome(error: unknown, signal: AbortSignal, text = ''): Outcome {
-  const cause: unknown = signal.aborted ? signal.reason : error
-  if (cause instanceof Halt) return {ending: cause.ending, text, failure: cause.message}
-  if (signal.aborted) return {ending: 'interrupted', text, failure: 'Interrupted.'}
-  return {ending: 'error', text, failure: messageOf(error)}
 }
 
 /** The one loop: ask the model, run its tools, and go round until it stops or a limit does. */
@@ -118,18 +110,18 @@ export class Agent {
 
   /** What was shown of an interrupted reply stays in the conversation. */
   private async request({system, tools}: Prefix, channel: Channel): Promise<Reply> {
-    const {session, payer, model, thinking} = this.parts
+    const {session, access, model, thinking} = this.parts
     let shown = ''
     const emit = (event: AgentEvent): void => {
       if (event.type === 'text') shown += event.text
       channel.emit(event)
     }
     try {
-      return await callModel(payer, {model, system, tools, messages: session.messages, thinking}, {...channel, emit})
+      return await callModel(access, {model, system, tools, messages: session.messages, thinking}, {...channel, emit})
     } catch (error) {
       if (channel.signal.aborted && shown.trim() !== '') {
         const content = [textBlock(`${shown} [interrupted]`)]
-        session.append({type: 'message', message: {role: 'assistant', content, provider: payer.provider.name, model}})
+        session.append({type: 'message', message: {role: 'assistant', content, provider: access.provider.name, model}})
         this.lastText = shown
       }
       throw error

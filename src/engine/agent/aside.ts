@@ -1,21 +1,22 @@
 import type {Channel} from '../../core/events.js'
 import {textBlock} from '../../core/messages.js'
-import type {Runtime} from '../conversation.js'
+import type {Thinking} from '../../core/provider.js'
 import {History} from '../sessions/history.js'
-import {callModel, type Reply} from './model-call.js'
+import type {Session} from '../sessions/session.js'
+import {callModel, type ModelAccess, type Reply} from './model-call.js'
 
-/**
- * Asks the model about the conversation without adding to it, behind its own prefix so that the prompt cache serves it.
- * `purpose` names the request in the cost report.
- */
-export function askAside(runtime: Runtime, purpose: string, question: string, channel: Channel): Promise<Reply> {
-  const {session, models} = runtime
+/** Asks the model about a session without adding to it, behind the session's prefix so that the prompt cache serves it. */
+export function askAside(
+  access: ModelAccess,
+  {session, model, thinking}: {session: Session; model: string; thinking: Thinking},
+  question: string,
+  channel: Channel,
+): Promise<Reply> {
   const {system = '', tools = []} = session.branch.entries.findLast((entry) => entry.type === 'prefix')?.prefix ?? {}
   const history = new History([...session.messages, {role: 'user', content: [textBlock(question)]}])
   const {messages} = session.branch.prefix ? history : history.withoutThinking()
   const emit: Channel['emit'] = (event) => {
     if (!['text', 'thinking', 'reply'].includes(event.type)) channel.emit(event)
   }
-  const request = {model: models.choice.model, system, tools, messages, thinking: models.thinking}
-  return callModel(runtime.payer(purpose), request, {...channel, emit})
+  return callModel(access, {model, system, tools, messages, thinking}, {...channel, emit})
 }

@@ -1,111 +1,118 @@
+import type {Project} from '../../config/project.js'
+import type {Checkpointer} from '../../core/checkpoints.js'
 import type {Prefix} from '../../core/entries.js'
-import type {Facts} from '../../core/extension.js'
-import {type Circumstances, stricterMode} from '../../core/permissions.js'
-import type {Thinking} from '../../core/provider.js'
+import type {Channel, Outcome} from '../../core/events.js'
+import type {Extension, Facts} from '../../core/extension.js'
+import {type Gate, stricterMode} from '../../core/permissions.js'
 import type {Tool} from '../../core/tool.js'
-import {searchSessionsTool} from '../../features/sessions/tools.js'
-import {spawnSubAgentTool} from '../../features/sub-agents/tools.js'
-import {makeRoom} from '../context/compactor.js'
-import type {Runtime} from '../conversation.js'
-import type {Session} from '../sessions/session.js'
+import type {Compactor} from '../context/compactor.js'
+import type {CurrentSession} from '../sessions/current.js'
 import {Agent} from './agent.js'
 import {Briefing} from './briefing.js'
-import type {TurnLimit} from './budget.js'
 import {PLANNING_FACT, surroundings} from './facts.js'
+import type {ModelAccess} from './model-call.js'
 import {Pipeline} from './pipeline.js'
+import type {Role} from './role.js'
 import {SYSTEM_PROMPT} from './system-prompt.js'
 
-/** What sets one agent apart from the others of its run. */
-export interface Role {
-  session: Session
-  model: string
-  thinking: Thinking
-  turns: TurnLimit
-  circumstances: Circumstances
-  flags: Prefix['flags']
-  /** 0 for the agent that the user talks to. */
-  depth: number
-  subAgent?: string
-  /** Narrows the run's tools. */
-  mayUse(tool: string): boolean
+/** What the features add to one conversation. */
+export interface Contributions {
+  tools: readonly Tool[]
+  extensions: readonly Extension[]
 }
 
-async function everyTool(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Tool[]> {
-  const spawn = spawnSubAgentTool((task, context) => runtime.subAgents.run(task, context, role))
-  const added = await Promise.all(runtime.extensions.map((extension) => extension.tools?.(signal) ?? []))
-  const search = searchSessionsTool(() => runtime.sessions.list('project').filter(({id}) => id !== runtime.session.id))
-  return [...runtime.toolbox.tools, spawn, search, ...added.flat()]
+export interface AgentFactoryParts {
+  project: Project
+  interactive: boolean
+  gate: Gate
+  checkpoints: Checkpointer
+  current: CurrentSession
+  compactor: Compactor
+  contributions(): Contributions
+  /** `subAgent` names a request that is not the main agent's own. */
+  modelAccess(subAgent?: string): ModelAccess
+  runSubAgent(task: {type: string; prompt: string}, channel: Channel & {callId: string}, parent: Role): Promise<Outcome>
 }
 
-export function pipelineFor(runtime: Runtime, role: Role, tools: readonly Tool[], withheld: string[] = []): Pipeline {
-  const {gate, checkpoints, extensions, project} = runtime
-  return new Pipeline({
-    tools,
-    withheld,
-    gate,
-    checkpoints,
-    extensions,
-    workspace: () => project.workspace,
-    state: role.session.state,
-    circumstances: role.circumstances,
-    runHook: (event, channel) => runtime.runHook(event, channel),
-    recordDenial: (denial) => void runtime.session.append({type: 'denial', denial}),
-  })
-}
+/** Builds the agent, or only the tool pipeline, for a role. */
+export class AgentFactory {
+  constructor(private readonly parts: AgentFactoryParts) {}
 
-/** The tools that an agent is offered, and the pipeline that runs them. */
-export async function equip(
-  runtime: Runtime,
-  role: Role,
-  signal?: AbortSignal,
-): Promise<{tools: Tool[]; pipeline: Pipeline}> {
-  const all = await everyTool(runtime, role, signal)
-  const isOffered = ({name}: Tool): boolean => runtime.gate.offers(name) && role.mayUse(name)
-  const offered = all.filter(isOffered)
-  const hasServers = offered.some(({server}) => server !== undefined)
-  const tools = hasServers ? (await import('../../features/mcp/tools/on-demand.js')).foldLargeServers(offered) : offered
-  const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
-  return {tools, pipeline: pipelineFor(runtime, role, [...new Set([...tools, ...offered])], withheld)}
-}
+  async agentFor(role: Role, signal?: AbortSignal): Promise<Agent> {
+    const {current, compactor, modelAccess} = this.parts
+    const {session, model, thinking, turns, flags, subAgent} = role
+    const {tools, pipeline} = await this.toolsFor(role, signal)
+    const briefing = new Briefing({
+      session,
+      tools,
+      flags,
+      system: (stored) => this.systemPrompt(stored),
+      facts: () => this.factsFor(role),
+    })
+    return new Agent({
+      session,
+      model,
+      thinking,
+      turns,
+      briefing,
+      pipeline,
+      access: modelAccess(subAgent),
+      makeRoom: (overflowed, channel) => compactor.makeRoom(role, overflowed, channel),
+      runStopHook: (active, lastMessage, channel) =>
+        current.runHook(
+          subAgent === undefined
+            ? {name: 'Stop', active, lastMessage}
+            : {name: 'SubagentStop', active, lastMessage, agentId: session.id, agentType: subAgent},
+          channel,
+        ),
+    })
+  }
 
-export async function systemPrompt(runtime: Runtime, flags: Prefix['flags']): Promise<string> {
-  const sections = await Promise.all(runtime.extensions.map((extension) => extension.system?.()))
-  return [flags.systemPrompt ?? SYSTEM_PROMPT, ...sections, flags.appendSystemPrompt].filter(Boolean).join('\n\n')
-}
+  /** The tools that an agent is offered, and the pipeline that runs them. */
+  async toolsFor(role: Role, signal?: AbortSignal): Promise<{tools: Tool[]; pipeline: Pipeline}> {
+    const {tools: registered, extensions} = this.parts.contributions()
+    const added = await Promise.all(extensions.map((extension) => extension.tools?.(signal) ?? []))
+    const all = [...registered, ...added.flat()]
+    const isOffered = ({name}: Tool): boolean => this.parts.gate.offers(name) && role.mayUse(name)
+    const offered = all.filter(isOffered)
+    let tools = offered
+    for (const extension of extensions) tools = (await extension.arrangeTools?.(tools)) ?? tools
+    const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
+    return {tools, pipeline: this.pipeline(role, [...new Set([...tools, ...offered])], withheld)}
+  }
 
-async function factsFor(runtime: Runtime, role: Role): Promise<Facts> {
-  const {project, gate, options, extensions} = runtime
-  const mode = stricterMode(gate.mode, role.circumstances.ceiling)
-  const added = await Promise.all(extensions.map((extension) => extension.facts?.(role.session.state)))
-  const planning = gate.mode === 'plan' && role.depth === 0 ? PLANNING_FACT : undefined
-  return Object.assign(surroundings(project.workspace, mode, options.interactive === true), {planning}, ...added)
-}
+  /** For calls made on the user's behalf. It has every registered tool, and waits for no server. */
+  ownPipeline(role: Role): Pipeline {
+    return this.pipeline(role, this.parts.contributions().tools, [])
+  }
 
-export async function assembleAgent(runtime: Runtime, role: Role, signal?: AbortSignal): Promise<Agent> {
-  const {session, model, thinking, turns, flags, subAgent} = role
-  const {tools, pipeline} = await equip(runtime, role, signal)
-  const briefing = new Briefing({
-    session,
-    tools,
-    flags,
-    system: (current) => systemPrompt(runtime, current),
-    facts: () => factsFor(runtime, role),
-  })
-  return new Agent({
-    session,
-    model,
-    thinking,
-    turns,
-    briefing,
-    pipeline,
-    payer: runtime.payer(subAgent),
-    makeRoom: (overflowed, channel) => makeRoom(runtime, role, overflowed, channel),
-    runStopHook: (active, lastMessage, channel) =>
-      runtime.runHook(
-        subAgent === undefined
-          ? {name: 'Stop', active, lastMessage}
-          : {name: 'SubagentStop', active, lastMessage, agentId: session.id, agentType: subAgent},
-        channel,
-      ),
-  })
+  async systemPrompt(flags: Prefix['flags']): Promise<string> {
+    const sections = await Promise.all(this.parts.contributions().extensions.map((extension) => extension.system?.()))
+    return [flags.systemPrompt ?? SYSTEM_PROMPT, ...sections, flags.appendSystemPrompt].filter(Boolean).join('\n\n')
+  }
+
+  private pipeline(role: Role, tools: readonly Tool[], withheld: string[]): Pipeline {
+    const {gate, checkpoints, project, current, contributions, runSubAgent} = this.parts
+    return new Pipeline({
+      tools,
+      withheld,
+      gate,
+      checkpoints,
+      extensions: contributions().extensions,
+      workspace: () => project.workspace,
+      state: role.session.state,
+      scope: role.scope,
+      runHook: (event, channel) => current.runHook(event, channel),
+      runSubAgent: (task, channel) => runSubAgent(task, channel, role),
+      recordDenial: (denial) => void current.session.append({type: 'denial', denial}),
+    })
+  }
+
+  private async factsFor(role: Role): Promise<Facts> {
+    const {project, gate, interactive, contributions} = this.parts
+    const mode = stricterMode(gate.mode, role.scope.ceiling)
+    const added = await Promise.all(contributions().extensions.map((each) => each.facts?.(role.session.state)))
+    const planning = gate.mode === 'plan' && role.depth === 0 ? PLANNING_FACT : undefined
+    return Object.assign(surroundings(project.workspace, mode, interactive), {planning}, ...added)
+  }
 }

@@ -6,22 +6,26 @@ import type {Budget} from './budget.js'
 
 export type Reply = Extract<ProviderEvent, {type: 'reply'}>
 
-export interface Payer {
+export interface ModelAccess {
   provider: Provider
   budget: Budget
   recordUsage(record: UsageRecord): void
 }
 
 /** The one way to make a paid request: the budget is asked before every attempt, and every attempt is logged. */
-export async function callModel(payer: Payer, request: Omit<ModelRequest, 'signal'>, channel: Channel): Promise<Reply> {
-  const {provider, budget} = payer
+export async function callModel(
+  access: ModelAccess,
+  request: Omit<ModelRequest, 'signal'>,
+  channel: Channel,
+): Promise<Reply> {
+  const {provider, budget} = access
   channel.signal.throwIfAborted()
   await budget.admit(provider.name, request.model)
   channel.emit({type: 'request', model: request.model})
   let reply: Reply | undefined
   for await (const event of provider.stream({...request, signal: channel.signal})) {
     if (event.type === 'usage') {
-      payer.recordUsage(event.record)
+      access.recordUsage(event.record)
       channel.emit({...event, costUsd: await budget.charge(event.record)})
       continue
     }

@@ -1,10 +1,10 @@
 import type {Checkpointer} from '../../core/checkpoints.js'
 import {messageOf} from '../../core/errors.js'
-import {type Channel, Halt} from '../../core/events.js'
+import {type Channel, Halt, type Outcome} from '../../core/events.js'
 import type {Extension} from '../../core/extension.js'
 import type {Workspace} from '../../core/host.js'
 import type {ToolCall} from '../../core/messages.js'
-import type {Circumstances, Denial, Gate, Verdict} from '../../core/permissions.js'
+import type {CallScope, Denial, Gate, Verdict} from '../../core/permissions.js'
 import {clip, oneLine} from '../../core/text.js'
 import {type Effect, mayWrite, type Tool, type ToolContext, type ToolOutput, type ToolState} from '../../core/tool.js'
 import {Refusal, type RunHook, refusalOf, seekApproval, TRY_ANOTHER_WAY} from './permit.js'
@@ -17,10 +17,11 @@ export interface PipelineParts {
   workspace(): Workspace
   state: ToolState
   gate: Gate
-  circumstances: Circumstances
+  scope: CallScope
   runHook: RunHook
   checkpoints: Checkpointer
   extensions: readonly Extension[]
+  runSubAgent(task: {type: string; prompt: string}, channel: Channel & {callId: string}): Promise<Outcome>
   recordDenial(denial: Denial): void
 }
 
@@ -89,8 +90,8 @@ export class Pipeline {
     if (before.updatedInput) checked = await this.check({...asked, input: before.updatedInput})
     const {call, effects} = checked
 
-    const circumstances = {...this.parts.circumstances, hookAllowed: before.permission?.decision === 'allow'}
-    let verdict = await gate.judge({tool: call.name, input: call.input, effects}, circumstances)
+    const scope = {...this.parts.scope, hookAllowed: before.permission?.decision === 'allow'}
+    let verdict = await gate.judge({tool: call.name, input: call.input, effects}, scope)
     if (verdict.decision === 'allow' && before.permission?.decision === 'ask')
       verdict = {
         ...verdict,
@@ -187,16 +188,17 @@ export class Pipeline {
   }
 
   private contextFor(call: ToolCall, channel: Channel): ToolContext {
-    const {gate, state, circumstances} = this.parts
+    const {gate, state, scope} = this.parts
     return {
       ...channel,
       callId: call.id,
       workspace: this.parts.workspace(),
       state,
+      runSubAgent: (task) => this.parts.runSubAgent(task, {...channel, callId: call.id}),
       mayRead: (path) => gate.mayRead(path),
       async allows(effect, {approved} = {approved: false}) {
         const asked = {tool: call.name, input: {}, effects: [effect]}
-        return (await gate.judge(asked, {...circumstances, hookAllowed: approved})).decision === 'allow'
+        return (await gate.judge(asked, {...scope, hookAllowed: approved})).decision === 'allow'
       },
     }
   }

@@ -1,10 +1,14 @@
+import type {Project} from '../../config/project.js'
 import type {Approver} from '../../core/approver.js'
 import {CcError} from '../../core/errors.js'
 import type {Channel, Ending, Outcome} from '../../core/events.js'
-import {type Message, reminderBlock, textBlock} from '../../core/messages.js'
-import type {Runtime} from '../conversation.js'
+import {textBlock} from '../../core/messages.js'
+import type {RunOptions} from '../../core/run-options.js'
+import type {Models} from '../providers/selection.js'
+import type {CurrentSession} from '../sessions/current.js'
 import {type AgentType, findAgentType, narrowedTo} from './agent-types.js'
-import {assembleAgent, type Role} from './factory.js'
+import type {AgentFactory} from './factory.js'
+import type {Role} from './role.js'
 import {SUB_AGENT_PROMPT} from './system-prompt.js'
 
 export const MAX_SUB_AGENT_DEPTH = 2
@@ -27,27 +31,31 @@ export interface SubAgentRecord {
   status: 'running' | Ending
 }
 
-/** Starts the sub-agents of a run, each in a conversation of its own, and keeps a list of them. */
+export interface SubAgentsParts {
+  project: Project
+  options: Pick<RunOptions, 'appendSystemPrompt'>
+  models: Models
+  current: CurrentSession
+  factory: AgentFactory
+}
+
+/** Starts the sub-agents of a conversation, each in a session of its own, and keeps a list of them. */
 export class SubAgents {
   readonly records: SubAgentRecord[] = []
   private started = 0
   private lastQuestion: Promise<unknown> = Promise.resolve()
 
-  constructor(private readonly runtime: Runtime) {}
+  constructor(private readonly parts: SubAgentsParts) {}
 
-  startCounting(): void {
+  resetLimit(): void {
     this.started = 0
   }
 
   /** `callId` ties the child's events to the tool call that started it. */
-  async run(
-    task: SubAgentTask,
-    channel: Channel & {callId?: string},
-    parent = this.runtime.mainRole(),
-  ): Promise<Outcome> {
-    const {runtime} = this
+  async run(task: SubAgentTask, channel: Channel & {callId?: string}, parent: Role): Promise<Outcome> {
+    const {project, factory} = this.parts
     const warn = (text: string): void => channel.emit({type: 'warning', text})
-    const type = typeof task.type === 'string' ? findAgentType(runtime.project, task.type, warn) : task.type
+    const type = typeof task.type === 'string' ? findAgentType(project, task.type, warn) : task.type
     if (++this.started > MAX_SUB_AGENTS_PER_PROMPT)
       throw new CcError(
         `One prompt may start ${MAX_SUB_AGENTS_PER_PROMPT} sub-agents. Do the rest of the work yourself.`,
@@ -56,7 +64,7 @@ export class SubAgents {
     const record = this.remember({id: role.session.id, type: type.name, prompt: task.prompt, depth: role.depth})
     const subAgent = {name: type.name, callId: channel.callId ?? record.id}
     try {
-      const agent = await assembleAgent(runtime, role)
+      const agent = await factory.agentFor(role)
       const outcome = await agent.run(
         {content: [textBlock(task.prompt)], typed: task.prompt},
         {
@@ -75,37 +83,19 @@ export class SubAgents {
     }
   }
 
-  /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
-  async runAsTurn(task: {type: string; prompt: string}, channel: Channel): Promise<Outcome> {
-    const {session, checkpoints, project} = this.runtime
-    const type = findAgentType(project, task.type, (text) => channel.emit({type: 'warning', text}))
-    const prompt = `/agents run ${task.type} ${task.prompt}`
-    const told = (text: string): Message => ({role: 'user', content: [reminderBlock('sub-agent', text)]})
-    const message = told(`The user gave the sub-agent "${type.name}" this job, so it is not yours: ${task.prompt}`)
-    checkpoints.startTurn({
-      sessionId: session.id,
-      entryId: session.append({type: 'message', message, prompt}).id,
-      prompt,
-    })
-    this.runtime.startCountingTurns()
-    const outcome = await this.run({...task, type}, channel)
-    session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
-    return outcome
-  }
-
   private childRole(type: AgentType, parent: Role): Role {
-    const {session, project, models} = this.runtime
+    const {current, project, models, options} = this.parts
     const narrowed = narrowedTo(type, parent, models.choice)
     const depth = parent.depth + 1
     const withheld = depth < MAX_SUB_AGENT_DEPTH ? ['ask_user_question'] : ['ask_user_question', 'spawn_sub_agent']
     return {
       ...narrowed,
-      session: session.forSubAgent(project.workspace.cwd),
+      session: current.session.forSubAgent(project.workspace.cwd),
       depth,
       subAgent: type.name,
       flags: {
         systemPrompt: type.instructions,
-        appendSystemPrompt: [this.runtime.options.appendSystemPrompt, SUB_AGENT_PROMPT].filter(Boolean).join('\n\n'),
+        appendSystemPrompt: [options.appendSystemPrompt, SUB_AGENT_PROMPT].filter(Boolean).join('\n\n'),
       },
       mayUse: (tool) => narrowed.mayUse(tool) && !withheld.includes(tool),
     }

@@ -1,7 +1,7 @@
 import fuzzysort from 'fuzzysort'
 import {splitArguments} from '../../config/placeholders.js'
 import {nameKey, parseSlashLine, quoteArgument} from '../../core/slash-line.js'
-import type {Runtime} from '../conversation.js'
+import type {Conversation} from '../conversation.js'
 import type {Completion, SlashCommand, SlashTable} from './types.js'
 
 const MAX_FUZZY_MATCHES = 50
@@ -31,14 +31,14 @@ function completeName(table: SlashTable, typed: string): Completion[] {
     .map(({value, description}) => ({value: `/${value}`, description}))
 }
 
-export async function complete(table: SlashTable, line: string, runtime: Runtime): Promise<Completion[]> {
+export async function complete(table: SlashTable, line: string, conversation: Conversation): Promise<Completion[]> {
   const parsed = parseSlashLine(line)
   if (!parsed) return []
   const startsWord = /\s$/.test(line)
   if (parsed.args === '' && !startsWord) return completeName(table, parsed.name)
   const words = [...splitArguments(parsed.args), ...(startsWord ? [''] : [])]
   try {
-    const candidates = (await table.find(parsed.name)?.complete?.(words, runtime, table)) ?? []
+    const candidates = (await table.find(parsed.name)?.complete?.(words, conversation, table)) ?? []
     return match(words.at(-1) ?? '', candidates)
       .flat()
       .map((each) => ({...each, value: quoteArgument(each.value)}))

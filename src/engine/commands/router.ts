@@ -1,28 +1,46 @@
-import type {Channel, Outcome} from '../../core/events.js'
+import type {CommandTable, SlashOutcome} from '../../core/commands.js'
+import type {Channel} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
-import type {Runtime} from '../conversation.js'
-import type {SlashTable} from './types.js'
+import {shortcutOf} from '../../core/slash-line.js'
+import type {ToolOutput} from '../../core/tool.js'
 
-/** Only `typed` is read for slash commands and `@path`; `piped` is text. */
-export interface Request extends Pick<PromptInput, 'images' | 'imageData' | 'reminders'> {
+/** What a user sent. Only `typed` is read for commands and `@path`; `piped` is text. */
+export interface Line extends Pick<PromptInput, 'images' | 'imageData' | 'reminders' | 'references'> {
   typed: string
   piped?: string
+  /** As in the REPL, `! command` runs in the shell and `# note` is remembered. */
+  shortcuts?: boolean
+}
+
+/** What a line came to. For plain text, that is only a prompt. */
+export interface Routed extends SlashOutcome {
+  shellOutput?: ToolOutput
+}
+
+export interface Routes {
+  commands(): Promise<CommandTable>
+  runShell(command: string): Promise<ToolOutput>
+  remember(note: string): Promise<string>
 }
 
 const joined = (...parts: (string | undefined)[]): string => parts.filter((part) => part?.trim()).join('\n\n')
 
-/** What a request comes to: a prompt to send, or the outcome of a command. `isLocal` if no model had a part in it. */
-export async function workOf(
-  {typed, piped, ...extras}: Request,
-  {runtime, channel, table}: {runtime: Runtime; channel: Channel; table(): Promise<SlashTable>},
-): Promise<PromptInput | (Outcome & {isLocal?: true})> {
-  const commands = typed.trimStart().startsWith('/') ? await table() : undefined
-  if (!commands?.isCommand(typed)) return {...extras, text: joined(typed, piped), references: typed}
+/** Sends a line where it belongs: to the shell, the notes, a command or the model. */
+export async function route(line: Line, routes: Routes, channel: Channel): Promise<Routed> {
+  const {typed, piped, shortcuts, references = typed, ...attached} = line
+  const shortcut = shortcuts ? shortcutOf(typed) : undefined
+  if (shortcut === 'note') return {text: await routes.remember(typed.slice(1))}
+  if (shortcut === 'shell') {
+    const command = typed.slice(1).trim()
+    if (command === '') return {text: 'Type a command after the !, as in: ! git status'}
+    return {shellOutput: await routes.runShell(command)}
+  }
+  const table = typed.trimStart().startsWith('/') ? await routes.commands() : undefined
+  if (!table?.isCommand(typed)) return {prompt: {...attached, text: joined(typed, piped), references}}
 
-  const {text = '', prompt, outcome} = await commands.run(typed, runtime, channel)
-  if (outcome) return {...outcome, text: text || outcome.text}
-  if (!prompt) return {ending: 'success', text, isLocal: true}
-  if (text) channel.emit({type: 'notice', text})
-  const reminders = [...(prompt.reminders ?? []), ...(extras.reminders ?? [])]
-  return {...extras, ...prompt, reminders, text: joined(prompt.text, piped)}
+  const result = await table.run(typed, channel)
+  const {prompt} = result
+  if (!prompt) return result
+  const reminders = [...(prompt.reminders ?? []), ...(attached.reminders ?? [])]
+  return {...result, prompt: {...attached, ...prompt, reminders, text: joined(prompt.text, piped)}}
 }

@@ -17,19 +17,20 @@ import type {Workspace} from '../../core/host.js'
 import {oncePerText} from '../../core/once.js'
 import {nameKey, parseSlashLine} from '../../core/slash-line.js'
 import {type MarkdownCommands, markdownCommands} from '../../features/macros/markdown.js'
-import type {Connections} from '../../features/mcp/connections.js'
+import {connectionsOf} from '../../features/mcp/index.js'
 import {mcpPromptCommands} from '../../features/mcp/prompt-commands.js'
 import {statOf} from '../../platform/files.js'
 import {upgradeNotice} from '../../platform/upgrade.js'
 import {builtInCommands} from '../../slash/builtins/index.js'
-import type {Runtime} from '../conversation.js'
+import type {Conversation} from '../conversation.js'
 import {Names} from './names.js'
 import type {Completion, SlashCommand, SlashOutcome, SlashTable} from './types.js'
 
 export interface SlashSources {
   config: Interfaces.Config
   project: Project
-  connections?: Connections
+  /** Without one, commands can only be listed. */
+  conversation?: Conversation
   warn(text: string): void
 }
 
@@ -66,27 +67,28 @@ class Table implements SlashTable {
     return COULD_BE_NAME.test(name) && !(args !== '' && fs.existsSync(`/${name}`))
   }
 
-  async run(line: string, runtime: Runtime, channel: Channel): Promise<SlashOutcome> {
+  async run(line: string, channel: Channel): Promise<SlashOutcome> {
+    const conversation = this.sources.conversation as Conversation
     const {name = '', args = ''} = parseSlashLine(line) ?? {}
     const known = this.find(name || 'help')
     const command = known && !this.isStale(known) ? known : await this.findLate(name)
-    if (command.terminalOnly && !runtime.options.interactive)
+    if (command.terminalOnly && !conversation.options.interactive)
       throw new UsageError(`/${command.name} needs a terminal. Start "cc agent" without -p, and type it there.`)
     if (args === '' && command.argumentPrompt) {
       // A script must not take the reminder for a result.
-      if (!runtime.options.interactive) throw new UsageError(command.argumentPrompt)
+      if (!conversation.options.interactive) throw new UsageError(command.argumentPrompt)
       return {text: command.argumentPrompt}
     }
     const handler = await command.load().catch((error: unknown) => {
       const notice = upgradeNotice(this.sources.project.host)
       throw notice ? new CcError(notice) : error
     })
-    const outcome = await handler({args, words: splitArguments(args), runtime, channel, table: this})
+    const outcome = await handler({args, words: splitArguments(args), conversation, channel, table: this})
     return outcome.prompt ? {...outcome, prompt: {typed: line.trim(), ...outcome.prompt}} : outcome
   }
 
-  async complete(line: string, runtime: Runtime): Promise<Completion[]> {
-    return (await import('./complete.js')).complete(this, line, runtime)
+  async complete(line: string): Promise<Completion[]> {
+    return (await import('./complete.js')).complete(this, line, this.sources.conversation as Conversation)
   }
 
   problems(): string[] {
@@ -122,7 +124,7 @@ class Table implements SlashTable {
 
   /** The file may have been saved since the table was read, or the server may still be connecting. */
   private async findLate(name: string): Promise<SlashCommand> {
-    if (nameKey(name).startsWith('mcp__')) await this.sources.connections?.tools?.()
+    if (nameKey(name).startsWith('mcp__')) await this.sources.conversation?.use(connectionsOf).tools?.()
     await this.reload()
     const command = this.find(name)
     if (command) return command
@@ -139,7 +141,7 @@ class Table implements SlashTable {
   }
 
   private names(): Names {
-    const {connections} = this.sources
+    const connections = this.sources.conversation?.use(connectionsOf)
     const files = this.markdown()
     const fromServers = connections ? mcpPromptCommands(connections) : []
     const prompts = fromServers.map(({name}) => name).join()

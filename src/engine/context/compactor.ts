@@ -1,5 +1,8 @@
+import type {Project} from '../../config/project.js'
+import {CcError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
-import type {Runtime} from '../conversation.js'
+import type {HookEvent, HookOutcome} from '../../core/hooks.js'
+import type {Message} from '../../core/messages.js'
 import type {Session} from '../sessions/session.js'
 import {AUTO_COMPACT} from './settings.js'
 
@@ -7,37 +10,91 @@ import {AUTO_COMPACT} from './settings.js'
 const COMPACT_AT = 0.8
 const FIT_IN = 0.6
 
-/** How many tokens of history a window has room for after a compaction. */
-export function roomIn(window: number, {branch}: Session): number {
-  const {contextTokens, prefixTokens, history} = branch
-  const estimateRatio = (prefixTokens + history.estimatedTokens) / Math.max(1, contextTokens)
-  return Math.max(window * FIT_IN * estimateRatio - prefixTokens, window / 10)
+export interface CompactRequest {
+  /** `snip` shortens old tool results and nothing else. `summary` has the model write one first. */
+  method?: 'snip' | 'summary'
+  /** What to keep more of. */
+  focus?: string
+  /** The model's window, which the result must fit in. */
+  window?: number
+  /** The provider refused the history, so the window is smaller than we took it for. */
+  overflowed?: boolean
+  isAutomatic?: boolean
+  dryRun?: boolean
 }
 
-/** Compacts an agent's history when it nears the model's window, or after the provider refused it. True if it did. */
-export async function makeRoom(
-  runtime: Runtime,
-  {session, model}: {session: Session; model: string},
-  overflowed: boolean,
-  channel: Channel,
-): Promise<boolean> {
-  if (!overflowed && runtime.project.settings.get(AUTO_COMPACT) === false) return false
-  const window = await runtime.models.provider.contextWindow(model)
-  const tokensBefore = session.branch.contextTokens
-  if (!overflowed && tokensBefore < COMPACT_AT * window) return false
-
-  const {compacted, shrinks, storeCompaction} = await import('./shorten.js')
-  const room = roomIn(window, session)
-  // A refusal shows that the window is smaller than we took it for.
-  const limitTokens = overflowed ? Math.min(room, session.branch.history.estimatedTokens / 2) : room
-  const messages = await compacted(runtime.project, session, {limitTokens})
-  if (!shrinks(session, messages)) return false
-  const {blocked} = await runtime.runHook({name: 'PreCompact', trigger: 'auto', instructions: ''}, channel)
-  if (blocked !== undefined) {
-    channel.emit({type: 'warning', text: `A PreCompact hook blocked the compaction: ${blocked}`})
-    return false
+export interface CompactorParts {
+  project: Project
+  runHook(event: HookEvent, channel: Channel): Promise<HookOutcome>
+  /** What is missing for a stored session, which has no model and no running hooks. */
+  live?: {
+    contextWindow(model: string): Promise<number>
+    summarize(session: Session, focus: string, channel: Channel): Promise<string>
+    afterCompaction(session: Session, channel: Channel): Promise<void>
   }
-  await storeCompaction(runtime, session, messages, channel)
-  channel.emit({type: 'compacted', tokensBefore, tokensAfter: session.branch.contextTokens})
-  return true
+}
+
+class CompactionBlocked extends CcError {}
+
+/** How many tokens of history there is room for after a compaction. */
+function limitFor({branch}: Session, {window, overflowed}: CompactRequest): number | undefined {
+  if (window === undefined) return undefined
+  const {contextTokens, prefixTokens, history} = branch
+  const estimateRatio = (prefixTokens + history.estimatedTokens) / Math.max(1, contextTokens)
+  const room = Math.max(window * FIT_IN * estimateRatio - prefixTokens, window / 10)
+  return overflowed ? Math.min(room, history.estimatedTokens / 2) : room
+}
+
+/** The one sequence of every compaction: shorten, ask the PreCompact hooks, store, and tell the SessionStart hooks. */
+export class Compactor {
+  constructor(private readonly parts: CompactorParts) {}
+
+  /** Resolves with the shorter history, or undefined when there is too little to gain. */
+  async compact(session: Session, request: CompactRequest, channel: Channel): Promise<Message[] | undefined> {
+    const {project, live} = this.parts
+    const {method, focus = '', dryRun} = request
+    const {shortened, shrinks, snipped} = await import('./shorten.js')
+    // A summary costs a request, so the hooks have their say before it.
+    const isPaid = method === 'summary'
+    if (isPaid) await this.askHooks(request, channel)
+    const summary = isPaid ? await live?.summarize(session, focus, channel) : undefined
+    const messages =
+      method === 'snip'
+        ? snipped(session)
+        : await shortened(project, session, {limitTokens: limitFor(session, request), focus, summary})
+    if (!shrinks(session, messages)) return undefined
+    if (dryRun) return messages
+    if (!isPaid) await this.askHooks(request, channel)
+    session.append({type: 'compaction', messages})
+    await live?.afterCompaction(session, channel)
+    return messages
+  }
+
+  /** Compacts an agent's history when it nears the model's window, or after the provider refused it. True if it did. */
+  async makeRoom(
+    {session, model}: {session: Session; model: string},
+    overflowed: boolean,
+    channel: Channel,
+  ): Promise<boolean> {
+    const {project, live} = this.parts
+    if (!live || (!overflowed && project.settings.get(AUTO_COMPACT) === false)) return false
+    const window = await live.contextWindow(model)
+    const tokensBefore = session.branch.contextTokens
+    if (!overflowed && tokensBefore < COMPACT_AT * window) return false
+    try {
+      if (!(await this.compact(session, {window, overflowed, isAutomatic: true}, channel))) return false
+    } catch (error) {
+      if (!(error instanceof CompactionBlocked)) throw error
+      channel.emit({type: 'warning', text: error.message})
+      return false
+    }
+    channel.emit({type: 'compacted', tokensBefore, tokensAfter: session.branch.contextTokens})
+    return true
+  }
+
+  private async askHooks({isAutomatic, focus = ''}: CompactRequest, channel: Channel): Promise<void> {
+    const trigger = isAutomatic ? 'auto' : 'manual'
+    const {blocked} = await this.parts.runHook({name: 'PreCompact', trigger, instructions: focus}, channel)
+    if (blocked !== undefined) throw new CompactionBlocked(`A PreCompact hook blocked the compaction: ${blocked}`)
+  }
 }

@@ -1,28 +1,18 @@
-// What every way to compact a session shares. It is loaded only when one is used.
+// Makes a session's shorter history. It is loaded only when a compaction is due.
 import path from 'node:path'
 import type {Project} from '../../config/project.js'
-import {CcError} from '../../core/errors.js'
-import type {Channel} from '../../core/events.js'
-import {type Message, textOf, toolCallsOf} from '../../core/messages.js'
-import {formatCount} from '../../core/text.js'
+import {type Message, toolCallsOf} from '../../core/messages.js'
 import {TODOS, type Todo} from '../../core/tool.js'
 import {claudeNameOf} from '../../core/tool-names.js'
-import {askAside} from '../agent/aside.js'
 import {filesChangedIn} from '../checkpoints/changed-files.js'
 import {shownPath} from '../checkpoints/wording.js'
-import type {Runtime} from '../conversation.js'
 import type {Session} from '../sessions/session.js'
-import {type CompactionRequest, compactHistory} from './compact.js'
+import {type CompactionRequest, compactHistory, microcompact} from './compact.js'
 import {estimateMessages} from './tokens.js'
 
 /** A smaller gain is not worth the loss of the prompt cache. */
 const LEAST_GAIN = 0.05
 const EDITORS = ['Write', 'Edit', 'NotebookEdit']
-
-const SUMMARY_REQUEST =
-  'Stop here and summarise this conversation for yourself: the summary will replace its older part. Cover what was ' +
-  'asked, what was decided and why, what you learned about the code, what failed, and what is left to do. ' +
-  'Give exact paths, names and commands. Call no tool.'
 
 /** From the log, so that it holds with checkpoints off and reaches back past earlier compactions. */
 function filesEditedIn(session: Session): string[] {
@@ -42,7 +32,7 @@ function filesEditedIn(session: Session): string[] {
 }
 
 /** The session's history, compacted. Nothing is stored. */
-export async function compacted(
+export async function shortened(
   project: Project,
   session: Session,
   options: Pick<CompactionRequest, 'limitTokens' | 'focus' | 'summary'>,
@@ -58,31 +48,10 @@ export async function compacted(
   return compactHistory({...options, messages: session.messages, todos, changedFiles: [...new Set(files)]})
 }
 
+export function snipped(session: Session): Message[] {
+  return microcompact(session.messages)
+}
+
 export function shrinks(session: Session, messages: readonly Message[]): boolean {
   return estimateMessages(messages) < session.branch.history.estimatedTokens * (1 - LEAST_GAIN)
-}
-
-/** What SessionStart hooks told the model may be gone now, so they are asked again. */
-export async function storeCompaction(
-  runtime: Runtime,
-  session: Session,
-  messages: Message[],
-  channel: Channel,
-): Promise<void> {
-  session.append({type: 'compaction', messages})
-  if (session === runtime.session) await runtime.announceCompaction(channel)
-}
-
-export async function summarize(runtime: Runtime, focus: string, channel: Channel): Promise<string> {
-  const question = focus ? `${SUMMARY_REQUEST} Take most care with this: ${focus}` : SUMMARY_REQUEST
-  const {message, stop} = await askAside(runtime, 'compaction', question, channel)
-  const summary = textOf(message.content).trim()
-  if (stop !== 'end' || summary === '')
-    throw new CcError('The model gave no whole summary, so nothing was changed. Try again, or use /compact alone.')
-  return summary
-}
-
-export function describeGain(before: number, after: number): string {
-  const percent = Math.round((1 - after / before) * 100)
-  return `${formatCount(before)} → ${formatCount(after)} tokens (${percent}% less)`
 }

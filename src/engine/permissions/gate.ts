@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import {oncePerText} from '../../core/once.js'
-import {type Circumstances, type Gate, stricterMode} from '../../core/permissions.js'
+import {type CallScope, type Gate, stricterMode} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
 import {namesTool} from '../../core/tool-names.js'
 import {judgeCall} from './judge.js'
@@ -54,7 +54,7 @@ export function createGate(project: Project, options: GateOptions): Gate {
     return [new RuleList(rules, policy)]
   }
 
-  function contextOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: Circumstances = {}): JudgeContext {
+  function contextOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: CallScope = {}): JudgeContext {
     const policy = currentPolicy()
     return {
       policy,
@@ -89,11 +89,11 @@ export function createGate(project: Project, options: GateOptions): Gate {
       context.nested = nestedForReads.rules
       return restrictionOn('read', pathFormsOf(file, context.policy), context) === undefined
     },
-    async judge(call, circumstances) {
+    async judge(call, scope) {
       const shell = call.effects.some(({kind}) => kind === 'exec') ? await import('./judge-shell.js') : undefined
       // Any call may clone a repository or change its settings, so what was found before it is forgotten.
       nestedForReads = undefined
-      const context = contextOf(call.tool, circumstances)
+      const context = contextOf(call.tool, scope)
       context.nested = new NestedRules(project, context.policy, warnOnce)
       const verdict = judgeCall(call, context, shell?.judgeLine)
       if (!start.neverAsks || verdict.decision !== 'ask') return verdict

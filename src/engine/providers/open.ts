@@ -4,7 +4,7 @@ import type {ModelChoice} from './choice.js'
 import {endpointOf} from './endpoint.js'
 import {remoteProvider} from './remote.js'
 import {fakeProvider, recorded} from './script.js'
-import {hideKeys, SHORTEST_REAL_KEY} from './secrets.js'
+import {hideKeys, keysOf, SHORTEST_REAL_KEY} from './secrets.js'
 import {PER_PROVIDER} from './settings.js'
 
 export {chooseModel, type ModelChoice, modelNamed} from './choice.js'
@@ -14,10 +14,9 @@ export {maskKey} from './secrets.js'
 export {storeProvider} from './stored.js'
 export {PROVIDER_KEY_VARIABLES, PROVIDER_NAMES, PROVIDERS, type ProviderRow, providerNamed} from './table.js'
 
-/** Masks this run's keys in what is stored or printed of a conversation, where a file or a prompt may have quoted one. */
-export function keyHider(choice: ModelChoice, project: Project): (text: string) => string {
-  const keys = choice.fake === undefined ? endpointOf(project, choice) : project
-  return (text) => hideKeys(text, keys, SHORTEST_REAL_KEY)
+/** The keys to mask in a conversation with this model, where a file or a prompt may have quoted one. */
+export function keysFor(choice: ModelChoice, project: Project): string[] {
+  return keysOf(choice.fake === undefined ? endpointOf(project, choice) : project, SHORTEST_REAL_KEY)
 }
 
 /** The provider with its retry, fallback and record wrappers. SDKs load, and keys are checked, at the first request. */

@@ -24,8 +24,18 @@ export function maskSetting(name: string, value: unknown): unknown {
     : value
 }
 
-/** Takes the keys of a run out of a text, such as a server's error that quotes one. */
-export function hideKeys(text: string, {env, key}: Pick<Endpoint, 'env' | 'key'>, shortest = SHORTEST_KEY): string {
+type KeySource = Pick<Endpoint, 'env' | 'key'>
+
+export function keysOf({env, key}: KeySource, shortest: number): string[] {
   const keys = [key?.value, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
-  return keys.reduce<string>((rest, one) => (one && one.length >= shortest ? rest.replaceAll(one, '****') : rest), text)
+  return keys.filter((one): one is string => one !== undefined && one.length >= shortest)
+}
+
+export function withoutKeys(text: string, keys: readonly string[]): string {
+  return keys.reduce((rest, key) => rest.replaceAll(key, '****'), text)
+}
+
+/** Takes an endpoint's keys out of what its server said, which may quote one. */
+export function hideKeys(text: string, source: KeySource): string {
+  return withoutKeys(text, keysOf(source, SHORTEST_KEY))
 }

@@ -1,13 +1,14 @@
 import type {Project} from '../../config/project.js'
 import type {Provider, Thinking} from '../../core/provider.js'
 import type {ModelOptions} from '../../core/run-options.js'
-import {chooseModel, keyHider, type ModelChoice, openProvider} from './open.js'
+import {chooseModel, keysFor, type ModelChoice, openProvider} from './open.js'
 
 /** The provider and model of a run, which the user may change between prompts. */
 export class Models {
   choice: ModelChoice
   provider: Provider
-  private readonly hiders: ((text: string) => string)[]
+  /** Those of every provider that has been used. */
+  readonly keys: string[]
 
   constructor(
     private readonly project: Project,
@@ -16,11 +17,8 @@ export class Models {
   ) {
     this.choice = chooseModel(project, options)
     this.provider = openProvider(this.choice, project)
-    this.hiders = [keyHider(this.choice, project)]
+    this.keys = keysFor(this.choice, project)
   }
-
-  /** Masks the key of every provider that the run has used. */
-  readonly hideKeys = (text: string): string => this.hiders.reduce((rest, hide) => hide(rest), text)
 
   /** Changes the model, or the provider, which leaves the other one's URL and model names behind. Stores nothing. */
   select(wanted: {provider?: string; model?: string}): void {
@@ -33,7 +31,7 @@ export class Models {
     // A script keeps its place, and a recording its replies, for as long as the provider is kept.
     if (fake === undefined && choice.provider !== this.choice.provider) {
       this.provider = openProvider(choice, this.project)
-      this.hiders.push(keyHider(choice, this.project))
+      this.keys.push(...keysFor(choice, this.project))
     }
     this.choice = choice
     this.options = options

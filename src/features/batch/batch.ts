@@ -1,7 +1,7 @@
 import type {Channel} from '../../core/events.js'
+import {failedOutcome} from '../../core/events.js'
 import {oneLine, plural} from '../../core/text.js'
 import {formatUsd} from '../../core/usage.js'
-import {failedOutcome} from '../../engine/agent/agent.js'
 import type {Budget} from '../../engine/agent/budget.js'
 import {type RunResult, Tally} from '../jobs/result.js'
 import {type Ledger, lineFor, type TaskResult} from './ledger.js'

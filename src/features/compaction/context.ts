@@ -1,12 +1,9 @@
-import type {Prefix} from '../../core/entries.js'
 import type {Block, Message} from '../../core/messages.js'
 import {formatTable} from '../../core/table.js'
 import {formatCount} from '../../core/text.js'
-import {systemPrompt} from '../../engine/agent/factory.js'
 import {expectNoArguments} from '../../engine/commands/choices.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {estimateBlock, estimateText} from '../../engine/context/tokens.js'
-import type {Runtime} from '../../engine/conversation.js'
 
 const COLUMNS = 10
 const CELLS = 100
@@ -35,15 +32,13 @@ function pictureOf(sizes: [Part, number][], window: number): string[] {
   return (line.match(new RegExp(`.{${COLUMNS}}`, 'g')) ?? []).map((row) => [...row].join(' '))
 }
 
-async function nextPrefix(runtime: Runtime): Promise<Pick<Prefix, 'system' | 'tools'>> {
-  const tools = (await runtime.offeredTools()).map(({name, description, schema}) => ({name, description, schema}))
-  return {system: await systemPrompt(runtime, runtime.mainRole().flags), tools}
-}
-
-export async function context({args, runtime}: SlashCall): Promise<SlashOutcome> {
+export async function context({args, conversation}: SlashCall): Promise<SlashOutcome> {
   expectNoArguments('context', args)
-  const {session, models} = runtime
-  const [window, prefix] = await Promise.all([models.contextWindow(), session.branch.prefix ?? nextPrefix(runtime)])
+  const {session, models} = conversation
+  const [window, prefix] = await Promise.all([
+    models.contextWindow(),
+    session.branch.prefix ?? conversation.nextPrefix(),
+  ])
   const tokens: Record<Part, number> = {S: 0, T: 0, N: 0, U: 0, A: 0, R: 0, O: 0}
   tokens.S = estimateText(prefix.system)
   tokens.T = estimateText(JSON.stringify(prefix.tools))

@@ -12,9 +12,9 @@ function lastCodeBlock(markdown: string): string | undefined {
   return code
 }
 
-export function copy({words, runtime}: SlashCall): SlashOutcome {
+export function copy({words, conversation}: SlashCall): SlashOutcome {
   const wantsCode = words.length > 0 && choose('copy', words, ['code']) === 'code'
-  const answer = runtime.session.messages
+  const answer = conversation.session.messages
     .flatMap(({role, content}) => (role === 'assistant' ? textOf(content) : []))
     .findLast((text) => text.trim() !== '')
   if (answer === undefined) throw new CcError('There is no answer to copy yet. Send a prompt first.')

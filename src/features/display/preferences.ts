@@ -23,15 +23,15 @@ async function save<Name extends keyof Preferences>(
 }
 
 /** With no argument, it goes to the other state. */
-async function toggle(command: string, name: 'vim' | 'statusLine', {words, runtime}: SlashCall): Promise<boolean> {
-  const {project} = runtime
+async function toggle(command: string, name: 'vim' | 'statusLine', {words, conversation}: SlashCall): Promise<boolean> {
+  const {project} = conversation
   const on =
     words.length === 0 ? !preferencesOf(project.settings)[name] : choose(command, words, ['on', 'off']) === 'on'
   await save(project, name, on)
   return on
 }
 
-export async function theme({words, runtime: {project}, channel}: SlashCall): Promise<SlashOutcome> {
+export async function theme({words, conversation: {project}, channel}: SlashCall): Promise<SlashOutcome> {
   let named = words
   if (named.length === 0) {
     const current = preferencesOf(project.settings).theme

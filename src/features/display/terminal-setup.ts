@@ -54,9 +54,9 @@ function adviceFor(env: Env): string {
   return 'Shift+Enter needs no set-up in iTerm2, kitty, Ghostty, foot, Alacritty or xterm. In another terminal, bind it to send Esc and Enter (\\x1b\\r).'
 }
 
-export function terminalSetup({words, runtime}: SlashCall): SlashOutcome {
+export function terminalSetup({words, conversation}: SlashCall): SlashOutcome {
   const applies = words.length > 0 && choose('terminal-setup', words, ['--apply']) === '--apply'
-  const {host} = runtime.project
+  const {host} = conversation.project
   if (host.env.TERM_PROGRAM !== 'vscode')
     return {
       text: [...(applies ? ['Nothing was changed: --apply sets up VS Code.'] : []), adviceFor(host.env), ALWAYS].join(

@@ -32,7 +32,7 @@ export function checkTrust({trust}: Project): Finding {
   )
 }
 
-export function checkPermissions(project: Project, live: Gate | undefined): Finding[] {
+export function checkPermissions(project: Project, live: Pick<Gate, 'mode'> | undefined): Finding[] {
   const notes: string[] = []
   // A gate refuses what a run would.
   const {mode} =

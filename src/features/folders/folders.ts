@@ -16,17 +16,17 @@ function anchoredOptions(project: Project): {addDirs: string[]; settings?: strin
 }
 
 export function changeFolder(call: SlashCall): SlashOutcome {
-  const {project} = call.runtime
+  const {project} = call.conversation
   const {cwd: from, projectRoot} = project.workspace
   if (call.args === '') return {text: from}
   const cwd = project.folderAt(wholeArgument(call), from)
   const moved = {...project.options, ...anchoredOptions(project), cwd}
-  if (new Project(project.host, moved).workspace.projectRoot === projectRoot) {
+  if (new Project(project.host, moved, project.catalog).workspace.projectRoot === projectRoot) {
     project.reload(moved)
     return {text: `Now in ${cwd}`}
   }
   // --trust was given for the project that the run started in.
-  const {trust} = new Project(project.host, {...moved, trust: false})
+  const {trust} = new Project(project.host, {...moved, trust: false}, project.catalog)
   if (trust.withheldHooks && !project.safeMode)
     throw new UsageError(`${cwd} is not trusted and has hooks, which may be guards. Run "cc trust" there first.`)
   project.reload({...moved, trust: false})
@@ -38,7 +38,7 @@ export function changeFolder(call: SlashCall): SlashOutcome {
 }
 
 export function addFolder(call: SlashCall): SlashOutcome {
-  const {project} = call.runtime
+  const {project} = call.conversation
   const {cwd, roots} = project.workspace
   if (call.args === '') return {text: ['The agent may work in:', ...roots].join('\n  ')}
   const folder = project.folderAt(wholeArgument(call), cwd)

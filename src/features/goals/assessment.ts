@@ -4,8 +4,7 @@ import {isJsonObject} from '../../core/json.js'
 import {jsonIn} from '../../core/json-reply.js'
 import {textOf} from '../../core/messages.js'
 import {clip, oneLine} from '../../core/text.js'
-import {askAside} from '../../engine/agent/aside.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {BOUND_GOAL, describeGoal, type Goal, Goals, MAX_GOAL_TEXT_LENGTH} from './goals.js'
 
 const QUESTION =
@@ -13,12 +12,12 @@ const QUESTION =
   'JSON: {"progress": 0 to 100, "done": [numbers of the key results that are met], "note": "one sentence on what changed and what is left"}'
 
 /** Has the model rate the bound goal, and stores that. Closing a goal is left to the user. */
-export async function assessGoal(runtime: Runtime, channel: Channel): Promise<Goal> {
-  const id = runtime.session.state.get<string | null>(BOUND_GOAL)
+export async function assessGoal(conversation: Conversation, channel: Channel): Promise<Goal> {
+  const id = conversation.session.state.get<string | null>(BOUND_GOAL)
   if (!id) throw new UsageError('This conversation works toward no goal. Type "/goal use", or pass --goal.')
-  const goals = new Goals(runtime.project)
+  const goals = new Goals(conversation.project)
   const goal = goals.find(id)
-  const {message} = await askAside(runtime, 'goal assessment', `${QUESTION}\n\n${describeGoal(goal, 3)}`, channel)
+  const {message} = await conversation.askAside('goal assessment', `${QUESTION}\n\n${describeGoal(goal, 3)}`, channel)
   const reply = textOf(message.content)
   const read = jsonIn(reply)
   const {progress, done, note} = isJsonObject(read) ? read : {progress: undefined, done: [], note: ''}

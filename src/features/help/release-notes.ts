@@ -4,8 +4,8 @@ import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {readUserFile} from '../../platform/files.js'
 
 /** The notes of the running version, of a named one, or of `all`. */
-export function releaseNotes({args, runtime}: SlashCall): SlashOutcome {
-  const {places, version} = runtime.project.host
+export function releaseNotes({args, conversation}: SlashCall): SlashOutcome {
+  const {places, version} = conversation.project.host
   const file = path.join(places.packageRoot, 'CHANGELOG.md')
   const changelog = readUserFile(file)
   if (changelog === undefined) throw new CcError(`${file} is missing. Install cc ${version} again.`)

@@ -4,23 +4,27 @@ import {expectNoArguments} from '../../engine/commands/choices.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {loadHooks} from '../../engine/hooks/config.js'
 import {upgradeNotice} from '../../platform/upgrade.js'
+import {connectionsOf} from '../mcp/index.js'
 
-export async function status({args, runtime}: SlashCall): Promise<SlashOutcome> {
+export async function status({args, conversation}: SlashCall): Promise<SlashOutcome> {
   expectNoArguments('status', args)
-  const {project, models, gate, session, budget} = runtime
+  const {project, models, mode, session, budget} = conversation
   const {cwd, roots} = project.workspace
   const {costUsd, unpricedModels} = budget
   const paid = session.entries.filter((entry) => entry.type === 'usage')
   const usage = paid.map((entry) => entry.usage).reduce(addUsage, NO_USAGE)
-  const servers = runtime.connections.servers().map(({name, status}) => `${name} (${status})`)
-  const tools = await runtime.offeredTools()
+  const servers = conversation
+    .use(connectionsOf)
+    .servers()
+    .map(({name, status}) => `${name} (${status})`)
+  const tools = await conversation.offeredTools()
   const cost = unpricedModels.size > 0 ? `no price for ${[...unpricedModels].join(', ')}` : formatUsd(costUsd)
   const tokens = `${formatCount(promptTokens(usage))} tokens in, ${formatCount(usage.output)} out`
   const rows: Record<string, string> = {
     Version: `cc ${project.host.version}, Node ${process.versions.node}, ${process.platform}`,
     Model: `${models.choice.model} (${models.choice.provider})`,
     Thinking: `${models.thinking.level ?? "the model's default"}, effort ${models.thinking.effort ?? 'auto'}`,
-    Mode: gate.mode + (project.safeMode ? ', safe mode' : ''),
+    Mode: mode + (project.safeMode ? ', safe mode' : ''),
     Folder: cwd + (project.trust.trusted ? '' : ' (not trusted)'),
     ...(roots.length > 1 && {'Also in': roots.slice(1).join(', ')}),
     Session: `${session.id}, ${plural(session.messages.length, 'message')}`,

@@ -1,9 +1,9 @@
 import {messageOf, UsageError} from '../../core/errors.js'
 import type {Channel, Outcome} from '../../core/events.js'
+import {failedOutcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {plural} from '../../core/text.js'
-import {failedOutcome} from '../../engine/agent/agent.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import type {OutputSchema} from './output-schema.js'
 import {type RunResult, Tally} from './result.js'
 
@@ -32,7 +32,7 @@ class Job {
   private verifiedAtCall: number | undefined
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly conversation: Conversation,
     private readonly conditions: Conditions,
     outer: Channel,
   ) {
@@ -46,9 +46,9 @@ class Job {
   }
 
   async run(work: Work): Promise<RunResult> {
-    const {runtime, conditions, channel} = this
+    const {conversation, conditions, channel} = this
     const rollback = conditions.rollbackOnFailure
-      ? await (await import('./rollback.js')).prepareRollback(runtime)
+      ? await (await import('./rollback.js')).prepareRollback(conversation)
       : undefined
     const outcome = await this.attempt(work).catch((error: unknown) => {
       if (error instanceof UsageError && !channel.signal.aborted) throw error
@@ -57,7 +57,7 @@ class Job {
     if (outcome.ending !== 'success') this.extras.rollback = await rollback?.(channel)
     if (conditions.assessGoal && !this.extras.rollback && !channel.signal.aborted) await this.assessGoal()
     if (conditions.reportChanges) await this.reportChanges()
-    return {...this.tally.result(outcome, runtime.session.id), ...this.extras}
+    return {...this.tally.result(outcome, conversation.session.id), ...this.extras}
   }
 
   private async attempt(work: Work): Promise<Outcome> {
@@ -92,21 +92,21 @@ class Job {
     const {model, preApproved, ceiling} = input
     this.turn = {model, preApproved, ceiling}
     const reminders = [verify && `When you finish, \`${verify.command}\` is run, and must pass.`, schema?.instruction]
-    return this.runtime.prompt(
+    return this.conversation.prompt(
       {...input, reminders: [...(input.reminders ?? []), ...reminders.flatMap((text) => text ?? [])]},
       this.channel,
     )
   }
 
   private goOn(text: string): Promise<Outcome> {
-    return this.runtime.prompt({...this.turn, text, continuesTurn: true}, this.channel)
+    return this.conversation.prompt({...this.turn, text, continuesTurn: true}, this.channel)
   }
 
   /** Undefined when the work passes. A pass stands until the model calls another tool. */
   private async verify(): Promise<{text: string; final: boolean} | undefined> {
     const {verify} = this.conditions
     if (!verify || this.verifiedAtCall === this.tally.callCount) return undefined
-    const {text, isError = false} = await this.runtime.runOwnCommand(verify.command, this.channel)
+    const {text, isError = false} = await this.conversation.runOwnCommand(verify.command, this.channel)
     this.channel.signal.throwIfAborted()
     const passed = !isError
     const report = `\`${verify.command}\` fails:\n${text}`
@@ -137,7 +137,7 @@ class Job {
   /** The work stands whether or not it can be rated. */
   private async assessGoal(): Promise<void> {
     try {
-      const {id, progress} = await (await import('../goals/assessment.js')).assessGoal(this.runtime, this.channel)
+      const {id, progress} = await (await import('../goals/assessment.js')).assessGoal(this.conversation, this.channel)
       this.extras.goal = {id, progress}
       this.channel.emit({type: 'notice', text: `The model puts ${id} at ${progress}%.`})
     } catch (error) {
@@ -147,7 +147,7 @@ class Job {
 
   private async reportChanges(): Promise<void> {
     try {
-      const {checkpoint, changedFiles} = await this.runtime.checkpoints.summary()
+      const {checkpoint, changedFiles} = await this.conversation.checkpoints.summary()
       Object.assign(this.extras, {checkpoint, changed_files: changedFiles})
     } catch (error) {
       this.channel.emit({type: 'warning', text: `The changed files could not be listed: ${messageOf(error)}`})
@@ -156,6 +156,11 @@ class Job {
 }
 
 /** A failure is a result; only wrong usage rejects. */
-export function runJob(runtime: Runtime, work: Work, conditions: Conditions, channel: Channel): Promise<RunResult> {
-  return new Job(runtime, conditions, channel).run(work)
+export function runJob(
+  conversation: Conversation,
+  work: Work,
+  conditions: Conditions,
+  channel: Channel,
+): Promise<RunResult> {
+  return new Job(conversation, conditions, channel).run(work)
 }

@@ -1,7 +1,7 @@
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {plural} from '../../core/text.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {git} from '../../platform/git.js'
 import type {RunResult} from './result.js'
 
@@ -21,7 +21,7 @@ function describe({restored, skipped, commits_left, error}: Rollback): string[] 
 export async function prepareRollback({
   project,
   checkpoints,
-}: Runtime): Promise<(channel: Channel) => Promise<Rollback>> {
+}: Conversation): Promise<(channel: Channel) => Promise<Rollback>> {
   const {cwd, gitRoot} = project.workspace
   const ask = async (args: string[], input?: string): Promise<string[]> =>
     gitRoot ? (await git(args, {cwd, env: project.env, input}).catch(() => '')).split('\n').filter(Boolean) : []

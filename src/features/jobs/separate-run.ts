@@ -1,34 +1,33 @@
 import type {Channel} from '../../core/events.js'
-import type {Host} from '../../core/host.js'
 import type {RunOptions} from '../../core/run-options.js'
-import type {Request} from '../../engine/commands/router.js'
-import {openRuntime, type Shared} from '../../engine/open.js'
+import type {Line} from '../../engine/conversation.js'
+import {openConversation, type Setup, type Shared} from '../../engine/open.js'
 import {isolate} from '../worktrees/isolation.js'
-import {Conversation, type OpenTable} from './answer.js'
+import {answer} from './answer.js'
 import type {Conditions} from './job.js'
 import {type RunResult, withWorktree} from './result.js'
 
-export interface AloneOptions {
-  host: Host
+export interface SeparateRun {
+  setup: Setup
   run: RunOptions
   conditions: Conditions
   shared: Shared
-  openTable: OpenTable
   /** Runs it in a fresh worktree, whose branch carries this label. */
   worktree?: string
 }
 
 /** Answers one request in a run and session of its own: a round of a loop, or a task of a batch. */
-export async function answerAlone(options: AloneOptions, request: Request, channel: Channel): Promise<RunResult> {
-  const {host, run, conditions, shared, openTable, worktree} = options
+export async function runSeparately(options: SeparateRun, line: Line, channel: Channel): Promise<RunResult> {
+  const {setup, run, conditions, shared, worktree} = options
   const warn = (text: string): void => channel.emit({type: 'warning', text})
-  const isolation = worktree === undefined ? undefined : await isolate(host, run, worktree)
+  const isolation = worktree === undefined ? undefined : await isolate(setup.host, run, worktree)
   let result: RunResult
   let kept: RunResult['worktree']
   try {
-    const runtime = await openRuntime(host, isolation?.options ?? run, warn, shared)
-    const conversation = new Conversation(runtime, {conditions, openTable, warn})
-    result = await conversation.answer(request, {...channel, approver: undefined}).finally(() => runtime.close())
+    const conversation = await openConversation(setup, isolation?.options ?? run, warn, shared)
+    result = await answer(conversation, line, conditions, {...channel, approver: undefined}).finally(() =>
+      conversation.close(),
+    )
   } finally {
     kept = await isolation?.finish(warn)
   }

@@ -3,8 +3,8 @@ import {lastDirective} from '../../core/directives.js'
 import {formatDuration, parseDuration} from '../../core/duration.js'
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
+import {failedOutcome} from '../../core/events.js'
 import {plural} from '../../core/text.js'
-import {failedOutcome} from '../../engine/agent/agent.js'
 import type {Budget} from '../../engine/agent/budget.js'
 
 /** Such as a bad key, which no later round would get past. */

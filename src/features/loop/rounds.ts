@@ -1,7 +1,7 @@
 import {errorCode, UsageError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {shellQuote} from '../../core/text.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {type ProcessOptions, runProcess} from '../../platform/process.js'
 import type {RunResult} from '../jobs/result.js'
 import type {Round} from './loop.js'
@@ -47,10 +47,10 @@ export async function commandRound(
 export async function conversationCommandRound(
   words: readonly string[],
   until: RegExp | undefined,
-  runtime: Runtime,
+  conversation: Conversation,
   channel: Channel,
 ): Promise<Round> {
-  const {output, denial} = await runtime.runTypedCommand(words.map(shellQuote).join(' '), channel)
+  const {output, denial} = await conversation.runTypedCommand(words.map(shellQuote).join(' '), channel)
   if (denial) throw new UsageError(`${output.text}\nRun it as "cc loop -- …" instead.`)
   channel.emit({type: 'notice', text: output.text.trimEnd()})
   return {exitCode: output.isError ? 1 : 0, output: output.text, matched: until?.test(output.text) === true}

@@ -34,18 +34,18 @@ function referencesIn(text: string, placeholders: Placeholders): string {
   })
 }
 
-function grantsOf({fields, source, withheld, file}: Definition, {runtime, channel}: SlashCall): string[] {
+function grantsOf({fields, source, withheld, file}: Definition, {conversation, channel}: SlashCall): string[] {
   const rules = toolListField(fields, 'allowed-tools') ?? []
-  const {host, options} = runtime.project
+  const {host, options, catalog} = conversation.project
   // The file may have been written since the run judged the project's trust.
-  const lapsed = rules.length > 0 && source === 'project' && !new Project(host, options).trust.trusted
+  const lapsed = rules.length > 0 && source === 'project' && !new Project(host, options, catalog).trust.trusted
   if (!lapsed && !withheld.includes('allowed-tools')) return rules
   channel.emit({type: 'warning', text: `The allowed-tools of ${file} are ignored until you run "cc trust".`})
   return []
 }
 
 async function outputOf(command: string, name: string, preApproved: string[], call: SlashCall): Promise<string> {
-  const {output, halt, denial} = await call.runtime.runTool('run_shell', {command}, call.channel, {preApproved})
+  const {output, halt, denial} = await call.conversation.runTool('run_shell', {command}, call.channel, {preApproved})
   call.channel.signal.throwIfAborted()
   if (halt) throw halt
   if (!output.isError) return output.text.trimEnd()
@@ -58,11 +58,11 @@ async function outputOf(command: string, name: string, preApproved: string[], ca
 export function macroHandler(definition: Definition, isSkill: boolean): SlashHandler {
   return async (call) => {
     const {name, body, fields, file} = definition
-    const {runtime, channel, args} = call
+    const {conversation, channel, args} = call
     if (body === '') throw new UsageError(`${file} has no text after its frontmatter. Write the prompt there.`)
     const variables = {
-      CLAUDE_PROJECT_DIR: runtime.project.workspace.projectRoot,
-      CLAUDE_SESSION_ID: runtime.session.id,
+      CLAUDE_PROJECT_DIR: conversation.project.workspace.projectRoot,
+      CLAUDE_SESSION_ID: conversation.session.id,
       CLAUDE_SKILL_DIR: path.dirname(file),
     }
     const names = listField(fields, 'arguments')?.flatMap((entry) => entry.split(/\s+/))

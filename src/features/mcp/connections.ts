@@ -1,6 +1,5 @@
-import type {Project} from '../../config/project.js'
 import type {Extension} from '../../core/extension.js'
-import type {McpOptions} from '../../core/run-options.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {type BridgeKind, isBridgeTerminal} from './bridges/kinds.js'
 import {findDefinitions} from './config/sources.js'
 import type {Pool, Run} from './pool.js'
@@ -15,11 +14,9 @@ export interface Connections extends Extension {
 }
 
 /** Starts connecting, and returns at once. With nothing to connect to, no more of this folder is loaded. */
-export function openConnections(
-  project: Project,
-  options: McpOptions & {interactive?: boolean},
-  run: Run,
-): Connections {
+export function connectionsOf(conversation: Conversation): Connections {
+  const {project, options, warn} = conversation
+  const run: Run = {warn, mayRead: (path) => conversation.mayRead(path)}
   const definitions = findDefinitions(project, options, run.warn)
   const bridges = (['ide', 'pdh'] as BridgeKind[]).filter(
     (kind) => options[kind] ?? isBridgeTerminal(kind, project.host.env),
@@ -45,6 +42,10 @@ export function openConnections(
       pool?.servers.filter(({status}) => status !== 'disabled').map(({name, status}) => ({name, status})) ??
       definitions.filter(({idle}) => !idle).map(({name}) => ({name, status: 'pending'})),
     tools: async (signal) => (await opening)?.tools(signal) ?? [],
+    arrangeTools: async (tools) =>
+      tools.some(({server}) => server !== undefined)
+        ? (await import('./tools/on-demand.js')).foldLargeServers(tools)
+        : tools,
     facts: () => pool?.instructions() ?? {},
     promptContext: async (_, signal) => (await opening)?.selection(signal),
     afterCall: async (effects, signal) => pool?.diagnostics(effects, signal),

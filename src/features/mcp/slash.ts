@@ -4,6 +4,7 @@ import type {SlashHandler} from '../../engine/commands/types.js'
 import {chooseBridge} from './bridges/discovery.js'
 import {BRIDGES} from './bridges/kinds.js'
 import {findDefinitions} from './config/sources.js'
+import {connectionsOf} from './connections.js'
 import type {Pool} from './pool.js'
 import {describeServer, NO_SERVERS, overviewText, serverText} from './report.js'
 import type {Server} from './server.js'
@@ -21,13 +22,13 @@ function unreadServers(project: Project, pool: Pool): string[] {
   return listed.flatMap(({name}) => (pool.find(name) ? [] : name))
 }
 
-export const mcp: SlashHandler = async ({words, runtime, channel: {signal}}) => {
-  const pool = await runtime.connections.openPool()
+export const mcp: SlashHandler = async ({words, conversation, channel: {signal}}) => {
+  const pool = await conversation.use(connectionsOf).openPool()
   const connecting = /^(re)?connect$/i.test(words[0] ?? '') && (words.length > 1 || !pool.find(words[0] ?? ''))
   const [name, ...extra] = words.slice(Number(connecting))
   if (extra.length > 0 || (connecting && name === undefined))
     throw new UsageError('Usage: /mcp [server | connect <server>]')
-  const unread = unreadServers(runtime.project, pool)
+  const unread = unreadServers(conversation.project, pool)
   const offNote = `Off, in .mcp.json: ${unread.join(', ')}. Start "cc agent" with --project-mcp to use its servers.`
   if (name !== undefined && unread.includes(name)) throw new CcError(offNote)
   const server = name === undefined ? undefined : pool.named(name)
@@ -40,10 +41,10 @@ export const mcp: SlashHandler = async ({words, runtime, channel: {signal}}) => 
   return {text: [overview, '', ...(unread.length > 0 ? [offNote] : []), usage].join('\n')}
 }
 
-export const ide: SlashHandler = async ({args, runtime, channel: {signal}}) => {
+export const ide: SlashHandler = async ({args, conversation, channel: {signal}}) => {
   if (!/^((re)?connect)?$/i.test(args.trim())) throw new UsageError('Usage: /ide [connect]')
-  const pool = await runtime.connections.openPool()
-  const running = chooseBridge('ide', runtime.project, true)
+  const pool = await conversation.use(connectionsOf).openPool()
+  const running = chooseBridge('ide', conversation.project, true)
   if (args.trim()) {
     const found = running && pool.addBridge('ide', true)
     if (!found) throw new CcError(`No editor is running. ${BRIDGES.ide.advice}`)

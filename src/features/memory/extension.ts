@@ -1,8 +1,9 @@
 import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
-import type {Extension, Facts} from '../../core/extension.js'
+import type {Facts} from '../../core/extension.js'
 import {oncePerText} from '../../core/once.js'
 import type {ToolState} from '../../core/tool.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {statOf} from '../../platform/files.js'
 import {displayPath} from '../../platform/paths.js'
 import {loadMemory, type MemoryFile, memoryOffBy} from './chain.js'
@@ -23,7 +24,7 @@ function sectionOf({file, text, paths}: MemoryFile, cwd: string): string {
 }
 
 /** What an agent remembers: memory files in its system prompt, the profile and task as facts, and recalled notes. */
-export class Memory implements Extension {
+export class Memory {
   private readonly warnOnce = oncePerText((text) => this.warn(text))
   private indexed: {stamp: string; index: NoteIndex} | undefined
 
@@ -83,10 +84,6 @@ export class Memory implements Extension {
   }
 }
 
-export function memoryExtension(
-  project: Project,
-  mayRead: (path: string) => boolean,
-  warn: (text: string) => void,
-): Extension {
-  return new Memory(project, mayRead, warn)
+export function memoryOf(conversation: Conversation): Memory {
+  return new Memory(conversation.project, (path) => conversation.mayRead(path), conversation.warn)
 }

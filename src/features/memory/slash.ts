@@ -4,40 +4,43 @@ import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
 import {expectNoArguments, subcommands, wholeArgument} from '../../engine/commands/choices.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {loadSkills} from '../skills/catalog.js'
 import {loadMemory} from './chain.js'
-import {Memory, TASK} from './extension.js'
+import {memoryOf, TASK} from './extension.js'
 import {addNote, changeNotes, notesFile, readNotes} from './notes.js'
 import {clearProfile, profileFile, readProfile, writeProfile} from './profile.js'
 import {describeChain} from './report.js'
 
-const chainOf = ({project, gate}: Runtime) => loadMemory(project, (path) => gate.mayRead(path))
-const notesOf = ({project}: Runtime) => readNotes(notesFile(project))
-const memoryOf = ({extensions}: Runtime): Memory => extensions.find((each) => each instanceof Memory) as Memory
+const chainOf = (conversation: Conversation) => loadMemory(conversation.project, (path) => conversation.mayRead(path))
+const notesOf = ({project}: Conversation) => readNotes(notesFile(project))
 
-function overview({runtime}: SlashCall): SlashOutcome {
-  const notes = `${plural(notesOf(runtime).length, 'note')}: /memory list shows them, /memory add writes one.`
-  return {text: `${describeChain(chainOf(runtime), runtime.project)}\n\n${notes}`}
+function overview({conversation}: SlashCall): SlashOutcome {
+  const notes = `${plural(notesOf(conversation).length, 'note')}: /memory list shows them, /memory add writes one.`
+  return {text: `${describeChain(chainOf(conversation), conversation.project)}\n\n${notes}`}
 }
 
-function list({runtime}: SlashCall): SlashOutcome {
-  const rows = notesOf(runtime).map(({category, text}, index) => [String(index + 1), category, oneLine(text, 1000)])
+function list({conversation}: SlashCall): SlashOutcome {
+  const rows = notesOf(conversation).map(({category, text}, index) => [
+    String(index + 1),
+    category,
+    oneLine(text, 1000),
+  ])
   return {text: formatTable(rows, [0]) || 'No notes. Type /memory add <category> <text>.'}
 }
 
-async function add({args, words, runtime}: SlashCall): Promise<SlashOutcome> {
+async function add({args, words, conversation}: SlashCall): Promise<SlashOutcome> {
   const [category, ...rest] = words
   if (!category || rest.length === 0)
     throw new UsageError('Give a category and the note, as in: /memory add deploy Staging needs the VPN')
   const text = args.startsWith(category) ? args.slice(category.length).trim() : rest.join(' ')
-  await addNote(runtime.project, {category, text: wholeArgument({args: text, words: rest})})
+  await addNote(conversation.project, {category, text: wholeArgument({args: text, words: rest})})
   return {text: `Noted under ${category}.`}
 }
 
-async function remove({args, runtime}: SlashCall): Promise<SlashOutcome> {
+async function remove({args, conversation}: SlashCall): Promise<SlashOutcome> {
   let removed = ''
-  await changeNotes(runtime.project, (notes) => {
+  await changeNotes(conversation.project, (notes) => {
     const note = /^\d+$/.test(args) ? notes[Number(args) - 1] : undefined
     if (!note) throw new UsageError(`There is no note number "${args}". /memory list shows the numbers.`)
     removed = note.text
@@ -46,58 +49,60 @@ async function remove({args, runtime}: SlashCall): Promise<SlashOutcome> {
   return {text: `Removed: ${removed}`}
 }
 
-async function clear({args, runtime, channel: {approver, signal}}: SlashCall): Promise<SlashOutcome> {
-  const count = notesOf(runtime).length
+async function clear({args, conversation, channel: {approver, signal}}: SlashCall): Promise<SlashOutcome> {
+  const count = notesOf(conversation).length
   if (count === 0) return {text: 'There are no notes to remove.'}
   if (args !== '--force') {
     if (!approver) throw new UsageError(`This removes ${plural(count, 'note')}. Type /memory clear --force to do so.`)
     if (!(await saysYes(approver, `Remove ${plural(count, 'note')}?`, signal))) return {text: 'The notes were kept.'}
   }
-  await changeNotes(runtime.project, () => [])
+  await changeNotes(conversation.project, () => [])
   return {text: `Removed ${plural(count, 'note')}. The memory files are unchanged.`}
 }
 
 export const memory = subcommands('memory', {files: overview, list, add, remove, clear})
 
 export const profile = subcommands('profile', {
-  show: ({runtime}) => ({text: readProfile(runtime.project.host.places) || 'No profile. Type /profile set <text>.'}),
-  path: ({runtime}) => ({text: profileFile(runtime.project.host.places)}),
+  show: ({conversation}) => ({
+    text: readProfile(conversation.project.host.places) || 'No profile. Type /profile set <text>.',
+  }),
+  path: ({conversation}) => ({text: profileFile(conversation.project.host.places)}),
   set(call) {
-    const {places} = call.runtime.project.host
+    const {places} = call.conversation.project.host
     if (call.args === '') throw new UsageError('Say who you are, as in: /profile set I write Go, and am new to React')
     writeProfile(places, wholeArgument(call))
     return {text: `Saved in ${profileFile(places)}.`}
   },
-  clear({runtime}) {
-    clearProfile(runtime.project.host.places)
+  clear({conversation}) {
+    clearProfile(conversation.project.host.places)
     return {text: 'The profile is cleared.'}
   },
 })
 
 export function task(call: SlashCall): SlashOutcome {
-  const {state} = call.runtime.session
+  const {state} = call.conversation.session
   if (call.args !== '') state.set(TASK, call.args.toLowerCase() === 'clear' ? '' : wholeArgument(call))
   const objective = state.get<string>(TASK)
   return {text: objective ? `Task: ${objective}` : 'No task is set. Type /task <objective>.'}
 }
 
-export async function reindex({args, runtime}: SlashCall): Promise<SlashOutcome> {
+export async function reindex({args, conversation}: SlashCall): Promise<SlashOutcome> {
   expectNoArguments('reindex', args)
-  const {notes, termCount} = await memoryOf(runtime).index({rebuild: true})
+  const {notes, termCount} = await conversation.use(memoryOf).index({rebuild: true})
   return {text: `Indexed ${plural(notes.length, 'note')}, with ${plural(termCount, 'term')}.`}
 }
 
-export function stats({args, runtime}: SlashCall): SlashOutcome {
+export function stats({args, conversation}: SlashCall): SlashOutcome {
   expectNoArguments('stats', args)
-  const {session, project} = runtime
-  const {files} = chainOf(runtime)
+  const {session, project} = conversation
+  const {files} = chainOf(conversation)
   const characters = files.reduce((sum, {text}) => sum + text.length, 0)
   const results = session.branch.entries.flatMap((entry) =>
     entry.type === 'message' ? entry.message.content.filter((block) => block.type === 'tool_result') : [],
   )
   const rows = [
     ['Memory files', `${files.length}, with ${plural(characters, 'character')}`],
-    ['Notes', String(notesOf(runtime).length)],
+    ['Notes', String(notesOf(conversation).length)],
     ['Profile', readProfile(project.host.places) ? 'set' : 'none'],
     ['Skills', String(loadSkills(project).skills.length)],
     ['Task', oneLine(session.state.get<string>(TASK) || 'none')],
@@ -106,7 +111,7 @@ export function stats({args, runtime}: SlashCall): SlashOutcome {
   return {text: formatTable(rows)}
 }
 
-export async function reloadSkills({args, runtime: {project}, table}: SlashCall): Promise<SlashOutcome> {
+export async function reloadSkills({args, conversation: {project}, table}: SlashCall): Promise<SlashOutcome> {
   expectNoArguments('reload-skills', args)
   project.reload()
   await table.reload()

@@ -3,7 +3,7 @@ import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
 import {formatTable} from '../../core/table.js'
 import {choose, wholeArgument} from '../../engine/commands/choices.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {claudeTraits} from '../../engine/providers/models.js'
 import {
   configuredOutputStyle,
@@ -14,7 +14,7 @@ import {
 } from '../output-styles/styles.js'
 
 /** With no level, it switches thinking on or off. A level replaces the effort and budget, which would override it. */
-export function think({words, runtime: {models}}: SlashCall): SlashOutcome {
+export function think({words, conversation: {models}}: SlashCall): SlashOutcome {
   const toggled = (models.thinking.level ?? 'off') === 'off' ? 'on' : 'off'
   const level = words.length === 0 ? toggled : choose('think', words, THINK_LEVELS)
   models.thinking = {level}
@@ -28,7 +28,7 @@ export function ultrathink(call: SlashCall): SlashOutcome {
   return call.args === '' ? outcome : {...outcome, prompt: {text: call.args, references: call.args}}
 }
 
-export function effort({words, runtime: {models}}: SlashCall): SlashOutcome {
+export function effort({words, conversation: {models}}: SlashCall): SlashOutcome {
   if (words.length > 0) {
     const chosen = choose('effort', words, [...EFFORTS, 'auto'])
     models.thinking = {...models.thinking, effort: chosen === 'auto' ? undefined : chosen}
@@ -36,14 +36,14 @@ export function effort({words, runtime: {models}}: SlashCall): SlashOutcome {
   return {text: `Effort: ${models.thinking.effort ?? "auto (the model's default)"}`}
 }
 
-export function mode({words, runtime: {gate}}: SlashCall): SlashOutcome {
-  if (words.length === 0) return {text: `Mode: ${gate.mode}\nThe modes are ${MODES.join(', ')}.`}
-  gate.mode = choose('mode', words, MODES)
-  return {text: `Mode: ${gate.mode}`}
+export function mode({words, conversation}: SlashCall): SlashOutcome {
+  if (words.length === 0) return {text: `Mode: ${conversation.mode}\nThe modes are ${MODES.join(', ')}.`}
+  conversation.setMode(choose('mode', words, MODES))
+  return {text: `Mode: ${conversation.mode}`}
 }
 
 export function outputStyle(call: SlashCall): SlashOutcome {
-  const {project, session, options} = call.runtime
+  const {project, session, options} = call.conversation
   if (!/^(list)?$/i.test(call.args)) {
     const style = findOutputStyle(project, wholeArgument(call))
     session.state.set(OUTPUT_STYLE, style)
@@ -55,6 +55,6 @@ export function outputStyle(call: SlashCall): SlashOutcome {
   return {text: [formatTable(rows), ...problems].join('\n')}
 }
 
-export function styleChoices({project}: Runtime): Completion[] {
+export function styleChoices({project}: Conversation): Completion[] {
   return listOutputStyles(project).styles.map(({name, description}) => ({value: name, description}))
 }

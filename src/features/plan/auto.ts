@@ -2,7 +2,7 @@ import {createHash} from 'node:crypto'
 import {lastDirective} from '../../core/directives.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import {plural} from '../../core/text.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 
 export const MAX_AUTO_ROUNDS = 20
 const MAX_IDLE_ROUNDS = 3
@@ -19,19 +19,19 @@ export interface AutoRun {
 }
 
 /** The runs of this conversation, oldest first. */
-export function autoRuns({session}: Runtime): AutoRun[] {
+export function autoRuns({session}: Conversation): AutoRun[] {
   return session.state.get<AutoRun[]>(AUTO) ?? []
 }
 
-export function addAutoRun(runtime: Runtime, goal: string): void {
-  const earlier = autoRuns(runtime).map((run) => (run.status === 'running' ? {...run, status: 'paused'} : run))
-  runtime.session.state.set(AUTO, [...earlier, {goal, status: 'running', rounds: 0}])
+export function addAutoRun(conversation: Conversation, goal: string): void {
+  const earlier = autoRuns(conversation).map((run) => (run.status === 'running' ? {...run, status: 'paused'} : run))
+  conversation.session.state.set(AUTO, [...earlier, {goal, status: 'running', rounds: 0}])
 }
 
-export function changeAutoRun(runtime: Runtime, change: Partial<AutoRun>): AutoRun {
-  const runs = autoRuns(runtime)
+export function changeAutoRun(conversation: Conversation, change: Partial<AutoRun>): AutoRun {
+  const runs = autoRuns(conversation)
   const changed = {...(runs.at(-1) as AutoRun), reason: undefined, ...change}
-  runtime.session.state.set(AUTO, runs.with(-1, changed))
+  conversation.session.state.set(AUTO, runs.with(-1, changed))
   return changed
 }
 
@@ -64,24 +64,24 @@ class ProgressWatch {
 }
 
 /** Prompts the agent toward the last run's goal until it is met, a limit is reached, or progress stops. */
-export async function workAutonomously(runtime: Runtime, channel: Channel): Promise<Outcome> {
+export async function workAutonomously(conversation: Conversation, channel: Channel): Promise<Outcome> {
   const watch = new ProgressWatch(channel)
-  let run = changeAutoRun(runtime, {status: 'running'})
+  let run = changeAutoRun(conversation, {status: 'running'})
   const stop = (outcome: Outcome, status: AutoRun['status'], failure: string): Outcome => {
-    changeAutoRun(runtime, {status, reason: failure})
+    changeAutoRun(conversation, {status, reason: failure})
     return {...outcome, ending: outcome.ending === 'success' ? 'error' : outcome.ending, failure}
   }
   for (let round = 1; ; round++) {
     channel.emit({type: 'notice', text: `Auto: round ${run.rounds + 1}`})
     const text = run.rounds === 0 ? run.goal : `Go on toward the goal: ${run.goal}`
     const references = run.rounds === 0 ? run.goal : undefined
-    const outcome = await runtime.prompt({text, references, reminders: [INSTRUCTION]}, watch.nextRound())
+    const outcome = await conversation.prompt({text, references, reminders: [INSTRUCTION]}, watch.nextRound())
     // The user may have paused or cancelled it meanwhile.
-    run = changeAutoRun(runtime, {rounds: run.rounds + 1})
+    run = changeAutoRun(conversation, {rounds: run.rounds + 1})
     const said = lastDirective(outcome.text, 'auto')
     const goOn = '"/auto resume" goes on.'
     if (outcome.ending === 'success' && said?.verb === 'done') {
-      changeAutoRun(runtime, {status: 'done'})
+      changeAutoRun(conversation, {status: 'done'})
       return outcome
     }
     if (run.status === 'cancelled') return {...outcome, ending: 'interrupted', failure: 'Cancelled.'}

@@ -3,7 +3,7 @@ import {UsageError} from '../../core/errors.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import {textOf} from '../../core/messages.js'
 import {plural} from '../../core/text.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import {describeStep, inDependencyOrder, isRated, type Step, stepsIn} from './steps.js'
 
 const PLAN = 'plan'
@@ -19,39 +19,39 @@ export interface Plan {
  * The stored plan, or a newer one in the last reply, so that a plan is refined by talking about it.
  * A list without risks counts only in plan mode, and never replaces a plan that was approved.
  */
-export function currentPlan({session, gate}: Runtime): Plan | undefined {
+export function currentPlan({session, mode}: Conversation): Plan | undefined {
   const stored = session.state.get<Plan>(PLAN)
   for (const entry of session.branch.entries.toReversed()) {
     if (entry.type === 'state' && entry.key === PLAN) break
     if (entry.type !== 'message' || entry.message.role !== 'assistant') continue
     const steps = stepsIn(textOf(entry.message.content))
-    const isPlain = steps.length > 0 && gate.mode === 'plan' && stored?.stage !== 'approved'
+    const isPlain = steps.length > 0 && mode === 'plan' && stored?.stage !== 'approved'
     if (isRated(steps) || isPlain) return {from: entry.id, stage: 'proposed', steps}
   }
   return stored?.stage === 'rejected' ? undefined : stored
 }
 
-export function requirePlan(runtime: Runtime): Plan {
-  const plan = currentPlan(runtime)
+export function requirePlan(conversation: Conversation): Plan {
+  const plan = currentPlan(conversation)
   if (!plan) throw new UsageError('There is no plan. Ask for one with: /plan TASK')
   return plan
 }
 
-export function storePlan({session}: Runtime, plan: Plan): Plan {
+export function storePlan({session}: Conversation, plan: Plan): Plan {
   session.state.set(PLAN, plan)
   return plan
 }
 
-export function approvePlan(runtime: Runtime, plan: Plan): Plan {
+export function approvePlan(conversation: Conversation, plan: Plan): Plan {
   inDependencyOrder(plan.steps)
-  return plan.stage === 'proposed' ? storePlan(runtime, {...plan, stage: 'approved'}) : plan
+  return plan.stage === 'proposed' ? storePlan(conversation, {...plan, stage: 'approved'}) : plan
 }
 
 export function describePlan({stage, steps}: Plan): string {
   return [`Plan (${stage}):`, ...steps.map(describeStep)].join('\n')
 }
 
-function promptFor(step: Step, {steps}: Plan): Parameters<Runtime['prompt']>[0] {
+function promptFor(step: Step, {steps}: Plan): Parameters<Conversation['prompt']>[0] {
   const how =
     'Do this step only, and check it. If it cannot be done, end your reply with [[step:failed and the reason]].'
   return {
@@ -61,14 +61,14 @@ function promptFor(step: Step, {steps}: Plan): Parameters<Runtime['prompt']>[0] 
 }
 
 /** Runs each unfinished step as a turn. A step that fails holds back those that depend on it, and no others. */
-export async function executePlan(runtime: Runtime, approved: Plan, channel: Channel): Promise<Outcome> {
+export async function executePlan(conversation: Conversation, approved: Plan, channel: Channel): Promise<Outcome> {
   let plan = approved
   const isDone = (number: number): boolean =>
     plan.steps.some((step) => step.number === number && step.status === 'done')
   for (const step of inDependencyOrder(plan.steps)) {
     if (isDone(step.number) || !step.after.every(isDone)) continue
     channel.emit({type: 'notice', text: `Step ${step.number} of ${plan.steps.length}: ${step.text}`})
-    const outcome = await runtime.prompt(promptFor(step, plan), channel)
+    const outcome = await conversation.prompt(promptFor(step, plan), channel)
     const stopped = (): Outcome => ({
       ...outcome,
       text: describePlan(plan),
@@ -79,7 +79,7 @@ export async function executePlan(runtime: Runtime, approved: Plan, channel: Cha
     const failure = outcome.failure ?? (said?.verb === 'failed' ? said.argument || 'no reason was given' : undefined)
     const ended: Step = {...step, status: failure === undefined ? 'done' : 'failed', failure}
     const steps = plan.steps.map((other) => (other.number === step.number ? ended : other))
-    plan = storePlan(runtime, {
+    plan = storePlan(conversation, {
       ...plan,
       steps,
       stage: steps.every(({status}) => status === 'done') ? 'done' : plan.stage,

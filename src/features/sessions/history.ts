@@ -22,11 +22,11 @@ function gistOf(block: Block, toolNames: Map<string, string>): string[] {
 const speakerOf = ({role, content}: Message): string =>
   content.every(({type}) => type === 'tool_result') ? 'tool' : role
 
-export function history({args, runtime}: SlashCall): SlashOutcome {
+export function history({args, conversation}: SlashCall): SlashOutcome {
   if (!/^([1-9]\d*)?$/.test(args))
     throw new UsageError(`/history takes a number of messages, such as 20, not "${args}".`)
   const toolNames = new Map<string, string>()
-  const rows = runtime.session.messages.map((message, index) => {
+  const rows = conversation.session.messages.map((message, index) => {
     const gists = message.content.flatMap((block) => gistOf(block, toolNames))
     return [String(index + 1), speakerOf(message), gists.join(' ')]
   })
@@ -34,7 +34,7 @@ export function history({args, runtime}: SlashCall): SlashOutcome {
 }
 
 export async function exportConversation(call: SlashCall): Promise<SlashOutcome> {
-  const {session, project} = call.runtime
+  const {session, project} = call.conversation
   const {approver, signal} = call.channel
   if (session.messages.length === 0) throw new UsageError('There is nothing to export yet. Send a prompt first.')
   const typed = wholeArgument(call)
@@ -43,6 +43,6 @@ export async function exportConversation(call: SlashCall): Promise<SlashOutcome>
   const file = isFolder ? path.join(place, `conversation-${session.id.slice(0, 8)}.md`) : place
   if (statOf(file) && !(await saysYes(approver, `${file} exists. Replace it?`, signal)))
     throw new UsageError(`${file} exists, and was left alone. Give /export another path.`)
-  writeAtomically(file, call.runtime.models.hideKeys(conversationMarkdown(session.messages)), {shared: true})
+  writeAtomically(file, call.conversation.hideKeys(conversationMarkdown(session.messages)), {shared: true})
   return {text: `Saved the conversation to ${file}`}
 }

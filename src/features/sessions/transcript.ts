@@ -3,7 +3,7 @@ import {pathToLast} from '../../engine/sessions/branch.js'
 import {readEntries} from '../../engine/sessions/log-reader.js'
 import type {StoredSession} from '../../engine/sessions/store.js'
 
-export interface Transcript extends StoredSession {
+export interface SessionRecord extends StoredSession {
   cwd?: string
   created?: string
   forked_from?: string
@@ -12,7 +12,7 @@ export interface Transcript extends StoredSession {
 }
 
 /** A conversation as it was held: with all that compaction shortened, and without what was rewound. */
-export function readTranscript({id, file}: StoredSession, warn: (text: string) => void): Transcript {
+export function readTranscript({id, file}: StoredSession, warn: (text: string) => void): SessionRecord {
   const entries = readEntries(file, warn)
   const header = entries.find((entry) => entry.type === 'session')
   const messages = pathToLast(entries).flatMap((entry) => (entry.type === 'message' ? entry.message : []))

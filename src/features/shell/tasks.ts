@@ -5,35 +5,39 @@ import {oneLine, plural} from '../../core/text.js'
 import {TODOS, type Todo} from '../../core/tool.js'
 import {expectNoArguments, firstOf} from '../../engine/commands/choices.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
-import type {BackgroundShell} from '../toolbox.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {shellsOf} from './service.js'
+import type {BackgroundShell} from './shells.js'
 
 const MARKS: Record<Todo['status'], string> = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
 
-export function todos({args, runtime}: SlashCall): SlashOutcome {
+export function todos({args, conversation}: SlashCall): SlashOutcome {
   expectNoArguments('todos', args)
-  const list = runtime.session.state.get<Todo[]>(TODOS) ?? []
+  const list = conversation.session.state.get<Todo[]>(TODOS) ?? []
   if (list.length === 0) return {text: 'No todos. The agent keeps a list when a task has several steps.'}
   const done = list.filter(({status}) => status === 'completed').length
   const rows = list.map(({status, content}) => `${MARKS[status]} ${content}`)
   return {text: [...rows, `${done} of ${list.length} done`].join('\n')}
 }
 
-const runningIn = (runtime: Runtime): BackgroundShell[] =>
-  runtime.toolbox.shells.list().filter(({status}) => status === 'running')
+const runningIn = (conversation: Conversation): BackgroundShell[] =>
+  conversation
+    .use(shellsOf)
+    .list()
+    .filter(({status}) => status === 'running')
 
 function rowOf({id, status, exitCode, startedAt, command}: BackgroundShell): string[] {
   const detail = status === 'running' ? formatDuration(Date.now() - startedAt) : (exitCode ?? '')
   return [id, `${status} ${detail}`.trim(), oneLine(command)]
 }
 
-export function tasks({words, runtime}: SlashCall): SlashOutcome {
-  const {shells} = runtime.toolbox
+export function tasks({words, conversation}: SlashCall): SlashOutcome {
+  const shells = conversation.use(shellsOf)
   const [action = 'list', id, ...rest] = words
   const form = `${action.toLowerCase()}${id === undefined ? '' : ' id'}${rest.join()}`
   if (form === 'list') return {text: formatTable(shells.list().map(rowOf)) || 'No background commands.'}
   if (form === 'kill-all') {
-    const ended = runningIn(runtime).filter((shell) => shells.kill(shell.id))
+    const ended = runningIn(conversation).filter((shell) => shells.kill(shell.id))
     return {text: `Ended ${plural(ended.length, 'background command')}.`}
   }
   if (form !== 'kill id' || id === undefined) throw new UsageError('Type /tasks, /tasks kill <id> or /tasks kill-all.')
@@ -41,8 +45,8 @@ export function tasks({words, runtime}: SlashCall): SlashOutcome {
   return {text: `Ended ${id}.`}
 }
 
-export function taskChoices(words: string[], runtime: Runtime): Completion[] {
+export function taskChoices(words: string[], conversation: Conversation): Completion[] {
   return words.length === 2 && words[0] === 'kill'
-    ? runningIn(runtime).map(({id, command}) => ({value: id, description: oneLine(command)}))
+    ? runningIn(conversation).map(({id, command}) => ({value: id, description: oneLine(command)}))
     : firstOf(['kill', 'kill-all'])(words)
 }

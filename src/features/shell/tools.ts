@@ -1,10 +1,10 @@
+import {MAX_TIMEOUT_MS} from '../../core/shell.js'
 import {shellQuote} from '../../core/text.js'
 import {defineTool, type Tool, type ToolSpec} from '../../core/tool.js'
 import {BOOLEAN, described, integer, listOf, object, oneOf, STRING} from '../../core/tool-schema.js'
 import type {CheckInput, Shells} from './shells.js'
 
 export const DEFAULT_TIMEOUT_MS = 120_000
-export const MAX_TIMEOUT_MS = 3_600_000
 
 const INTERPRETERS = {python: 'python3 -c', node: 'node -e', bash: 'bash -c'}
 const TIMEOUT = described(integer(1, MAX_TIMEOUT_MS), `Milliseconds, default ${DEFAULT_TIMEOUT_MS}`)

@@ -3,10 +3,10 @@ import {choose} from '../../engine/commands/choices.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {COWORK_FORMATS, cowork} from './cowork.js'
 
-export async function runTeam({args, words, runtime, channel}: SlashCall): Promise<SlashOutcome> {
+export async function runTeam({args, words, conversation, channel}: SlashCall): Promise<SlashOutcome> {
   const format = choose('cowork', words.slice(0, 1), Object.keys(COWORK_FORMATS) as (keyof typeof COWORK_FORMATS)[])
   const subject = args.replace(/^\S+\s*/, '')
   if (subject === '') throw new UsageError(`Say what the team should study, as in: /cowork ${format} the retry logic`)
-  const next = await cowork(runtime, COWORK_FORMATS[format], subject, channel)
+  const next = await cowork(conversation, COWORK_FORMATS[format], subject, channel)
   return 'ending' in next ? {outcome: next} : {prompt: next}
 }

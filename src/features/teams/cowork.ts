@@ -1,7 +1,7 @@
 import type {Channel, Outcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {findAgentType} from '../../engine/agent/agent-types.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 
 interface Format {
   /** Each member's name and brief. */
@@ -46,13 +46,13 @@ export const COWORK_FORMATS = {
 
 /** Runs a read-only team side by side. Gives the prompt that merges their reports, or the failure if there are none. */
 export async function cowork(
-  runtime: Runtime,
+  conversation: Conversation,
   {team, merge}: Format,
   subject: string,
   channel: Channel,
 ): Promise<PromptInput | Outcome> {
-  runtime.startCountingTurns()
-  const explorer = findAgentType(runtime.project, 'explorer', runtime.warn)
+  conversation.resetLimits()
+  const explorer = findAgentType(conversation.project, 'explorer', conversation.warn)
   const members = Object.entries(team)
   let finished = 0
   const showProgress = (): void =>
@@ -61,7 +61,7 @@ export async function cowork(
   const reports = await Promise.all(
     members.map(async ([name, brief]) => {
       const prompt = `The subject: ${subject}\n\nYour part, as one of a team: ${brief} Ground it in the repository, and be brief.`
-      const outcome = await runtime.subAgents.run({type: {...explorer, name, ceiling: 'plan'}, prompt}, channel)
+      const outcome = await conversation.runSubAgent({type: {...explorer, name, ceiling: 'plan'}, prompt}, channel)
       finished++
       showProgress()
       return {name, ...outcome}

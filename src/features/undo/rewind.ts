@@ -3,7 +3,7 @@ import type {Channel} from '../../core/events.js'
 import {oneLine, plural} from '../../core/text.js'
 import {filesChangedIn} from '../../engine/checkpoints/changed-files.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import type {PromptEntry} from '../../engine/sessions/session.js'
 import {allPrompts, CHECKPOINTS_OFF, revertTurns} from './undo.js'
 
@@ -15,7 +15,7 @@ const CANCELLED = {text: 'Nothing was rewound.'}
 
 const labelOf = ({prompt}: PromptEntry, index: number): string => `${index + 1}. ${oneLine(prompt, 70)}`
 
-export function rewindChoices(words: string[], {session}: Runtime): Completion[] {
+export function rewindChoices(words: string[], {session}: Conversation): Completion[] {
   if (words.length === 2 && words[0] !== 'clear') return Object.keys(PARTS).map((value) => ({value}))
   if (words.length > 1) return []
   const numbers = session.prompts.map(({prompt}, index) => ({
@@ -25,11 +25,11 @@ export function rewindChoices(words: string[], {session}: Runtime): Completion[]
   return [...numbers.reverse(), {value: 'clear', description: 'Back to the conversation before /clear'}]
 }
 
-async function undoClear(runtime: Runtime): Promise<SlashOutcome> {
-  const cleared = runtime.session.header?.clearedFrom
+async function undoClear(conversation: Conversation): Promise<SlashOutcome> {
+  const cleared = conversation.session.header?.clearedFrom
   if (cleared === undefined)
     throw new CcError('This conversation did not begin with /clear. /resume lists earlier ones.')
-  await runtime.resumeSession(cleared)
+  await conversation.resumeSession(cleared)
   return {text: `Back in the conversation from before /clear (${cleared}).`, conversationChanged: true}
 }
 
@@ -45,12 +45,12 @@ async function choosePart(changedFiles: number, channel: Channel): Promise<Part 
   return (Object.keys(PARTS) as Part[])[await choose(text, Object.values(PARTS), channel)]
 }
 
-export async function rewind({runtime, channel, words}: SlashCall): Promise<SlashOutcome> {
+export async function rewind({conversation, channel, words}: SlashCall): Promise<SlashOutcome> {
   const [which, named, ...rest] = words.map((word) => word.toLowerCase())
-  if (which === 'clear' && named === undefined) return undoClear(runtime)
+  if (which === 'clear' && named === undefined) return undoClear(conversation)
   if (rest.length > 0 || !/^\d*$/.test(which ?? '') || (named !== undefined && !Object.hasOwn(PARTS, named)))
     throw new UsageError(USAGE)
-  const {session, project} = runtime
+  const {session, project} = conversation
   const {prompts} = session
   if (prompts.length === 0) {
     const hint = session.header?.clearedFrom ? ' /rewind clear brings back the conversation from before /clear.' : ''
@@ -76,11 +76,11 @@ export async function rewind({runtime, channel, words}: SlashCall): Promise<Slas
   if (part === undefined) return CANCELLED
 
   const kept = changed.length > 0 ? ['The files are left as they are; /undo reverts them, turn by turn.'] : []
-  if (!runtime.checkpoints.enabled) {
+  if (!conversation.checkpoints.enabled) {
     if (part !== 'conversation' && changed.length === 0) throw new CcError(`No file can go back. ${CHECKPOINTS_OFF}`)
     if (kept.length === 0) kept.push(`The files are left as they are. ${CHECKPOINTS_OFF}`)
   }
-  const lines = part === 'conversation' ? kept : await revertTurns(runtime, turns)
+  const lines = part === 'conversation' ? kept : await revertTurns(conversation, turns)
   if (part === 'files') return {text: lines.join('\n')}
   session.rewindTo(target.id)
   const text = [`Back to just before prompt ${prompts.indexOf(target) + 1}.`, ...lines].join('\n')

@@ -5,7 +5,7 @@ import {Store} from '../../engine/checkpoints/store.js'
 import {callsNotUndone, changesOf, undoCalls} from '../../engine/checkpoints/undo.js'
 import * as wording from '../../engine/checkpoints/wording.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import type {PromptEntry, Session} from '../../engine/sessions/session.js'
 
 export const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
@@ -16,7 +16,7 @@ export function allPrompts({entries}: Session): PromptEntry[] {
 }
 
 /** Reverts the files of some turns, and says how that went. The model is told too, since it must not rely on them. */
-export async function revertTurns({project, session}: Runtime, turns: readonly PromptEntry[]): Promise<string[]> {
+export async function revertTurns({project, session}: Conversation, turns: readonly PromptEntry[]): Promise<string[]> {
   const {workspace} = project
   const ids = new Set<string | undefined>(turns.map(({id}) => id))
   const label = `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`
@@ -56,7 +56,7 @@ function tellReverted(session: Session, reverted: readonly string[]): void {
     session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', text.join('\n'))]}})
 }
 
-async function lastTurnWithChanges({project, session}: Runtime): Promise<PromptEntry | undefined> {
+async function lastTurnWithChanges({project, session}: Conversation): Promise<PromptEntry | undefined> {
   const store = new Store(project)
   if (store.journal.load().checkpoints.length === 0) return undefined
   return store.locked(() =>
@@ -67,11 +67,11 @@ async function lastTurnWithChanges({project, session}: Runtime): Promise<PromptE
   )
 }
 
-export async function undo({runtime, args}: SlashCall): Promise<SlashOutcome> {
+export async function undo({conversation, args}: SlashCall): Promise<SlashOutcome> {
   if (args.trim() !== '') throw new UsageError('/undo takes no arguments. /rewind goes back further.')
-  const turn = await lastTurnWithChanges(runtime)
-  if (!turn && !runtime.checkpoints.enabled) throw new CcError(`Nothing can be undone. ${CHECKPOINTS_OFF}`)
+  const turn = await lastTurnWithChanges(conversation)
+  if (!turn && !conversation.checkpoints.enabled) throw new CcError(`Nothing can be undone. ${CHECKPOINTS_OFF}`)
   if (!turn) return {text: 'Nothing to undo: no turn of this conversation has changes left on disk.'}
-  const lines = await revertTurns(runtime, [turn])
+  const lines = await revertTurns(conversation, [turn])
   return {text: [`Undoing "${oneLine(turn.prompt, 60)}"`, ...lines].join('\n')}
 }

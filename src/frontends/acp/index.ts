@@ -4,15 +4,14 @@ import * as acp from '@agentclientprotocol/sdk'
 import {messageOf, UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {RunOptions} from '../../core/run-options.js'
-import type {OpenTable} from '../../features/jobs/answer.js'
+import type {Setup} from '../../engine/open.js'
 import {Stopper} from '../headless/stopper.js'
 import {mcpConfigOf} from './input.js'
 import {EditorSession} from './session.js'
 
 export interface AcpOptions {
-  host: Host
+  setup: Setup
   run: RunOptions
-  openTable: OpenTable
 }
 
 const INVALID_PARAMS = -32602
@@ -122,7 +121,7 @@ export async function serveAcp(options: AcpOptions): Promise<number> {
   const stopper = new Stopper()
   const sessions = new Sessions(options)
   const stream = acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream)
-  const connection = agentOf(sessions, options.host).connect(stream)
+  const connection = agentOf(sessions, options.setup.host).connect(stream)
   stopper.signal.addEventListener('abort', () => connection.close())
   await connection.closed
   await sessions.closeAll()

@@ -18,7 +18,7 @@ function mentionOf(uri: string): string {
 /** What the editor sent, as a prompt. A file that the rules cover is read like an `@path`, through the gate. */
 export function promptOf(
   blocks: readonly ContentBlock[],
-  gate: Gate,
+  gate: Pick<Gate, 'mayRead'>,
 ): Required<Pick<PromptInput, 'text' | 'references' | 'reminders' | 'imageData'>> {
   const parts: {text: string; isAttached?: boolean}[] = []
   const reminders: string[] = []

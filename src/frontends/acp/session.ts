@@ -5,17 +5,16 @@ import type {
   SessionModeState,
   SessionUpdate,
 } from '@agentclientprotocol/sdk'
+import type {CommandTable} from '../../core/commands.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import type {Channel, Outcome} from '../../core/events.js'
-import type {Host} from '../../core/host.js'
 import {MODES, type Mode} from '../../core/permissions.js'
 import type {StopReason} from '../../core/provider.js'
 import type {RunOptions} from '../../core/run-options.js'
-import type {SlashTable} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
-import {openRuntime} from '../../engine/open.js'
+import {parseSlashLine} from '../../core/slash-line.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {openConversation, type Setup} from '../../engine/open.js'
 import {objectionTo, parseMode} from '../../engine/permissions/modes.js'
-import type {OpenTable} from '../../features/jobs/answer.js'
 import {EditorApprover} from './approver.js'
 import {promptOf} from './input.js'
 import {aside, fenced, historyOf, said, updatesOf} from './updates.js'
@@ -40,43 +39,40 @@ export class EditorSession {
   readonly id: string
   private turn: {controller: AbortController; over: Promise<unknown>} | undefined
 
-  static async open(
-    {host, run, openTable}: {host: Host; run: RunOptions; openTable: OpenTable},
-    client: AgentContext,
-  ): Promise<EditorSession> {
+  static async open({setup, run}: {setup: Setup; run: RunOptions}, client: AgentContext): Promise<EditorSession> {
     const warnings: string[] = []
     const warn = (text: string): void => void warnings.push(text)
-    const runtime = await openRuntime(host, run, warn)
+    const conversation = await openConversation(setup, run, warn)
     try {
-      return new EditorSession(runtime, await openTable(runtime, warn), client, warnings)
+      return new EditorSession(conversation, await conversation.commands(), client, warnings)
     } catch (error) {
-      await runtime.close()
+      await conversation.close()
       throw error
     }
   }
 
   /** `warnings` are those from outside a prompt, which wait for one to be shown in. */
   private constructor(
-    private readonly runtime: Runtime,
-    private readonly table: SlashTable,
+    private readonly conversation: Conversation,
+    private readonly table: CommandTable,
     private readonly client: AgentContext,
     private readonly warnings: string[],
   ) {
-    this.id = runtime.session.id
+    this.id = conversation.session.id
   }
 
   get isEmpty(): boolean {
-    return this.runtime.session.id === this.id && this.runtime.session.messages.length === 0
+    return this.conversation.session.id === this.id && this.conversation.session.messages.length === 0
   }
 
   get modes(): SessionModeState {
-    const {gate, project} = this.runtime
+    const {mode: currentModeId, project} = this.conversation
     const available = MODES.filter((mode) => !objectionTo(mode, project.settings))
-    return {currentModeId: gate.mode, availableModes: available.map((id) => ({id, ...MODE_WORDS[id]}))}
+    return {currentModeId, availableModes: available.map((id) => ({id, ...MODE_WORDS[id]}))}
   }
 
   setMode(name: string): void {
-    this.runtime.gate.mode = parseMode(name)
+    this.conversation.setMode(parseMode(name))
   }
 
   announceCommands(): void {
@@ -88,7 +84,7 @@ export class EditorSession {
   }
 
   replay(): void {
-    for (const update of historyOf(this.runtime.session.messages, this.cwd)) this.send(update)
+    for (const update of historyOf(this.conversation.session.messages, this.cwd)) this.send(update)
   }
 
   async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<PromptResponse> {
@@ -111,16 +107,16 @@ export class EditorSession {
   async close(): Promise<void> {
     this.cancel()
     await this.turn?.over
-    await this.runtime.close()
+    await this.conversation.close()
   }
 
   private get cwd(): string {
-    return this.runtime.project.workspace.cwd
+    return this.conversation.project.workspace.cwd
   }
 
   private async respond(blocks: readonly ContentBlock[], signal: AbortSignal): Promise<PromptResponse> {
-    const {gate} = this.runtime
-    const modeBefore = gate.mode
+    const {conversation} = this
+    const modeBefore = conversation.mode
     let lastStop: StopReason | undefined
     const channel: Channel = {
       signal,
@@ -140,22 +136,21 @@ export class EditorSession {
       throw error
     } finally {
       this.showWarnings()
-      if (gate.mode !== modeBefore) this.send({sessionUpdate: 'current_mode_update', currentModeId: gate.mode})
+      if (conversation.mode !== modeBefore)
+        this.send({sessionUpdate: 'current_mode_update', currentModeId: conversation.mode})
     }
   }
 
   private async answer(blocks: readonly ContentBlock[], channel: Channel): Promise<Outcome> {
-    const {runtime, table} = this
-    const input = promptOf(blocks, runtime.gate)
-    if (!table.isCommand(input.text)) return runtime.prompt(input, channel)
-    if (table.find(input.text.trim().slice(1).split(/\s/, 1)[0] ?? '')?.terminalOnly)
+    const {conversation, table} = this
+    const {text: typed, ...attached} = promptOf(blocks, conversation)
+    if (table.find(parseSlashLine(typed)?.name ?? '')?.terminalOnly)
       throw new UsageError('That command works only in a terminal. Run "cc agent" for it.')
-    const {text, prompt, outcome} = await table.run(input.text, runtime, channel)
-    if (text) this.send(said(fenced(text)))
-    this.announceCommands()
-    if (!prompt) return outcome ?? {ending: 'success', text: ''}
-    const reminders = [...input.reminders, ...(prompt.reminders ?? [])]
-    return runtime.prompt({imageData: input.imageData, ...prompt, reminders}, channel)
+    const outcome = await conversation.send({typed, ...attached}, channel, ({text}) => {
+      if (text) this.send(said(fenced(text)))
+      if (table.isCommand(typed)) this.announceCommands()
+    })
+    return outcome ?? {ending: 'success', text: ''}
   }
 
   private showWarnings(): void {

@@ -1,21 +1,20 @@
 import {UsageError} from '../../core/errors.js'
-import type {Host} from '../../core/host.js'
+import {failedOutcome} from '../../core/events.js'
 import type {RunOptions} from '../../core/run-options.js'
-import {failedOutcome} from '../../engine/agent/agent.js'
-import type {Request} from '../../engine/commands/router.js'
-import type {Runtime} from '../../engine/conversation.js'
-import {openRuntime} from '../../engine/open.js'
-import {Conversation, type OpenTable} from '../../features/jobs/answer.js'
+import type {Conversation, Line} from '../../engine/conversation.js'
+import {openConversation, type Setup} from '../../engine/open.js'
+import {answer} from '../../features/jobs/answer.js'
 import type {Conditions} from '../../features/jobs/job.js'
 import {type RunResult, Tally, withWorktree} from '../../features/jobs/result.js'
 import type {Isolation} from '../../features/worktrees/isolation.js'
+import {announcementOf} from './announcement.js'
 import {Output, type OutputOptions} from './output.js'
 import {readStdin} from './stdin.js'
 import {Stopper} from './stopper.js'
 import {warn} from './trace.js'
 
 export interface HeadlessOptions {
-  host: Host
+  setup: Setup
   run: RunOptions
   conditions: Conditions
   output: OutputOptions
@@ -25,7 +24,6 @@ export interface HeadlessOptions {
   stdin: 'if-ready' | 'wait' | 'messages'
   worktree: boolean
   timeoutMs: number | undefined
-  openTable: OpenTable
 }
 
 /** Reports what stopped a run before it had a result of its own, and returns the exit code. */
@@ -38,7 +36,7 @@ export function reportEarlyFailure(error: unknown, output: Output, signal = new 
 class HeadlessRun {
   private readonly output: Output
   private readonly stopper: Stopper
-  private runtime: Runtime | undefined
+  private conversation: Conversation | undefined
   private isolation: Isolation | undefined
 
   constructor(private readonly options: HeadlessOptions) {
@@ -76,7 +74,7 @@ class HeadlessRun {
     const conversation = await this.open()
     const input = new StreamInput(this.output, signal)
     let exitCode = 0
-    const answer = async (request: Request, until: AbortSignal): Promise<void> => {
+    const reply = async (request: Line, until: AbortSignal): Promise<void> => {
       const code = await this.answer(conversation, request, until).then(
         (result) => this.report(result),
         (error: unknown) => reportEarlyFailure(error, this.output),
@@ -84,10 +82,10 @@ class HeadlessRun {
       // The program that interrupted a turn knows that it did.
       if (signal.aborted || !until.aborted) exitCode = Math.max(exitCode, code)
     }
-    if (prompt !== undefined) await answer({typed: prompt, images}, signal)
+    if (prompt !== undefined) await reply({typed: prompt, images}, signal)
     if (!signal.aborted)
       for await (const message of input) {
-        await answer({typed: message.text, imageData: message.images}, message.signal)
+        await reply({typed: message.text, imageData: message.images}, message.signal)
         if (signal.aborted) break
       }
     const worktree = await this.close()
@@ -96,20 +94,21 @@ class HeadlessRun {
   }
 
   private async open(): Promise<Conversation> {
-    const {host, run, worktree, conditions, openTable} = this.options
+    const {setup, run, worktree} = this.options
     const {output} = this
-    if (worktree) this.isolation = await (await import('../../features/worktrees/isolation.js')).isolate(host, run)
-    this.runtime = await openRuntime(host, this.isolation?.options ?? run, warn)
-    const reportChanges = output.format !== 'text'
-    const conversation = new Conversation(this.runtime, {openTable, warn, conditions: {...conditions, reportChanges}})
-    output.sessionId = this.runtime.session.id
-    if (output.format === 'stream-json') output.line(await conversation.announcement(this.stopper.signal))
+    if (worktree)
+      this.isolation = await (await import('../../features/worktrees/isolation.js')).isolate(setup.host, run)
+    const conversation = await openConversation(setup, this.isolation?.options ?? run, warn)
+    this.conversation = conversation
+    output.sessionId = conversation.session.id
+    if (output.format === 'stream-json') output.line(await announcementOf(conversation, this.stopper.signal))
     return conversation
   }
 
-  private async answer(conversation: Conversation, request: Request, signal: AbortSignal): Promise<RunResult> {
+  private async answer(conversation: Conversation, request: Line, signal: AbortSignal): Promise<RunResult> {
     const {output} = this
-    const result = await conversation.answer(request, {
+    const conditions = {...this.options.conditions, reportChanges: output.format !== 'text'}
+    const result = await answer(conversation, request, conditions, {
       signal,
       approver: undefined,
       emit: (event) => output.event(event),
@@ -119,9 +118,9 @@ class HeadlessRun {
   }
 
   private async close(): Promise<RunResult['worktree']> {
-    const {runtime, isolation} = this
-    this.runtime = this.isolation = undefined
-    await runtime?.close()
+    const {conversation, isolation} = this
+    this.conversation = this.isolation = undefined
+    await conversation?.close()
     return isolation?.finish(warn)
   }
 

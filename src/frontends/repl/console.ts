@@ -8,8 +8,8 @@ import {type Converse, oneAtATime} from './dialogs/prompter.js'
 import {Keyboard} from './terminal/keyboard.js'
 import {Screen} from './terminal/screen.js'
 import type {Look} from './view/rows.js'
+import {Scrollback} from './view/scrollback.js'
 import {type Theme, themeNamed} from './view/theme.js'
-import {Transcript} from './view/transcript.js'
 
 /** A question waits for this long a pause in typing, so that keys meant for a message never answer it. */
 const TYPING_PAUSE_MS = 1000
@@ -18,7 +18,7 @@ const TYPING_PAUSE_MS = 1000
 export class Console implements Look {
   readonly screen = new Screen(process.stdout)
   readonly keyboard: Keyboard
-  readonly transcript: Transcript
+  readonly scrollback: Scrollback
   theme: Theme
   preferences: Preferences = DEFAULT_PREFERENCES
   /** When the last key went into a message that is not sent yet. */
@@ -33,7 +33,7 @@ export class Console implements Look {
   ) {
     this.keyboard = new Keyboard(env)
     this.theme = this.preferredTheme()
-    this.transcript = new Transcript({look: this, print: (rows) => this.screen.print(rows), verbose})
+    this.scrollback = new Scrollback({look: this, print: (rows) => this.screen.print(rows), verbose})
   }
 
   get width(): number {
@@ -52,7 +52,7 @@ export class Console implements Look {
       this.preferences = preferencesOf(settings)
       this.theme = this.preferredTheme()
     } catch (error) {
-      this.transcript.warn(messageOf(error))
+      this.scrollback.warn(messageOf(error))
     }
   }
 
@@ -60,7 +60,7 @@ export class Console implements Look {
     const {InquirerPrompter} = await import('./dialogs/inquirer-prompter.js')
     while (performance.now() - this.typedAt < TYPING_PAUSE_MS) await sleep(50, undefined, {signal})
     introduce?.()
-    this.transcript.makeRoom()
+    this.scrollback.makeRoom()
     const prompter = new InquirerPrompter(this, signal)
     const stopListening = this.keyboard.listen((key) =>
       key.name === 'ctrl+c' ? this.onInterrupt() : prompter.press(key),

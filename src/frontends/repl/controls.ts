@@ -1,5 +1,5 @@
 import type {Mode} from '../../core/permissions.js'
-import type {Runtime} from '../../engine/conversation.js'
+import type {Conversation} from '../../engine/conversation.js'
 import type {FrameParts} from './frame.js'
 import type {Key} from './terminal/keys.js'
 
@@ -17,11 +17,11 @@ export class Controls {
 
   constructor(
     private readonly parts: FrameParts,
-    private readonly runtime: Runtime,
+    private readonly conversation: Conversation,
     private readonly exit: () => void,
   ) {
     // Bypass is never reached by accident: only a run that began in it comes back to it.
-    this.modes = [...new Set([...CYCLED_MODES, runtime.gate.mode])]
+    this.modes = [...new Set([...CYCLED_MODES, conversation.mode])]
   }
 
   /** A completion takes a moment, and the keys after it wait their turn. */
@@ -44,7 +44,7 @@ export class Controls {
     else if (name === 'ctrl+d' && isEmpty && !worker.current) this.exit()
     else if (name === 'shift+tab') this.cycleMode()
     else if (name === 'ctrl+l') console.screen.clear()
-    else if (name === 'ctrl+o') console.transcript.expandLastCall()
+    else if (name === 'ctrl+o') console.scrollback.expandLastCall()
     else if (name === 'ctrl+z') await console.screen.lend(() => console.keyboard.suspend())
     else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.queue.pop() ?? '')
     else {
@@ -79,9 +79,9 @@ export class Controls {
   }
 
   private cycleMode(): void {
-    const {gate} = this.runtime
-    gate.mode = this.modes[(this.modes.indexOf(gate.mode) + 1) % this.modes.length] ?? 'default'
-    if (!this.parts.console.preferences.statusLine) this.flash = `Mode: ${gate.mode}`
+    const {conversation} = this
+    conversation.setMode(this.modes[(this.modes.indexOf(conversation.mode) + 1) % this.modes.length] ?? 'default')
+    if (!this.parts.console.preferences.statusLine) this.flash = `Mode: ${conversation.mode}`
   }
 
   private arm(name: keyof typeof SECOND_PRESS_MS, flash?: string): void {

@@ -1,7 +1,7 @@
 import {formatDuration} from '../../core/duration.js'
+import {shortcutOf} from '../../core/slash-line.js'
 import {oneLine} from '../../core/text.js'
 import type {Console} from './console.js'
-import {prefixOf} from './dispatch.js'
 import type {Editor} from './editor/editor.js'
 import type {StatusBar} from './status/bar.js'
 import type {Frame} from './terminal/screen.js'
@@ -25,12 +25,12 @@ export interface FrameParts {
   flash?: string
 }
 
-function workRows({console: {theme, width, transcript}, worker: {current, queue}}: FrameParts): string[] {
+function workRows({console: {theme, width, scrollback}, worker: {current, queue}}: FrameParts): string[] {
   if (!current) return []
   const elapsed = performance.now() - current.startedAt
   const spinner = theme.accent(SPINNER.charAt(Math.floor(elapsed / SPINNER_MS) % SPINNER.length))
   const detail = ` ${elapsed < 1000 ? '0s' : formatDuration(elapsed - (elapsed % 1000))} · esc to stop`
-  const activity = current.controller.signal.aborted ? 'Stopping' : transcript.activity
+  const activity = current.controller.signal.aborted ? 'Stopping' : scrollback.activity
   const first = Math.max(0, queue.length - QUEUE_ROWS)
   return [
     '',
@@ -56,7 +56,7 @@ function footerRows({console, editor, status, flash}: FrameParts): string[] {
 export function composeFrame(parts: FrameParts): Frame {
   const {console, editor} = parts
   const {theme, width, height} = console
-  const prefix = prefixOf(editor.draft.text)
+  const prefix = shortcutOf(editor.draft.text)
   const rule = (...labels: (string | false | undefined)[]): string => {
     const label = labels.flatMap((text) => (text ? ` ${text} ─` : [])).join('')
     return (prefix ? theme.caution : theme.dim)(`─${label}${'─'.repeat(Math.max(0, width - 1 - widthOf(label)))}`)
@@ -65,7 +65,7 @@ export function composeFrame(parts: FrameParts): Frame {
   const work = workRows(parts)
   const below = [rule(editor.vimMode?.toUpperCase(), input.moreBelow && '↓ more'), ...footerRows(parts)]
   const room = height - work.length - input.rows.length - below.length - 2
-  const live = room > 0 ? console.transcript.liveRows().slice(-room) : []
+  const live = room > 0 ? console.scrollback.liveRows().slice(-room) : []
   const above = [
     ...live,
     ...(work.length > 0 ? work : ['']),

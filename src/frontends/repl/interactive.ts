@@ -1,10 +1,9 @@
-import {Project} from '../../config/project.js'
 import type {Approver} from '../../core/approver.js'
+import type {CommandTable, SlashOutcome} from '../../core/commands.js'
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
-import type {SlashOutcome, SlashTable} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
-import {openRuntime} from '../../engine/open.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {openConversation, openProject} from '../../engine/open.js'
 import {Console} from './console.js'
 import {Controls} from './controls.js'
 import {createApprover} from './dialogs/approver.js'
@@ -39,46 +38,46 @@ class Repl {
   constructor(
     private readonly console: Console,
     private readonly ending: Ending,
-    private readonly runtime: Runtime,
-    table: SlashTable,
+    private readonly conversation: Conversation,
+    table: CommandTable,
     images: string[],
   ) {
-    const {screen, transcript, converse} = console
-    const {host, workspace} = runtime.project
+    const {screen, scrollback, converse} = console
+    const {host, workspace} = conversation.project
     const redraw = (): void => screen.refresh()
     this.worker = new Worker(
       (line) => (signal) => this.work(line, signal),
       () => this.workChanged(),
     )
-    this.status = new StatusBar(runtime, console, redraw)
-    this.approver = createApprover({converse, transcript, look: console, stop: () => this.worker.stop()})
+    this.status = new StatusBar(conversation, console, redraw)
+    this.approver = createApprover({converse, scrollback, look: console, stop: () => this.worker.stop()})
     this.dispatcher = new Dispatcher({
-      runtime,
+      conversation,
       table,
-      transcript,
+      scrollback,
       images,
       carryOut: (outcome) => this.carryOut(outcome),
     })
-    const {suggest, warmUp} = suggestionsFor(runtime, table)
+    const {suggest, warmUp} = suggestionsFor(conversation, table)
     setTimeout(() => warmUp().catch(() => {}), WARM_UP_MS)
     this.editor = new Editor({
-      history: new History(host.places.ccHome, workspace.projectRoot, runtime.warn),
+      history: new History(host.places.ccHome, workspace.projectRoot, conversation.warn),
       suggest,
       width: () => console.width,
       usesVim: () => console.preferences.vim,
       onSubmit: (line) => this.submit(line),
       onChange: redraw,
-      warn: runtime.warn,
+      warn: conversation.warn,
     })
   }
 
   async run(firstPrompt: string | undefined): Promise<void> {
-    const {console, editor, worker, status, ending, runtime} = this
+    const {console, editor, worker, status, ending, conversation} = this
     const parts = {console, editor, worker, status}
-    const controls = new Controls(parts, runtime, () => ending.exit())
+    const controls = new Controls(parts, conversation, () => ending.exit())
     console.onInterrupt = () => worker.stop()
     console.screen.compose = () => composeFrame({...parts, flash: controls.flash})
-    showRecap(runtime.session, console.transcript)
+    showRecap(conversation.session, console.scrollback)
     worker.begin((signal) => this.dispatcher.announce(this.channel(signal)))
     if (firstPrompt?.trim()) worker.add(firstPrompt)
     const stopListening = console.keyboard.listen(
@@ -100,29 +99,29 @@ class Repl {
   private submit(line: string): void {
     const {worker, dispatcher} = this
     if (worker.current && dispatcher.runsAtOnce(line)) {
-      this.console.transcript.echo(line)
+      this.console.scrollback.echo(line)
       void dispatcher.runBeside(line, this.channel(this.ending.signal))
     } else worker.add(line)
   }
 
   private async work(line: string, signal: AbortSignal): Promise<void> {
-    const {console, runtime} = this
+    const {console, conversation} = this
     if (this.ending.signal.aborted) return
-    console.transcript.echo(line)
+    console.scrollback.echo(line)
     await this.dispatcher.run(line, this.channel(signal))
-    console.follow(runtime.project)
+    console.follow(conversation.project)
     if (console.preferences.statusLine) this.status.update()
   }
 
   private channel(signal: AbortSignal): Channel {
-    const {transcript, screen, theme} = this.console
+    const {scrollback, screen, theme} = this.console
     return {
       signal,
       approver: this.approver,
       emit(event) {
         // The grammars load while the model is still to answer.
-        if (event.type === 'request' && theme.hasColour) transcript.highlighter.load().catch(() => {})
-        transcript.event(event)
+        if (event.type === 'request' && theme.hasColour) scrollback.highlighter.load().catch(() => {})
+        scrollback.event(event)
         screen.refreshSoon()
       },
     }
@@ -133,55 +132,56 @@ class Repl {
     clearInterval(this.spinner)
     clearTimeout(this.idle)
     if (this.worker.current) this.spinner = setInterval(() => screen.refreshSoon(), SPINNER_MS)
-    else if (this.runtime.session.messages.length > 0) this.idle = setTimeout(() => this.notifyIdle(), IDLE_MS)
+    else if (this.conversation.session.messages.length > 0) this.idle = setTimeout(() => this.notifyIdle(), IDLE_MS)
     screen.refresh()
   }
 
   private notifyIdle(): void {
-    const event = {name: 'Notification', type: 'idle_prompt', message: 'cc is waiting for your input'} as const
-    this.runtime.runHook(event, this.channel(this.ending.signal)).catch((error) => this.runtime.warn(messageOf(error)))
+    this.conversation
+      .notifyIdle(this.channel(this.ending.signal))
+      .catch((error) => this.conversation.warn(messageOf(error)))
   }
 
   private async carryOut({exit, editorText, clipboard, conversationChanged}: SlashOutcome): Promise<void> {
-    const {console, runtime, editor} = this
-    console.follow(runtime.project)
+    const {console, conversation, editor} = this
+    console.follow(conversation.project)
     if (exit) this.ending.exit()
     if (conversationChanged) {
       console.screen.clear()
-      console.transcript.block(welcomeRows(runtime.project, console))
-      showRecap(runtime.session, console.transcript)
+      console.scrollback.block(welcomeRows(conversation.project, console))
+      showRecap(conversation.session, console.scrollback)
     }
     if (editorText !== undefined) editor.setText([editorText, editor.draft.text].filter(Boolean).join('\n'))
     if (clipboard !== undefined) {
       const {copyToClipboard} = await import('./terminal/clipboard.js')
-      console.transcript.say(await copyToClipboard(clipboard, runtime.project.host.env, true))
+      console.scrollback.say(await copyToClipboard(clipboard, conversation.project.host.env, true))
     }
   }
 }
 
 /** Resolves with the exit code. */
-export async function runInteractive({host, run, prompt, images, verbose, openTable}: ReplOptions): Promise<number> {
-  const project = new Project(host, run)
+export async function runInteractive({setup, run, prompt, images, verbose}: ReplOptions): Promise<number> {
+  const project = openProject(setup, run)
   const ending = new Ending()
-  const console = new Console(host.env, verbose)
-  const {transcript, converse} = console
-  const warn = (text: string): void => transcript.warn(text)
-  let runtime: Runtime | undefined
+  const console = new Console(setup.host.env, verbose)
+  const {scrollback, converse} = console
+  const warn = (text: string): void => scrollback.warn(text)
+  let conversation: Conversation | undefined
   console.onInterrupt = () => ending.exit(130)
   process.stdin.on('end', () => ending.exit(129))
   try {
     console.follow(project)
-    transcript.block(welcomeRows(project, console))
-    await askOpeningQuestions(project, run, {converse, transcript, signal: ending.signal})
-    runtime = await openRuntime(host, run, warn, {project})
+    scrollback.block(welcomeRows(project, console))
+    await askOpeningQuestions(project, run, {converse, scrollback, signal: ending.signal})
+    conversation = await openConversation(setup, run, warn, {project})
     console.follow(project)
-    await new Repl(console, ending, runtime, await openTable(runtime, warn), images).run(prompt)
+    await new Repl(console, ending, conversation, await conversation.commands(), images).run(prompt)
   } catch (error) {
     if (!ending.signal.aborted) throw error
   } finally {
     console.close()
-    await runtime?.close('prompt_input_exit')
-    if (runtime?.session.messages.length) transcript.notice(farewell(runtime.session))
+    await conversation?.close('prompt_input_exit')
+    if (conversation?.session.messages.length) scrollback.notice(farewell(conversation.session))
     console.screen.close()
   }
   return ending.code

@@ -1,10 +1,9 @@
 import {createInterface} from 'node:readline'
-import {Project} from '../../config/project.js'
 import type {Approver} from '../../core/approver.js'
+import type {SlashOutcome} from '../../core/commands.js'
 import {Halt} from '../../core/events.js'
-import type {SlashOutcome} from '../../engine/commands/types.js'
-import type {Runtime} from '../../engine/conversation.js'
-import {openRuntime, refuseUntrustedHooks} from '../../engine/open.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {openConversation, openProject, refuseUntrustedHooks} from '../../engine/open.js'
 import {createApprover} from './dialogs/approver.js'
 import {linePrompter} from './dialogs/line-prompter.js'
 import {askOpeningQuestions} from './dialogs/opening.js'
@@ -14,8 +13,8 @@ import {MAX_DRAFT_LENGTH, TOO_LONG} from './editor/draft.js'
 import {Ending} from './ending.js'
 import type {ReplOptions} from './options.js'
 import {showRecap} from './view/recap.js'
+import {Scrollback} from './view/scrollback.js'
 import {themeNamed} from './view/theme.js'
-import {Transcript} from './view/transcript.js'
 
 /** The REPL with no redrawing: for piped input, where nobody can be asked, and for dumb terminals. */
 class LineMode {
@@ -28,30 +27,36 @@ class LineMode {
   /** A read that was given up keeps its line for the next one. */
   private reading?: Promise<IteratorResult<string>>
   private work?: AbortController
-  private readonly transcript: Transcript
+  private readonly scrollback: Scrollback
 
   constructor(private readonly options: ReplOptions) {
     const print = (rows: string[]): void => void process.stdout.write(rows.map((row) => `${row}\n`).join(''))
-    this.transcript = new Transcript({look: this.look, print, verbose: options.verbose})
+    this.scrollback = new Scrollback({look: this.look, print, verbose: options.verbose})
   }
 
   async run(): Promise<number> {
-    const {host, run, openTable, images, prompt} = this.options
-    const {transcript, ending, converse, look} = this
-    const warn = (text: string): void => transcript.warn(text)
-    let runtime: Runtime | undefined
+    const {setup, run, images, prompt} = this.options
+    const {scrollback, ending, converse, look} = this
+    const warn = (text: string): void => scrollback.warn(text)
+    let conversation: Conversation | undefined
     try {
-      const project = new Project(host, run)
-      if (this.hasPerson) await askOpeningQuestions(project, run, {converse, transcript, signal: ending.signal})
+      const project = openProject(setup, run)
+      if (this.hasPerson) await askOpeningQuestions(project, run, {converse, scrollback, signal: ending.signal})
       else refuseUntrustedHooks(project)
-      const opened = await openRuntime(host, run, warn, {project})
-      runtime = opened
+      const opened = await openConversation(setup, run, warn, {project})
+      conversation = opened
       const carryOut = (outcome: SlashOutcome): Promise<void> => this.carryOut(outcome, opened)
-      const dispatcher = new Dispatcher({runtime, table: await openTable(runtime, warn), transcript, images, carryOut})
+      const dispatcher = new Dispatcher({
+        conversation,
+        table: await conversation.commands(),
+        scrollback,
+        images,
+        carryOut,
+      })
       const approver = this.hasPerson
-        ? createApprover({converse, transcript, look, stop: () => this.stop()})
+        ? createApprover({converse, scrollback, look, stop: () => this.stop()})
         : undefined
-      await dispatcher.announce({signal: ending.signal, approver, emit: (event) => transcript.event(event)})
+      await dispatcher.announce({signal: ending.signal, approver, emit: (event) => scrollback.event(event)})
       for (let line = prompt ?? (await this.readMessage()); line !== undefined; line = await this.readMessage())
         await this.handle(line, dispatcher, approver)
       return ending.code || Number(dispatcher.hasFailed && !this.hasPerson)
@@ -59,21 +64,21 @@ class LineMode {
       if (!ending.signal.aborted) throw error
       return ending.code
     } finally {
-      await runtime?.close('prompt_input_exit')
+      await conversation?.close('prompt_input_exit')
     }
   }
 
   private async handle(line: string, dispatcher: Dispatcher, approver: Approver | undefined): Promise<void> {
-    const {transcript, ending} = this
+    const {scrollback, ending} = this
     if (line.trim() === '') return
-    if (!(this.hasPerson && process.stdout.isTTY)) transcript.echo(line)
+    if (!(this.hasPerson && process.stdout.isTTY)) scrollback.echo(line)
     if (line.length > MAX_DRAFT_LENGTH) {
       dispatcher.hasFailed = true
-      return transcript.fail(TOO_LONG)
+      return scrollback.fail(TOO_LONG)
     }
     this.work = new AbortController()
     const signal = AbortSignal.any([ending.signal, this.work.signal])
-    await ending.settle(dispatcher.run(line, {signal, approver, emit: (event) => transcript.event(event)}))
+    await ending.settle(dispatcher.run(line, {signal, approver, emit: (event) => scrollback.event(event)}))
     this.work = undefined
   }
 
@@ -92,7 +97,7 @@ class LineMode {
       signal.throwIfAborted()
       return line
     }
-    return dialog(linePrompter((text) => this.transcript.say(text), read))
+    return dialog(linePrompter((text) => this.scrollback.say(text), read))
   })
 
   /** A line, with those that a trailing backslash joins to it. */
@@ -121,14 +126,14 @@ class LineMode {
 
   private async carryOut(
     {exit, editorText, clipboard, conversationChanged}: SlashOutcome,
-    runtime: Runtime,
+    conversation: Conversation,
   ): Promise<void> {
     if (exit) this.ending.exit()
-    if (conversationChanged && this.hasPerson) showRecap(runtime.session, this.transcript)
-    if (editorText !== undefined) this.transcript.say(`That prompt was: ${editorText}`)
+    if (conversationChanged && this.hasPerson) showRecap(conversation.session, this.scrollback)
+    if (editorText !== undefined) this.scrollback.say(`That prompt was: ${editorText}`)
     if (clipboard !== undefined) {
       const {copyToClipboard} = await import('./terminal/clipboard.js')
-      this.transcript.say(await copyToClipboard(clipboard, runtime.project.host.env, false))
+      this.scrollback.say(await copyToClipboard(clipboard, conversation.project.host.env, false))
     }
   }
 }

@@ -25,6 +25,6 @@ export const AGENT_COMMANDS: BuiltIn[] = [
     category: 'Automation',
     load:
       async () =>
-      ({runtime}) => ({text: describe(runtime.subAgents.records)}),
+      ({conversation}) => ({text: describe(conversation.subAgents)}),
   },
 ]

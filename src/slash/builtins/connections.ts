@@ -1,4 +1,5 @@
 import type {BuiltIn} from '../../engine/commands/types.js'
+import {connectionsOf} from '../../features/mcp/index.js'
 
 const handlers = () => import('../../features/mcp/slash.js')
 
@@ -9,8 +10,8 @@ export const CONNECTION_COMMANDS: BuiltIn[] = [
     usage: '[server | connect <server>]',
     kind: 'local',
     category: 'Tools',
-    async complete(words, {connections}) {
-      const servers = (await connections.openPool()).servers.map(({name, status}) => ({
+    async complete(words, conversation) {
+      const servers = (await conversation.use(connectionsOf).openPool()).servers.map(({name, status}) => ({
         value: name,
         description: status,
       }))

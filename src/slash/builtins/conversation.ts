@@ -58,9 +58,9 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     usage: '[list | resume <id> | new | delete <id>]',
     kind: 'local-ui',
     category: 'Conversation',
-    complete: async (words, runtime) =>
+    complete: async (words, conversation) =>
       words.length === 2 && /^(resume|delete)$/i.test(words[0] ?? '')
-        ? (await sessions()).sessionChoices(runtime)
+        ? (await sessions()).sessionChoices(conversation)
         : firstOf(['list', 'resume', 'new', 'delete'])(words),
     load: async () => (await sessions()).session,
   },
@@ -77,7 +77,8 @@ export const CONVERSATION_COMMANDS: BuiltIn[] = [
     usage: '[id | number]',
     kind: 'local-ui',
     category: 'Conversation',
-    complete: async (words, runtime) => (words.length === 1 ? (await sessions()).sessionChoices(runtime) : []),
+    complete: async (words, conversation) =>
+      words.length === 1 ? (await sessions()).sessionChoices(conversation) : [],
     load: async () => (await sessions()).resume,
   },
   {

@@ -14,7 +14,7 @@ export const MODEL_COMMANDS: BuiltIn[] = [
     usage: '[name]',
     kind: 'local-ui',
     category: 'Model',
-    complete: async (words, runtime) => firstOf((await models()).modelChoices(runtime))(words),
+    complete: async (words, conversation) => firstOf((await models()).modelChoices(conversation))(words),
     load: async () => (await models()).model,
   },
   {
@@ -67,7 +67,7 @@ export const MODEL_COMMANDS: BuiltIn[] = [
     usage: '[name|list|none]',
     kind: 'local-ui',
     category: 'Display',
-    complete: async (words, runtime) => (words.length === 1 ? (await behaviour()).styleChoices(runtime) : []),
+    complete: async (words, conversation) => (words.length === 1 ? (await behaviour()).styleChoices(conversation) : []),
     load: async () => (await behaviour()).outputStyle,
   },
 ]

@@ -7,7 +7,8 @@ export const UNDO_COMMANDS: BuiltIn[] = [
     usage: '[n [conversation | files | both] | clear]',
     kind: 'local-ui',
     category: 'Conversation',
-    complete: async (words, runtime) => (await import('../../features/undo/rewind.js')).rewindChoices(words, runtime),
+    complete: async (words, conversation) =>
+      (await import('../../features/undo/rewind.js')).rewindChoices(words, conversation),
     load: async () => (await import('../../features/undo/rewind.js')).rewind,
   },
   {

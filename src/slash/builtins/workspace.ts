@@ -3,8 +3,8 @@ import type {BuiltIn} from '../../engine/commands/types.js'
 const folders = () => import('../../features/folders/folders.js')
 const work = () => import('../../features/shell/tasks.js')
 
-const completeFolder: BuiltIn['complete'] = async (words, runtime) =>
-  words.length === 1 ? (await folders()).folderChoices(words[0] ?? '', runtime.project) : []
+const completeFolder: BuiltIn['complete'] = async (words, conversation) =>
+  words.length === 1 ? (await folders()).folderChoices(words[0] ?? '', conversation.project) : []
 
 export const WORKSPACE_COMMANDS: BuiltIn[] = [
   {
@@ -49,7 +49,7 @@ export const WORKSPACE_COMMANDS: BuiltIn[] = [
     kind: 'local',
     category: 'Automation',
     runsAtOnce: () => true,
-    complete: async (words, runtime) => (await work()).taskChoices(words, runtime),
+    complete: async (words, conversation) => (await work()).taskChoices(words, conversation),
     load: async () => (await work()).tasks,
   },
 ]

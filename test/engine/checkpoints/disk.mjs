@@ -1,8 +1,5 @@
 import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
-import {Project} from '../../../src/config/project.ts'
-import {describeHost} from '../../../src/platform/host.ts'
-import {ROOT} from '../../support/world.mjs'
 
 /** Every path under a folder with its kind, mode and bytes. Names are read as bytes, so any name compares. */
 export function pictureOf(folder, {skip = ['.git']} = {}) {
@@ -24,7 +21,7 @@ export function pictureOf(folder, {skip = ['.git']} = {}) {
 
 export const sh = (world, script) => execFileSync('sh', ['-ec', script], {cwd: world.dir, env: world.env})
 
-export const projectOf = (world) => new Project(describeHost(world.env, ROOT, '0.0.0'), {cwd: world.dir})
+export {projectOf} from '../../support/project.mjs'
 
 export const storeOf = (world) => `${world.ccHome}/checkpoints/${fs.readdirSync(`${world.ccHome}/checkpoints`)[0]}`
 

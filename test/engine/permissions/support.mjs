@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import {Project} from '../../../src/config/project.js'
 import {createGate} from '../../../src/engine/permissions/gate.js'
+import {Registry} from '../../../src/engine/registry.ts'
+import {FEATURES} from '../../../src/features/index.ts'
 import {describeHost} from '../../../src/platform/host.js'
 import {ROOT} from '../../support/world.mjs'
 
@@ -20,7 +22,11 @@ function effectOf(world, tool, input) {
 /** The gate alone, in this process. It runs nothing. */
 export function gateIn(world, {permissions = {}, mode = 'default', settings = {}, env = {}, ...options} = {}) {
   const host = describeHost({...world.env, ...env}, ROOT, '0')
-  const project = new Project(host, {cwd: world.dir, settings: JSON.stringify({permissions, ...settings})})
+  const project = new Project(
+    host,
+    {cwd: world.dir, settings: JSON.stringify({permissions, ...settings})},
+    new Registry(FEATURES),
+  )
   const defaults = {permissionMode: mode, interactive: true, sandboxed: false, canRestore: () => true, warn() {}}
   return createGate(project, {...defaults, ...options})
 }
@@ -28,6 +34,6 @@ export function gateIn(world, {permissions = {}, mode = 'default', settings = {}
 /** A function that gives that gate's verdict on one input. */
 export function judgeIn(world, options) {
   const gate = gateIn(world, options)
-  return (input, tool = 'run_shell', circumstances = undefined) =>
-    gate.judge({tool, input: {}, effects: [effectOf(world, tool, input)]}, circumstances)
+  return (input, tool = 'run_shell', scope = undefined) =>
+    gate.judge({tool, input: {}, effects: [effectOf(world, tool, input)]}, scope)
 }

@@ -1,11 +1,10 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
-import {Project} from '../../../src/config/project.ts'
 import {rememberNote} from '../../../src/features/memory/cc-md.ts'
-import {memoryExtension} from '../../../src/features/memory/extension.ts'
+import {Memory} from '../../../src/features/memory/extension.ts'
 import {NoteIndex} from '../../../src/features/memory/recall.ts'
-import {describeHost} from '../../../src/platform/host.ts'
 import {call, test} from '../../support/fixtures.mjs'
+import {projectOf} from '../../support/project.mjs'
 import {ROOT} from '../../support/world.mjs'
 
 const systemOf = (model) => JSON.stringify(model.requests.at(-1).system)
@@ -35,11 +34,11 @@ test.for([
   ],
 ])('# note joins cc.md as it was saved, and the conversation: %j', async ([files, expected], {world}) => {
   for (const [name, text] of Object.entries(files)) world.write(name, text)
-  const project = new Project(describeHost(world.env, ROOT, '0'), {cwd: world.dir})
+  const project = projectOf(world)
   const state = new Map()
   for (const note of [' one $& ', 'two\nlines']) await rememberNote(project, state, note)
   expect(world.read('cc.md')).toBe(expected)
-  expect(memoryExtension(project).facts(state)['new instructions']).toContain('- one $&\n- two')
+  expect(new Memory(project).facts(state)['new instructions']).toContain('- one $&\n- two')
 })
 
 test.for([

@@ -5,14 +5,14 @@ import {chop} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import {diffView} from '../view/diff.js'
 import {firstRows, hang, type Look, textRows} from '../view/rows.js'
-import type {Transcript} from '../view/transcript.js'
+import type {Scrollback} from '../view/scrollback.js'
 import type {Converse, Prompter} from './prompter.js'
 
 const MAX_PREVIEW_LINES = 2000
 
 export interface ApproverParts {
   converse: Converse
-  transcript: Transcript
+  scrollback: Scrollback
   look: Look
   /** Ends the turn, when an approval is dismissed. */
   stop(): void
@@ -68,15 +68,15 @@ async function answer({text, choices, multiple, allowOther, secret}: Question, p
   return picked.includes(choices.length) ? [...labels, ...(await typed())] : labels
 }
 
-export function createApprover({converse, transcript, look, stop}: ApproverParts): Approver {
+export function createApprover({converse, scrollback, look, stop}: ApproverParts): Approver {
   return {
     async approve(request, signal) {
       const show = (): void => {
-        transcript.block(previewRows(request, look, transcript.cwd))
-        transcript.previewed.add(request.call.id)
+        scrollback.block(previewRows(request, look, scrollback.cwd))
+        scrollback.previewed.add(request.call.id)
       }
       const approval = await converse(signal, (prompter) => decide(request, prompter), show)
-      if (approval?.answer === 'no' && approval.reason) transcript.notice(`You said: ${approval.reason}`)
+      if (approval?.answer === 'no' && approval.reason) scrollback.notice(`You said: ${approval.reason}`)
       if (!approval) stop()
       return approval ?? {answer: 'no'}
     },

@@ -44,7 +44,7 @@ async function askForModel(models: readonly string[], prompter: Prompter): Promi
 }
 
 /** The first run: asks for a provider, key and model, tries them at no cost, and stores them. */
-export async function setUpProvider(project: Project, {converse, transcript, signal}: Asking): Promise<void> {
+export async function setUpProvider(project: Project, {converse, scrollback, signal}: Asking): Promise<void> {
   for (;;) {
     const answers = await converse(signal, (prompter) => askForEndpoint(project, prompter))
     if (!answers) break
@@ -52,10 +52,10 @@ export async function setUpProvider(project: Project, {converse, transcript, sig
     let endpoint: Endpoint | undefined
     try {
       endpoint = endpointFor(project, answers)
-      transcript.notice(`Trying ${new URL(endpoint.baseUrl).host}…`)
+      scrollback.notice(`Trying ${new URL(endpoint.baseUrl).host}…`)
       models = await modelsAt(endpoint)
     } catch (error) {
-      transcript.fail(messageOf(error))
+      scrollback.fail(messageOf(error))
       if (!endpoint) continue
       const choices = [{label: 'Choose again'}, {label: 'Keep it anyway'}]
       if ((await converse(signal, (prompter) => prompter.pick('What now?', choices)))?.[0] !== 1) continue
@@ -63,7 +63,7 @@ export async function setUpProvider(project: Project, {converse, transcript, sig
     const model = await converse(signal, (prompter) => askForModel(models, prompter))
     if (model === undefined) continue
     const file = await storeProvider(project, {...answers, model})
-    return transcript.notice(`Saved in ${file}. /provider and /model change it.`)
+    return scrollback.notice(`Saved in ${file}. /provider and /model change it.`)
   }
-  transcript.notice('Nothing was saved, so this run uses a local Ollama. /provider chooses another.')
+  scrollback.notice('Nothing was saved, so this run uses a local Ollama. /provider chooses another.')
 }

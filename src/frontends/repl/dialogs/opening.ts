@@ -6,14 +6,14 @@ import {chooseModel} from '../../../engine/providers/open.js'
 import type {Asking} from './prompter.js'
 
 /** No comes first, so that a stray Enter grants nothing. */
-async function askTrust(project: Project, {converse, transcript, signal}: Asking): Promise<void> {
+async function askTrust(project: Project, {converse, scrollback, signal}: Asking): Promise<void> {
   const {workspace, trust} = project
   const introduce = (): void => {
     const grants = listGrants(readGrants(project))
     const state = trust.lapsed ? 'has changed since you trusted it' : 'is not trusted yet'
-    transcript.warn(`${workspace.projectRoot} ${state}. It asks for:`)
+    scrollback.warn(`${workspace.projectRoot} ${state}. It asks for:`)
     for (const [index, {file, key, summary}] of grants.entries())
-      transcript.say(`${file === grants[index - 1]?.file ? '' : `${file}\n`}  ${key}: ${summary}`)
+      scrollback.say(`${file === grants[index - 1]?.file ? '' : `${file}\n`}  ${key}: ${summary}`)
   }
   const choices = [
     {label: 'No, go on without these', description: 'Its deny and ask rules still apply'},

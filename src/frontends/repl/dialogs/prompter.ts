@@ -1,5 +1,5 @@
 import type {Question} from '../../../core/approver.js'
-import type {Transcript} from '../view/transcript.js'
+import type {Scrollback} from '../view/scrollback.js'
 
 /** The two kinds of question that every dialog is made of. Undefined means that the person declined to answer. */
 export interface Prompter {
@@ -17,7 +17,7 @@ export type Converse = <Answer>(
 
 export interface Asking {
   converse: Converse
-  transcript: Transcript
+  scrollback: Scrollback
   signal: AbortSignal
 }
 

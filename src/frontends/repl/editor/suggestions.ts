@@ -1,5 +1,5 @@
-import type {SlashTable} from '../../../engine/commands/types.js'
-import type {Runtime} from '../../../engine/conversation.js'
+import type {CommandTable} from '../../../core/commands.js'
+import type {Conversation} from '../../../engine/conversation.js'
 import type {Suggest} from './dropdown.js'
 import type {PathIndex} from './path-index.js'
 
@@ -9,10 +9,13 @@ const REFERENCE = /(?<=^|[\s(（，。：、]|\p{Script=Han})@((?:\\ |\S)*)$/u
 const LAST_WORD = /(?<=^|\s)(?:"[^"]*|'[^']*|\S*)$/
 
 /** Completes `@paths` anywhere, and commands and their arguments at the start. */
-export function suggestionsFor(runtime: Runtime, table: SlashTable): {suggest: Suggest; warmUp(): Promise<void>} {
+export function suggestionsFor(
+  conversation: Conversation,
+  table: CommandTable,
+): {suggest: Suggest; warmUp(): Promise<void>} {
   let index: Promise<PathIndex> | undefined
   const paths = (): Promise<PathIndex> => {
-    index ??= import('./path-index.js').then(({PathIndex}) => new PathIndex(runtime.project))
+    index ??= import('./path-index.js').then(({PathIndex}) => new PathIndex(conversation.project))
     return index
   }
   const suggest: Suggest = async (text) => {
@@ -23,7 +26,7 @@ export function suggestionsFor(runtime: Runtime, table: SlashTable): {suggest: S
       return {from: text.length - reference.length, items}
     }
     if (!text.startsWith('/') || text.length > LONGEST_COMPLETED || text.includes('\n')) return undefined
-    return {from: LAST_WORD.exec(text)?.index ?? 0, items: await table.complete(text, runtime)}
+    return {from: LAST_WORD.exec(text)?.index ?? 0, items: await table.complete(text)}
   }
   const warmUp = async (): Promise<void> => {
     await suggest('/e')

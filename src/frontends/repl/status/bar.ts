@@ -1,7 +1,7 @@
 import {STATUS_LINE} from '../../../config/repl-preferences.js'
 import type {Mode} from '../../../core/permissions.js'
 import {formatUsd} from '../../../core/usage.js'
-import type {Runtime} from '../../../engine/conversation.js'
+import type {Conversation} from '../../../engine/conversation.js'
 import {fit, widthOf, withoutStyle} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import type {Look} from '../view/rows.js'
@@ -23,7 +23,7 @@ export class StatusBar {
   private updating?: AbortController
 
   constructor(
-    private readonly runtime: Runtime,
+    private readonly conversation: Conversation,
     private readonly look: Look,
     private readonly onChange: () => void,
   ) {}
@@ -49,14 +49,14 @@ export class StatusBar {
   /** `hint` goes at the right, if there is room. */
   rows(hint: string): string[] {
     const {theme, width} = this.look
-    const {gate, models, session, budget} = this.runtime
+    const {mode, models, session, budget} = this.conversation
     const percent = this.window && Math.round((100 * session.branch.contextTokens) / this.window.tokens)
     const paintContext = (percent ?? 0) >= NEARLY_FULL_PERCENT ? theme.caution : theme.dim
     const unpriced = budget.unpricedModels.size > 0
     const cost = unpriced && budget.costUsd === 0 ? 'unpriced' : formatUsd(budget.costUsd) + (unpriced ? '+' : '')
     const row = (model: string, ofWindow: string): string => {
       const context = percent === undefined ? '' : paintContext(`${percent}%${ofWindow}`)
-      const parts = [paintOf(gate.mode, theme)(gate.mode), theme.dim(model), context, theme.dim(cost)]
+      const parts = [paintOf(mode, theme)(mode), theme.dim(model), context, theme.dim(cost)]
       return `  ${parts.filter(Boolean).join(theme.dim(' · '))}`
     }
     const model = clean(models.choice.model)
@@ -72,8 +72,8 @@ export class StatusBar {
   }
 
   private async refresh(signal: AbortSignal): Promise<string> {
-    const {runtime} = this
-    const {project, models} = runtime
+    const {conversation} = this
+    const {project, models} = conversation
     const {choice} = models
     if (this.window?.choice !== choice) {
       this.window = {choice, tokens: await models.contextWindow()}
@@ -83,7 +83,12 @@ export class StatusBar {
     const {runStatusCommand, statusCommandOf, statusPayload} = await import('./command.js')
     const command = statusCommandOf(project)
     return command
-      ? runStatusCommand(command, statusPayload(project, choice.model, this.window.tokens, runtime), project, signal)
+      ? runStatusCommand(
+          command,
+          statusPayload(project, choice.model, this.window.tokens, conversation),
+          project,
+          signal,
+        )
       : ''
   }
 }

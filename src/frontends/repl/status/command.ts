@@ -5,7 +5,7 @@ import {CcError} from '../../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import {oneLine} from '../../../core/text.js'
 import {NO_USAGE, promptTokens, type Usage} from '../../../core/usage.js'
-import type {Runtime} from '../../../engine/conversation.js'
+import type {Conversation} from '../../../engine/conversation.js'
 import {DISABLE_ALL_HOOKS} from '../../../engine/hooks/settings.js'
 import {configuredOutputStyle, OUTPUT_STYLE, type OutputStyle} from '../../../features/output-styles/styles.js'
 import {decodeText} from '../../../platform/files.js'
@@ -25,10 +25,15 @@ export function statusCommandOf({settings, safeMode}: Project): string | undefin
   throw settingError(found.layer, STATUS_LINE, `"${STATUS_LINE.key}" must be ${STATUS_LINE.expected}.`)
 }
 
-/** What the command reads on stdin, under Claude Code's names. Without a runtime, that of a session just begun. */
-export function statusPayload(project: Project, model: string, contextWindow: number, runtime?: Runtime): JsonObject {
+/** What the command reads on stdin, under Claude Code's names. Without a conversation, that of a session just begun. */
+export function statusPayload(
+  project: Project,
+  model: string,
+  contextWindow: number,
+  conversation?: Conversation,
+): JsonObject {
   const {cwd, projectRoot, roots} = project.workspace
-  const {session, budget, options} = runtime ?? {}
+  const {session, budget, options} = conversation ?? {}
   const tokens = session?.branch.contextTokens ?? 0
   const used = Math.min(100, Math.round((100 * tokens) / contextWindow))
   const total = budget?.usage ?? NO_USAGE

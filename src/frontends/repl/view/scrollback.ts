@@ -20,7 +20,7 @@ export interface TranscriptParts {
 }
 
 /** Turns what happens into rows: finished ones are printed once, and the rest are asked for with each frame. */
-export class Transcript {
+export class Scrollback {
   readonly highlighter = new Highlighter()
   /** Calls whose diff an approval has shown. */
   readonly previewed = new Set<string>()

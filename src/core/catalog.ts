@@ -1,0 +1,4 @@
+/** What the registered features declare, for the parts that may not import them. */
+export interface Catalog {
+  readonly featureNames: readonly string[]
+}

@@ -1,0 +1,89 @@
+import type {Project} from '../../config/project.js'
+import type {Checkpointer} from '../../core/checkpoints.js'
+import type {Channel} from '../../core/events.js'
+import type {Gate} from '../../core/permissions.js'
+import type {RunOptions} from '../../core/run-options.js'
+import {Compactor} from '../context/compactor.js'
+import {summarize} from '../context/summary.js'
+import type {Models} from '../providers/selection.js'
+import type {CurrentSession} from '../sessions/current.js'
+import type {Session} from '../sessions/session.js'
+import type {AgentType} from './agent-types.js'
+import {askAside} from './aside.js'
+import type {Budget} from './budget.js'
+import {AgentFactory, type Contributions} from './factory.js'
+import {MainAgent} from './main-agent.js'
+import type {ModelAccess, Reply} from './model-call.js'
+import {SubAgents} from './sub-agents.js'
+
+export interface AssemblyParts {
+  project: Project
+  options: RunOptions
+  agentType: AgentType | undefined
+  models: Models
+  budget: Budget
+  gate: Gate
+  checkpoints: Checkpointer
+  current: CurrentSession
+  contributions(): Contributions
+}
+
+export interface Agents {
+  main: MainAgent
+  subAgents: SubAgents
+  factory: AgentFactory
+  compactor: Compactor
+  /** `purpose` names the request in the cost report. */
+  ask(session: Session, purpose: string, question: string, channel: Channel): Promise<Reply>
+}
+
+/** Connects a conversation's agents to each other, and to the model, the gate and the log. */
+export function assembleAgents(parts: AssemblyParts): Agents {
+  const {project, options, agentType, models, budget, gate, checkpoints, current, contributions} = parts
+  const modelAccess = (subAgent?: string): ModelAccess => {
+    const {session} = current
+    return {
+      provider: models.provider,
+      budget,
+      recordUsage: (record) => void session.append({type: 'usage', ...record, subAgent}),
+    }
+  }
+  const ask: Agents['ask'] = (session, purpose, question, channel) =>
+    askAside(modelAccess(purpose), {session, model: models.choice.model, thinking: models.thinking}, question, channel)
+  const compactor = new Compactor({
+    project,
+    runHook: (event, channel) => current.runHook(event, channel),
+    live: {
+      contextWindow: (model) => models.provider.contextWindow(model),
+      summarize: (session, focus, channel) => summarize((text) => ask(session, 'compaction', text, channel), focus),
+      async afterCompaction(session, channel) {
+        if (session === current.session) await current.announceCompaction(channel)
+      },
+    },
+  })
+  const factory: AgentFactory = new AgentFactory({
+    project,
+    interactive: options.interactive === true,
+    gate,
+    checkpoints,
+    current,
+    compactor,
+    contributions,
+    modelAccess,
+    runSubAgent: (task, channel, parent) => subAgents.run(task, channel, parent),
+  })
+  const subAgents = new SubAgents({project, options, models, current, factory})
+  const extensions = (): Contributions['extensions'] => contributions().extensions
+  const main = new MainAgent({
+    project,
+    options,
+    agentType,
+    models,
+    checkpoints,
+    current,
+    factory,
+    subAgents,
+    extensions,
+  })
+  return {main, subAgents, factory, compactor, ask}
+}

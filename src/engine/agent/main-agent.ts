@@ -1,0 +1,131 @@
+import type {Project} from '../../config/project.js'
+import type {Checkpointer} from '../../core/checkpoints.js'
+import {UsageError} from '../../core/errors.js'
+import {type Channel, failedOutcome, Halt, type Outcome} from '../../core/events.js'
+import type {Extension} from '../../core/extension.js'
+import {type Content, type Message, reminderBlock, textBlock} from '../../core/messages.js'
+import type {PromptInput} from '../../core/prompt-input.js'
+import type {RunOptions} from '../../core/run-options.js'
+import {modelNamed} from '../providers/choice.js'
+import type {Models} from '../providers/selection.js'
+import type {CurrentSession} from '../sessions/current.js'
+import {type AgentType, findAgentType, narrowedTo} from './agent-types.js'
+import {readImages, readReferences} from './attachments.js'
+import {TurnLimit} from './budget.js'
+import type {AgentFactory} from './factory.js'
+import type {Role} from './role.js'
+import type {SubAgents} from './sub-agents.js'
+
+export type TurnScope = Pick<PromptInput, 'preApproved' | 'ceiling'>
+
+export interface MainAgentParts {
+  project: Project
+  options: Pick<RunOptions, 'maxTurns' | 'systemPrompt' | 'appendSystemPrompt'>
+  /** What `--agent` names. */
+  agentType: AgentType | undefined
+  models: Models
+  checkpoints: Checkpointer
+  current: CurrentSession
+  factory: AgentFactory
+  subAgents: SubAgents
+  extensions(): readonly Extension[]
+}
+
+/** The agent that the user talks to, and the turns that it takes. */
+export class MainAgent {
+  private turns: TurnLimit
+
+  constructor(private readonly parts: MainAgentParts) {
+    this.turns = new TurnLimit(parts.options.maxTurns)
+  }
+
+  role({preApproved, ceiling}: TurnScope = {}): Role {
+    const {options, models, current, agentType} = this.parts
+    const {systemPrompt, appendSystemPrompt} = options
+    const role: Role = {
+      session: current.session,
+      model: models.choice.model,
+      thinking: models.thinking,
+      turns: this.turns,
+      scope: {preApproved, ceiling},
+      flags: {systemPrompt, appendSystemPrompt},
+      depth: 0,
+      mayUse: () => true,
+    }
+    return agentType ? narrowedTo(agentType, role, models.choice) : role
+  }
+
+  resetLimits(): void {
+    this.turns = new TurnLimit(this.parts.options.maxTurns)
+    this.parts.subAgents.resetLimit()
+  }
+
+  /** Takes one prompt through its hooks and attachments to the model. Only wrong usage rejects. */
+  async prompt(input: PromptInput, channel: Channel): Promise<Outcome> {
+    if (input.text.trim() === '') throw new UsageError('The prompt is empty. Say what you want done.')
+    if (!input.continuesTurn) this.resetLimits()
+    const {models, checkpoints, factory} = this.parts
+    try {
+      const role = this.role(input)
+      const content = await this.contentOf(input, role, channel)
+      const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
+      const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
+      const agent = await factory.agentFor({...role, model}, channel.signal)
+      if (input.continuesTurn) return await agent.run({content}, channel)
+      const typed = input.typed ?? input.text
+      const onLogged = (entryId: string): void =>
+        checkpoints.startTurn({sessionId: role.session.id, entryId, prompt: typed})
+      return await agent.run({content, typed, onLogged}, channel)
+    } catch (error) {
+      if (error instanceof UsageError) throw error
+      return failedOutcome(error, channel.signal)
+    }
+  }
+
+  /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
+  async delegate(task: {type: string; prompt: string}, channel: Channel): Promise<Outcome> {
+    const {current, checkpoints, project, subAgents} = this.parts
+    const {session} = current
+    const type = findAgentType(project, task.type, (text) => channel.emit({type: 'warning', text}))
+    const prompt = `/agents run ${task.type} ${task.prompt}`
+    const told = (text: string): Message => ({role: 'user', content: [reminderBlock('sub-agent', text)]})
+    const message = told(`The user gave the sub-agent "${type.name}" this job, so it is not yours: ${task.prompt}`)
+    const entry = session.append({type: 'message', message, prompt})
+    checkpoints.startTurn({sessionId: session.id, entryId: entry.id, prompt})
+    this.resetLimits()
+    const outcome = await subAgents.run({...task, type}, channel, this.role())
+    session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
+    return outcome
+  }
+
+  private async contentOf(input: PromptInput, role: Role, channel: Channel): Promise<Content[]> {
+    const {project, factory, extensions} = this.parts
+    const reader = factory.ownPipeline(role)
+    const images = await readImages(input.images ?? [], reader, channel)
+    const fromHooks = await this.hookContext(input, channel)
+    const added = input.continuesTurn
+      ? []
+      : await Promise.all(extensions().map((extension) => extension.promptContext?.(input.text, channel.signal)))
+    return [
+      ...fromHooks,
+      ...added.flatMap((text) => (text ? [reminderBlock('context', text)] : [])),
+      ...(input.references ? await readReferences(input.references, project, reader, channel) : []),
+      ...(input.reminders ?? []).map((text) => reminderBlock('task', text)),
+      ...images,
+      ...(input.imageData ?? []),
+      textBlock(input.text),
+    ]
+  }
+
+  private async hookContext(input: PromptInput, channel: Channel): Promise<Content[]> {
+    const {current} = this.parts
+    const context = await current.startContext(channel)
+    if (!input.continuesTurn) {
+      const submitted = await current.runHook({name: 'UserPromptSubmit', prompt: input.text}, channel)
+      const objection = submitted.blocked ?? submitted.halt
+      if (objection !== undefined) throw new Halt('error', `A UserPromptSubmit hook blocked the prompt: ${objection}`)
+      context.push(...submitted.context)
+    }
+    return context.splice(0).map((text) => reminderBlock('hook', text))
+  }
+}

@@ -1,0 +1,108 @@
+import type {Project} from '../../config/project.js'
+import {type Channel, Halt} from '../../core/events.js'
+import type {HookEvent, HookOutcome, Hooks, SessionEndReason, SessionSource} from '../../core/hooks.js'
+import {reminderBlock} from '../../core/messages.js'
+import type {Mode} from '../../core/permissions.js'
+import {Session} from './session.js'
+import {SessionStore} from './store.js'
+
+export type HookChannel = Pick<Channel, 'signal' | 'emit'>
+
+export interface CurrentSessionParts {
+  project: Project
+  hooks: Hooks
+  /** What hooks are told besides the session. */
+  describe(): {mode: Mode; model: string}
+  hideKeys(text: string): string
+  warn(text: string): void
+}
+
+/** The session that a conversation is in now, and the hooks that run in its name. */
+export class CurrentSession {
+  /** The source of a SessionStart event that is still to be sent. */
+  private unannounced: SessionSource | undefined
+  /** What the SessionStart hooks said, until a prompt takes it. */
+  private start: HookOutcome | undefined
+
+  constructor(
+    private readonly parts: CurrentSessionParts,
+    private current: Session,
+    source: SessionSource,
+  ) {
+    this.enter(current, source)
+  }
+
+  get session(): Session {
+    return this.current
+  }
+
+  get store(): SessionStore {
+    const {host, workspace} = this.parts.project
+    return new SessionStore(host.places, workspace)
+  }
+
+  async runHook(event: HookEvent, channel: HookChannel): Promise<HookOutcome> {
+    const {id: sessionId, file: transcriptPath} = this.session
+    const {hooks, describe} = this.parts
+    const outcome = await hooks.run(event, {sessionId, transcriptPath, ...describe()}, channel.signal)
+    for (const text of outcome.warnings) channel.emit({type: 'warning', text})
+    return outcome
+  }
+
+  /** Runs the SessionStart hooks, once for each session. */
+  async announce(channel: HookChannel): Promise<void> {
+    const source = this.unannounced
+    this.unannounced = undefined
+    if (source) this.start = await this.runHook({name: 'SessionStart', source}, channel)
+  }
+
+  /** The context from the SessionStart hooks. Whoever sends it on empties the list. */
+  async startContext(channel: HookChannel): Promise<string[]> {
+    await this.announce(channel)
+    const {halt, context = []} = this.start ?? {}
+    if (halt !== undefined) throw new Halt('error', `A SessionStart hook stopped the session: ${halt}`)
+    return context
+  }
+
+  /** Lets SessionStart hooks put back what a compaction may have dropped. */
+  async announceCompaction(channel: HookChannel): Promise<void> {
+    const {context} = await this.runHook({name: 'SessionStart', source: 'compact'}, channel)
+    const content = context.map((text) => reminderBlock('hook', text))
+    if (content.length > 0) this.session.append({type: 'message', message: {role: 'user', content}})
+  }
+
+  async clear(): Promise<void> {
+    const {entries, id, header} = this.session
+    const clearedFrom = entries.length > 1 ? id : header?.clearedFrom
+    await this.switchTo(Session.create(this.store, {cwd: this.parts.project.workspace.cwd, clearedFrom}), 'clear')
+  }
+
+  async resume(idPrefix: string): Promise<void> {
+    if (!this.session.id.startsWith(idPrefix))
+      await this.switchTo(Session.open(this.store.find(idPrefix), this.parts.warn), 'resume')
+  }
+
+  async end(reason: SessionEndReason): Promise<void> {
+    const channel: HookChannel = {
+      signal: new AbortController().signal,
+      emit: (event) => event.type === 'warning' && this.parts.warn(event.text),
+    }
+    try {
+      if (!this.unannounced) await this.runHook({name: 'SessionEnd', reason}, channel)
+    } finally {
+      this.session.close()
+    }
+  }
+
+  private async switchTo(session: Session, source: 'clear' | 'resume'): Promise<void> {
+    await this.end(source)
+    this.enter(session, source)
+  }
+
+  private enter(session: Session, source: SessionSource): void {
+    session.maskWith(this.parts.hideKeys)
+    this.current = session
+    this.unannounced = source
+    this.start = undefined
+  }
+}

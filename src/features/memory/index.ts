@@ -1,0 +1,15 @@
+import type {Feature} from '../../engine/registry.js'
+import {memoryOf} from './extension.js'
+
+export const memory: Feature = {
+  name: 'memory',
+  join(conversation) {
+    const own = conversation.use(memoryOf)
+    return {
+      system: () => own.system(),
+      facts: (state) => own.facts(state),
+      promptContext: (prompt) => own.promptContext(prompt),
+      remember: async (note, state) => (await import('./cc-md.js')).rememberNote(conversation.project, state, note),
+    }
+  },
+}

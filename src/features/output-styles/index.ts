@@ -1,0 +1,7 @@
+import type {Feature} from '../../engine/registry.js'
+import {outputStyleExtension} from './styles.js'
+
+export const outputStyles: Feature = {
+  name: 'output-styles',
+  join: ({project, options}) => outputStyleExtension(project, options.outputStyle),
+}

@@ -1,0 +1,27 @@
+import type {Conversation} from '../../engine/conversation.js'
+import type {BackgroundShell, Shells} from './shells.js'
+
+/** A conversation's commands. The code that runs them loads at the first one. */
+export interface ShellService {
+  open(): Promise<Shells>
+  list(): BackgroundShell[]
+  kill(id: string): boolean
+  isOutputFile(file: string): boolean
+  /** Ends every process that was started, and removes the temporary files. */
+  close(): Promise<void>
+}
+
+export function shellsOf({project, sandbox}: Conversation): ShellService {
+  let shells: Shells | undefined
+  return {
+    async open() {
+      const {Shells} = await import('./shells.js')
+      shells ??= new Shells(project, sandbox)
+      return shells
+    },
+    list: () => shells?.list() ?? [],
+    kill: (id) => shells?.kill(id) ?? false,
+    isOutputFile: (file) => shells?.isOutputFile(file) === true,
+    close: async () => shells?.close(),
+  }
+}

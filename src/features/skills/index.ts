@@ -1,0 +1,4 @@
+import type {Feature} from '../../engine/registry.js'
+import {skillsExtension} from './extension.js'
+
+export const skills: Feature = {name: 'skills', join: ({project, warn}) => skillsExtension(project, warn)}

@@ -1,0 +1,7 @@
+import type {Feature} from '../../engine/registry.js'
+import {askUserQuestion, todoWrite} from './tools.js'
+
+export const todos: Feature = {
+  name: 'todos',
+  tools: ({options}) => (options.interactive ? [todoWrite, askUserQuestion] : [todoWrite]),
+}
