@@ -92,6 +92,11 @@ describe('above another repository', () => {
     expect(await decide(['Write', 'lib/a.txt'])).toBe('ask')
   })
 
+  test('its files ask while a restriction of its is misspelt', async () => {
+    setUp({permisions: {deny: ['Edit']}})
+    expect(await decide(['Write', 'lib/a.txt'])).toBe('ask')
+  })
+
   test('its trusted hook guards its files', async () => {
     setUp(guard('touch ran; exit 2'))
     await write('lib/made', ['--trust'])

@@ -5,6 +5,7 @@ import {plural} from '../../core/text.js'
 import {loadHooks, restrictionOf} from '../../engine/hooks/config.js'
 import {createGate} from '../../engine/permissions/gate.js'
 import {lintRules} from '../../engine/permissions/lint/index.js'
+import {allNestedLayers, describeUnheld} from '../../engine/permissions/nested.js'
 import {describeProblem} from '../../engine/permissions/report.js'
 import {openSandbox} from '../../engine/sandbox/open.js'
 import {statOf} from '../../platform/files.js'
@@ -14,13 +15,26 @@ import {findDefinitions} from '../mcp/config/sources.js'
 import type {Connections} from '../mcp/connections.js'
 import {type Finding, failure, ok, okUnless, warning} from './check.js'
 
-export function checkSettings({settings, workspace}: Project): Finding[] {
-  const files = settings.layers.map(({file}) => displayPath(file, workspace.cwd))
+export function checkSettings(project: Project): Finding[] {
+  const {settings, workspace} = project
+  const notes: string[] = []
+  const nested = allNestedLayers(project, (error) => notes.push(messageOf(error)))
+  for (const layer of nested) {
+    if (layer.withheldHooks) notes.push(`The hooks of ${layer.file} wait for "cc trust" in ${layer.folder}.`)
+    const unheld = describeUnheld(layer, project)
+    if (unheld) notes.push(unheld)
+  }
+  const files = [...settings.layers, ...nested].map(({file}) => displayPath(file, workspace.cwd))
   const exposed = settings.layers
     .filter(({file, text}) => text.includes('"apiKey"') && (statOf(file)?.mode ?? 0) & 0o044)
     .map(({file}) => warning(`${file} holds a key, and other users can read it. Run chmod 600 on it.`))
   const idle = settings.problems().map(({kind, message}) => (kind === 'near-miss' ? failure : warning)(message))
-  return [ok(files.join(', ') || 'There is no settings file, so the defaults apply.'), ...idle, ...exposed]
+  return [
+    ok(files.join(', ') || 'There is no settings file, so the defaults apply.'),
+    ...idle,
+    ...exposed,
+    ...notes.map(warning),
+  ]
 }
 
 export function checkTrust({trust}: Project): Finding {
