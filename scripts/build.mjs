@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {bundleCli, bundlePlugin} from './bundle.mjs'
-import {manifestOf} from './manifest.mjs'
+import {manifestOf, ownManifest} from './manifest.mjs'
 import {commandReference, slashReference} from './reference.mjs'
 import {loadSettings, settingsPage} from './settings-reference.mjs'
 
@@ -23,7 +23,7 @@ const plugins = fs.existsSync(pluginsFolder)
   : []
 await Promise.all([bundleCli(root), ...plugins.map(bundlePlugin)])
 const folders = [root, ...plugins]
-const manifests = await Promise.all(folders.map(manifestOf))
+const manifests = await Promise.all([ownManifest(root), ...plugins.map((folder) => manifestOf(folder))])
 for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])
 keepCurrent(path.join(root, 'docs', 'commands.md'), commandReference(manifests))
 keepCurrent(path.join(root, 'docs', 'slash-reference.md'), slashReference(root))

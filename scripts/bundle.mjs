@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {crc32} from 'node:zlib'
 import {build, transform} from 'esbuild'
-import {lazyOclif} from './lazy-oclif.mjs'
+import {patchOclif} from './patch-oclif.mjs'
 
 /** Packages that find their own files or binaries at run time, so they must stay where npm put them. */
 const UNBUNDLED = ['@vscode/ripgrep', '@anthropic-ai/sandbox-runtime']
@@ -65,6 +65,7 @@ export async function bundleCli(root) {
     absWorkingDir: root,
     entryPoints: [
       path.join(source, 'main.ts'),
+      path.join(source, 'cli', 'manifest.ts'),
       path.join(source, 'engine', 'sandbox', 'helper.ts'),
       ...filesUnder(path.join(source, 'commands'), '.ts'),
     ],
@@ -76,7 +77,7 @@ export async function bundleCli(root) {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: [...UNBUNDLED, ...OPTIONAL],
-    plugins: [lightHeaders(source), lazyOclif],
+    plugins: [lightHeaders(source), patchOclif(root)],
     metafile: true,
     write: false,
   })

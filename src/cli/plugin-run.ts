@@ -4,21 +4,26 @@ import {helpAddition, run} from '@oclif/core/run'
 import {errorCode, messageOf} from '../core/errors.js'
 import {valueAt} from '../core/json.js'
 import {printable} from '../core/text.js'
+import {dropLifecycleHooks, runWith} from './oclif-workarounds.js'
 import {pluginProblems, pluginsOf} from './plugins/discovery.js'
 
 /** These list the plugins' problems themselves. */
 const REPORTS_PROBLEMS = /^(doctor|slash:list|plugins)(:|$)/
-/** oclif would run these for every plugin around every command. */
-const LIFECYCLE_HOOK = /^(init|prerun|postrun|finally|command_\w+|plugins:\w+)$/
+
+/** Our commands have no class for oclif to load: the manifest names the feature that registers each. */
+function attachOwnCommands(config: Config): void {
+  for (const command of config.plugins.get(config.name)?.commands ?? [])
+    if (command.feature)
+      runWith(command, async (words) => (await import('./shell-adapter.js')).runInShell(command, words, config))
+}
 
 /** Runs a command line so that only the plugin whose command it is has a say in it. */
 export async function runWithPlugins(argv: string[], config: Config): Promise<void> {
+  attachOwnCommands(config)
   const [id = '', ...rest] = normalizeArgv(config, argv)
   const command = helpAddition(argv, config) ? undefined : config.findCommand(id)
   const owner = pluginsOf(config).find(({name}) => name === command?.pluginName)
-  for (const plugin of pluginsOf(config))
-    if (plugin !== owner)
-      plugin.hooks = Object.fromEntries(Object.entries(plugin.hooks).filter(([event]) => !LIFECYCLE_HOOK.test(event)))
+  for (const plugin of pluginsOf(config)) if (plugin !== owner) dropLifecycleHooks(plugin)
   if (!REPORTS_PROBLEMS.test(id))
     for (const problem of pluginProblems(config)) process.stderr.write(`warning: ${printable(problem)}\n`)
   if (id !== '' && !['-h', '--help', '--version'].includes(id) && !config.findCommand(id) && !config.findTopic(id))

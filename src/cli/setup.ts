@@ -1,17 +1,16 @@
 import type {Interfaces} from '@oclif/core'
 import type {Setup} from '../engine/open.js'
-import {Registry} from '../engine/registry.js'
+import {type Feature, Registry} from '../engine/registry.js'
 import {FEATURES} from '../features/index.js'
 import {hostOf} from './oclif.js'
+import {pluginsFeature} from './plugins/feature.js'
+
+/** Plugins come first, so that a plugin's command keeps its name before a macro that a plugin ships. */
+export function featuresOf(config: Interfaces.Config): Feature[] {
+  return [pluginsFeature(config), ...FEATURES]
+}
 
 /** The engine's set-up for this process and its plugins. */
-export function setupOf(config: Interfaces.Config): Setup {
-  return {
-    host: hostOf(config),
-    registry: new Registry(FEATURES),
-    async openCommands(conversation) {
-      const {project, warn} = conversation
-      return (await import('../engine/commands/table.js')).openSlashTable({config, project, conversation, warn})
-    },
-  }
+export function setupOf(config: Interfaces.Config): Setup & {registry: Registry} {
+  return {host: hostOf(config), registry: new Registry(featuresOf(config))}
 }

@@ -1,6 +1,7 @@
 import {Flags} from '@oclif/core'
 import {CcCommand, jsonFlag} from '../cli/command.js'
 import {hostOf} from '../cli/oclif.js'
+import {setupOf} from '../cli/setup.js'
 import {formatTable} from '../core/table.js'
 import {plural} from '../core/text.js'
 import {examine} from '../features/doctor/examine.js'
@@ -21,7 +22,7 @@ export default class Doctor extends CcCommand {
     const {flags} = await this.parse(Doctor)
     const checks = await examine({
       host: hostOf(this.config),
-      config: this.config,
+      commands: async (project) => this.live?.table ?? setupOf(this.config).registry.openCommands({project, warn() {}}),
       openProject: () => this.openProject(),
       conversation: this.live?.conversation,
       model: {provider: flags.provider, model: flags.model, baseUrl: flags['base-url']},

@@ -1,30 +1,23 @@
 import {Project} from '../config/project.js'
-import type {CommandTable} from '../core/commands.js'
 import {UsageError} from '../core/errors.js'
 import type {SessionSource} from '../core/hooks.js'
-import type {Host} from '../core/host.js'
 import type {ProjectOptions, RunOptions, SessionOptions} from '../core/run-options.js'
 import {findAgentType} from './agent/agent-types.js'
 import {Budget} from './agent/budget.js'
 import {createCheckpointer} from './checkpoints/checkpointer.js'
-import {Conversation, type Service} from './conversation.js'
+import {Conversation} from './conversation.js'
 import {createHooks} from './hooks/runner.js'
 import {createGate} from './permissions/gate.js'
 import {createPricer} from './pricing/pricer.js'
 import {Models} from './providers/selection.js'
-import type {Registry} from './registry.js'
 import {openSandbox} from './sandbox/open.js'
 import {Session} from './sessions/session.js'
 import {SessionStore} from './sessions/store.js'
+import type {Setup} from './setup.js'
 
 type Warn = (text: string) => void
 
-/** What every conversation of a program is opened from. */
-export interface Setup {
-  host: Host
-  registry: Registry
-  openCommands: Service<Promise<CommandTable>>
-}
+export type {Setup}
 
 export function openProject({host, registry}: Setup, options: ProjectOptions): Project {
   return new Project(host, options, registry)
@@ -140,7 +133,7 @@ export async function openConversation(
       session,
       source,
       join: (conversation) => setup.registry.join(conversation),
-      openCommands: setup.openCommands,
+      openCommands: (conversation) => setup.registry.openCommands({project, conversation, warn: conversation.warn}),
       warn,
     })
   } catch (error) {

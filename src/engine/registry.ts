@@ -1,9 +1,11 @@
 import type {Project} from '../config/project.js'
-import type {Catalog} from '../core/catalog.js'
 import type {Extension} from '../core/extension.js'
 import type {RunOptions} from '../core/run-options.js'
 import type {Tool} from '../core/tool.js'
+import type {Command} from './commands/command.js'
+import type {CommandScope, CommandSource, SlashTable} from './commands/types.js'
 import type {Contributions, Conversation} from './conversation.js'
+import type {Registered} from './setup.js'
 
 /** One capability, as its folder's `index.ts` declares it. Every run loads this much, so it imports the rest late. */
 export interface Feature {
@@ -13,10 +15,14 @@ export interface Feature {
   check?(project: Project, options: RunOptions): void
   /** Its part in one conversation: facts, prompt text, and hooks into tool calls. */
   join?(conversation: Conversation): Extension | undefined
+  /** Its commands, for the shell and for conversations: `() => import('./commands.js')`. */
+  commands?(): Promise<{default: readonly Command[]}>
+  /** Slash commands that it finds at run time. */
+  commandSource?(scope: CommandScope): Promise<CommandSource>
 }
 
 /** The features that the engine is handed. Their order is that of their tools and prompt sections. */
-export class Registry implements Catalog {
+export class Registry implements Registered {
   constructor(readonly features: readonly Feature[]) {}
 
   get featureNames(): string[] {
@@ -32,5 +38,15 @@ export class Registry implements Catalog {
       tools: this.features.flatMap((feature) => feature.tools?.(conversation) ?? []),
       extensions: this.features.flatMap((feature) => feature.join?.(conversation) ?? []),
     }
+  }
+
+  async openCommands(scope: CommandScope): Promise<SlashTable> {
+    const [{openTable}, modules, sources] = await Promise.all([
+      import('./commands/table.js'),
+      Promise.all(this.features.flatMap((feature) => feature.commands?.() ?? [])),
+      Promise.all(this.features.flatMap((feature) => feature.commandSource?.(scope) ?? [])),
+    ])
+    const commands = modules.flatMap((module) => module.default)
+    return openTable({host: scope.project.host, registry: this}, commands, sources, scope.conversation)
   }
 }

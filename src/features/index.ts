@@ -1,19 +1,31 @@
 import type {Feature} from '../engine/registry.js'
+import {compaction} from './compaction/index.js'
+import {cost} from './cost/index.js'
+import {display} from './display/index.js'
 import {files} from './files/index.js'
+import {folders} from './folders/index.js'
 import {goals} from './goals/index.js'
+import {help} from './help/index.js'
+import {macros} from './macros/index.js'
 import {mcp} from './mcp/index.js'
 import {memory} from './memory/index.js'
+import {models} from './models/index.js'
 import {outputStyles} from './output-styles/index.js'
+import {permissions} from './permissions/index.js'
+import {plan} from './plan/index.js'
 import {search} from './search/index.js'
 import {sessions} from './sessions/index.js'
 import {shell} from './shell/index.js'
 import {skills} from './skills/index.js'
 import {subAgents} from './sub-agents/index.js'
+import {teams} from './teams/index.js'
 import {todos} from './todos/index.js'
+import {undo} from './undo/index.js'
 import {web} from './web/index.js'
 
 /** Everything that ships, in the order of its tools and prompt sections. */
 export const FEATURES: readonly Feature[] = [
+  help,
   files,
   search,
   shell,
@@ -26,4 +38,14 @@ export const FEATURES: readonly Feature[] = [
   outputStyles,
   goals,
   mcp,
+  undo,
+  models,
+  permissions,
+  folders,
+  compaction,
+  cost,
+  display,
+  plan,
+  teams,
+  macros,
 ]

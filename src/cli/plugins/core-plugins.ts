@@ -3,13 +3,13 @@ import path from 'node:path'
 import {type Interfaces, Plugin} from '@oclif/core'
 import {CcError} from '../../core/errors.js'
 import {ancestorsOf} from '../../platform/paths.js'
+import {ROOT_AS_GIVEN, useManifest} from '../oclif-workarounds.js'
 import {MANIFEST} from './manifest.js'
 
 async function pluginAt(root: string, isRoot: boolean): Promise<Plugin> {
   const read = <Content>(name: string): Content => JSON.parse(fs.readFileSync(path.join(root, name), 'utf8'))
-  // oclif takes a link's root as given, and searches for any other.
-  const plugin = new Plugin({root, isRoot, type: 'link', pjson: read<Interfaces.PJSON>('package.json')})
-  Object.assign(plugin, {hasManifest: true, _manifest: () => read(MANIFEST)})
+  const plugin = new Plugin({root, isRoot, ...ROOT_AS_GIVEN, pjson: read<Interfaces.PJSON>('package.json')})
+  useManifest(plugin, read(MANIFEST))
   await plugin.load()
   plugin.type = 'core'
   for (const command of plugin.commands) command.pluginType = 'core'

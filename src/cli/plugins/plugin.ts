@@ -4,6 +4,7 @@ import {messageOf} from '../../core/errors.js'
 import {isJsonObject, tryParseJson, valueAt} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
 import {readUserFile, statOf} from '../../platform/files.js'
+import {ROOT_AS_GIVEN, useManifest} from '../oclif-workarounds.js'
 import {MANIFEST, parseManifest, slashFault} from './manifest.js'
 
 const IMPORT_LIMIT_MS = 10_000
@@ -22,8 +23,7 @@ export class CcPlugin extends Plugin {
     root: string,
     readonly origin: Origin,
   ) {
-    // oclif takes a link's root as given, and searches for any other.
-    super({name, root, type: 'link'})
+    super({name, root, ...ROOT_AS_GIVEN})
     Object.assign(this, {name, root, commands: [], hooks: {}, pjson: {name, oclif: {}}})
   }
 
@@ -64,12 +64,11 @@ export class CcPlugin extends Plugin {
     this.dropBadSlashes()
   }
 
-  /** oclif caches the files that it reads and cannot be handed a manifest, so its private reader is replaced. */
   private async loadCommands(version: string): Promise<void> {
     const text = readUserFile(path.join(this.root, MANIFEST))
     const manifest = text === undefined ? undefined : parseManifest(text)
     if (manifest && (manifest.version === version || this.origin !== 'linked')) {
-      Object.assign(this, {hasManifest: true, commandIDs: Object.keys(manifest.commands), _manifest: () => manifest})
+      useManifest(this, manifest)
       return super.load()
     }
     Object.assign(this.options, {ignoreManifest: true, errorOnManifestCreate: true})

@@ -1,11 +1,11 @@
-import {format, stripVTControlCharacters} from 'node:util'
+import {stripVTControlCharacters} from 'node:util'
 import type {Command, Interfaces} from '@oclif/core'
 import {CcError, errorCode, messageOf, UsageError} from '../../core/errors.js'
 import {Halt} from '../../core/events.js'
 import {formatCount} from '../../core/text.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import {describeCommand} from '../../features/help/help.js'
+import {describeCommand, pointToHelp, type SlashCall, type SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation as PluginConversation} from '../../plugin-api.js'
+import {runRedirected} from '../oclif-workarounds.js'
 import {ConversationLink, promptInputOf} from './conversation-link.js'
 import {supervise} from './supervisor.js'
 
@@ -22,25 +22,13 @@ export interface OclifRun {
   isPrompt: boolean
 }
 
-type ParseInput = {args?: Record<string, object>}
-
-/** An oclif command, with the protected members that the runner needs. */
-interface Instance {
-  _run(): Promise<unknown>
-  parse(input?: ParseInput, argv?: string[]): Promise<unknown>
-  jsonEnabled(): boolean
-}
-
-type CommandClass = ParseInput & (new (argv: string[], config: Interfaces.Config) => Instance)
-
 /** oclif words its parser's errors for a shell. */
 function forConversation(message: string, {name, command}: OclifRun): string {
   const mayBeText =
     /^Unexpected argument/.test(message) || (command.strict === false && /^Nonexistent flag/.test(message))
-  const hint = mayBeText ? 'If that is part of a text, put the whole text in quotes. ' : ''
   return message.replace(
     /(?:\n\nNote: .*\nAlternatively, .*)?\nSee more help with --help/,
-    () => `\n${hint}Type /help ${name} for its arguments.`,
+    () => `\n${pointToHelp(name, mayBeText)}`,
   )
 }
 
@@ -93,8 +81,7 @@ class Invocation {
 
   private async execute(): Promise<{result?: unknown; status: number}> {
     const {label, link, call} = this
-    const work = async (conversation: PluginConversation): Promise<unknown> =>
-      (await this.instantiate(conversation))._run()
+    const work = (cc: PluginConversation): Promise<unknown> => this.start(cc)
     const exitCodeBefore = process.exitCode
     try {
       process.exitCode = undefined
@@ -111,33 +98,11 @@ class Invocation {
     }
   }
 
-  private async instantiate(cc: PluginConversation): Promise<Instance> {
-    const {command, argv, config, plugin} = this.run
-    const {conversation, channel, table, args} = this.call
-    const Class = (await command.load()) as unknown as CommandClass
-    const instance = new Class(argv, config)
-    const parse = instance.parse.bind(instance)
-    const warn = (text: string): void => this.link.channel.emit({type: 'warning', text})
-    return Object.assign(instance, {
-      cc,
-      ...(!plugin && {live: {conversation, channel, table, args}}),
-      log: (message: unknown = '', ...values: unknown[]) =>
-        instance.jsonEnabled() || this.write(`${format(message, ...values)}\n`),
-      logJson: (json: unknown) => this.write(`${JSON.stringify(json, null, 2)}\n`),
-      logToStderr: (message: unknown = '', ...values: unknown[]) => warn(format(message, ...values)),
-      warn(input: string | Error) {
-        warn(messageOf(input))
-        return input
-      },
-      error(input: string | Error, {exit = 2}: {exit?: number | false} = {}) {
-        if (exit === false) return warn(messageOf(input))
-        throw new CcError(messageOf(input))
-      },
-      // oclif would take a missing argument from stdin, where the user's next lines are.
-      parse(input: ParseInput = Class, argv?: string[]) {
-        const args = Object.entries(input.args ?? {}).map(([name, arg]) => [name, {...arg, ignoreStdin: true}])
-        return parse({...input, args: Object.fromEntries(args)}, argv)
-      },
+  private start(cc: PluginConversation): Promise<unknown> {
+    return runRedirected(this.run, {
+      members: {cc, ...(!this.run.plugin && {live: this.call})},
+      write: (text) => this.write(text),
+      warn: (text) => this.link.channel.emit({type: 'warning', text}),
     })
   }
 

@@ -1,9 +1,10 @@
-import type {PluginReport} from '../../cli/plugins/report.js'
+import type {Project} from '../../config/project.js'
 import type {CommandInfo, CommandTable, Completion, SlashOutcome} from '../../core/commands.js'
 import type {Channel} from '../../core/events.js'
 import type {Conversation} from '../conversation.js'
 
 export const CATEGORIES = ['Conversation', 'Model', 'Context', 'Display', 'Tools', 'Automation', 'Custom'] as const
+export type Category = (typeof CATEGORIES)[number]
 
 export interface SlashCall {
   /** The text after the name, as typed. */
@@ -25,19 +26,40 @@ export interface SlashCommand extends CommandInfo {
   argumentPrompt?: string
   /** Candidates for the last of `words`, which may be empty. The table filters and ranks them. */
   complete?(words: string[], conversation: Conversation, table: SlashTable): Completion[] | Promise<Completion[]>
-  load(): Promise<SlashHandler>
+  /** Whether its file has changed since it was read. */
+  isStale?(): boolean
+  run: SlashHandler
 }
-
-export type BuiltIn = Omit<SlashCommand, 'source' | 'category'> & {category: (typeof CATEGORIES)[number]}
 
 export interface SlashTable extends CommandTable {
   list(): SlashCommand[]
   find(name: string): SlashCommand | undefined
   /** Name clashes, and files and plugins that could not be loaded, a sentence each. */
   problems(): string[]
-  plugins(): PluginReport[]
   /** Reads the macros and skills again. */
   reload(): Promise<void>
-  /** Reads the plugins again: their manifests now, and their code when it next runs. */
-  reloadPlugins(): Promise<void>
+}
+
+/** Of two commands with one name, the earlier rank keeps it. The last is for a project that is not trusted. */
+export const RANKS = ['builtin', 'project', 'user', 'plugin', 'skill', 'mcp', 'untrusted'] as const
+export type RankedCommands = Partial<Record<(typeof RANKS)[number], SlashCommand[]>>
+
+/** What a table is opened for. */
+export interface CommandScope {
+  project: Project
+  /** Without one, commands can only be listed. */
+  conversation?: Conversation
+  warn(text: string): void
+}
+
+/** Slash commands that are found at run time, such as macros. */
+export interface CommandSource {
+  /** The same object for as long as nothing has changed. */
+  commands(): RankedCommands
+  /** What could not be loaded, a sentence each. */
+  problems?(): string[]
+  /** Forgets what it has read. */
+  reload?(): void
+  /** Resolves once it would know a command of this name, if there is one. */
+  waitFor?(name: string): Promise<void>
 }

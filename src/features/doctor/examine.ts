@@ -1,10 +1,9 @@
-import type {Interfaces} from '@oclif/core'
 import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {ModelOptions} from '../../core/run-options.js'
 import {plural} from '../../core/text.js'
-import {openSlashTable} from '../../engine/commands/table.js'
+import type {SlashTable} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {chooseModel, type ModelChoice} from '../../engine/providers/open.js'
 import {connectionsOf} from '../mcp/index.js'
@@ -15,7 +14,7 @@ import {checkEditor, checkHooks, checkMcp, checkPermissions, checkSandbox, check
 
 export interface Examination {
   host: Host
-  config: Interfaces.Config
+  commands(project: Project): Promise<SlashTable>
   openProject(): Project
   /** The conversation, under /doctor. */
   conversation?: Conversation
@@ -23,8 +22,8 @@ export interface Examination {
   offline: boolean
 }
 
-function checkCommands(project: Project, {config, conversation}: Examination): Finding[] {
-  const table = openSlashTable({config, project, conversation, warn: () => {}})
+async function checkCommands(project: Project, {commands}: Examination): Promise<Finding[]> {
+  const table = await commands(project)
   return okUnless(table.problems(), `${plural(table.list().length, 'slash command')}, with no clash of names`)
 }
 

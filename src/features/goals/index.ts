@@ -9,6 +9,7 @@ function goalNamedBy(project: Project, {goal}: RunOptions): Goal | undefined {
 
 export const goals: Feature = {
   name: 'goals',
+  commands: () => import('./commands.js'),
   check: (project, options) => void goalNamedBy(project, options),
   join({project, options, session, warn}) {
     const goal = goalNamedBy(project, options)

@@ -1,7 +1,13 @@
 import {oneLine} from '../../core/text.js'
 import {cellsOf} from '../../core/width.js'
+import {
+  CATEGORIES,
+  describeCommand,
+  type SlashCall,
+  type SlashCommand,
+  type SlashOutcome,
+} from '../../engine/commands/index.js'
 import {unknownCommand} from '../../engine/commands/suggest.js'
-import {CATEGORIES, type SlashCall, type SlashCommand, type SlashOutcome} from '../../engine/commands/types.js'
 
 const NAME_COLUMN = {least: 20, most: 32}
 const DESCRIPTION_LENGTH = 56
@@ -29,18 +35,6 @@ function listCommands(commands: SlashCommand[]): string {
     return members.length > 0 ? sectionOf(title, members) : []
   })
   return [...sections, 'Type /help <name> for more about one command.'].join('\n\n')
-}
-
-export function describeCommand(command: SlashCommand): string {
-  const {name, aliases = [], usage, description, details, file, plugin} = command
-  const lines = [
-    `Usage: /${name} ${usage ?? ''}`.trimEnd(),
-    description,
-    aliases.length > 0 && `Aliases: ${aliases.map((alias) => `/${alias}`).join(', ')}`,
-    (file ?? plugin) && `From: ${file ?? plugin}`,
-    details && `\n${details}`,
-  ]
-  return lines.filter(Boolean).join('\n')
 }
 
 export function help({words: [name], table}: SlashCall): SlashOutcome {

@@ -3,4 +3,10 @@ import {connectionsOf} from './connections.js'
 
 export {connectionsOf}
 
-export const mcp: Feature = {name: 'mcp', join: (conversation) => conversation.use(connectionsOf)}
+export const mcp: Feature = {
+  name: 'mcp',
+  commands: () => import('./commands.js'),
+  commandSource: async ({conversation}) =>
+    (await import('./prompt-commands.js')).mcpPromptCommands(conversation?.use(connectionsOf)),
+  join: (conversation) => conversation.use(connectionsOf),
+}

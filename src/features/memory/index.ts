@@ -3,6 +3,7 @@ import {memoryOf} from './extension.js'
 
 export const memory: Feature = {
   name: 'memory',
+  commands: () => import('./commands.js'),
   join(conversation) {
     const own = conversation.use(memoryOf)
     return {

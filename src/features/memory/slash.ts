@@ -110,11 +110,3 @@ export function stats({args, conversation}: SlashCall): SlashOutcome {
   ]
   return {text: formatTable(rows)}
 }
-
-export async function reloadSkills({args, conversation: {project}, table}: SlashCall): Promise<SlashOutcome> {
-  expectNoArguments('reload-skills', args)
-  project.reload()
-  await table.reload()
-  const {skills, problems} = loadSkills(project)
-  return {text: [`Loaded ${plural(skills.length, 'skill')}.`, ...problems].join('\n')}
-}

@@ -1,17 +1,7 @@
-import {MODES} from '../../core/permissions.js'
 import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
-import {formatTable} from '../../core/table.js'
-import {choose, wholeArgument} from '../../engine/commands/choices.js'
-import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import type {Conversation} from '../../engine/conversation.js'
+import {choose} from '../../engine/commands/choices.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import {claudeTraits} from '../../engine/providers/models.js'
-import {
-  configuredOutputStyle,
-  findOutputStyle,
-  listOutputStyles,
-  OUTPUT_STYLE,
-  type OutputStyle,
-} from '../output-styles/styles.js'
 
 /** With no level, it switches thinking on or off. A level replaces the effort and budget, which would override it. */
 export function think({words, conversation: {models}}: SlashCall): SlashOutcome {
@@ -34,27 +24,4 @@ export function effort({words, conversation: {models}}: SlashCall): SlashOutcome
     models.thinking = {...models.thinking, effort: chosen === 'auto' ? undefined : chosen}
   }
   return {text: `Effort: ${models.thinking.effort ?? "auto (the model's default)"}`}
-}
-
-export function mode({words, conversation}: SlashCall): SlashOutcome {
-  if (words.length === 0) return {text: `Mode: ${conversation.mode}\nThe modes are ${MODES.join(', ')}.`}
-  conversation.setMode(choose('mode', words, MODES))
-  return {text: `Mode: ${conversation.mode}`}
-}
-
-export function outputStyle(call: SlashCall): SlashOutcome {
-  const {project, session, options} = call.conversation
-  if (!/^(list)?$/i.test(call.args)) {
-    const style = findOutputStyle(project, wholeArgument(call))
-    session.state.set(OUTPUT_STYLE, style)
-    return {text: `Output style: ${style.name}`}
-  }
-  const current = session.state.get<OutputStyle>(OUTPUT_STYLE) ?? configuredOutputStyle(project, options.outputStyle)
-  const {styles, problems} = listOutputStyles(project)
-  const rows = styles.map(({name, description}) => [`${name === current.name ? '*' : ' '} ${name}`, description])
-  return {text: [formatTable(rows), ...problems].join('\n')}
-}
-
-export function styleChoices({project}: Conversation): Completion[] {
-  return listOutputStyles(project).styles.map(({name, description}) => ({value: name, description}))
 }

@@ -3,5 +3,6 @@ import {outputStyleExtension} from './styles.js'
 
 export const outputStyles: Feature = {
   name: 'output-styles',
+  commands: () => import('./commands.js'),
   join: ({project, options}) => outputStyleExtension(project, options.outputStyle),
 }

@@ -6,6 +6,7 @@ export {shellsOf}
 
 export const shell: Feature = {
   name: 'shell',
+  commands: () => import('./commands.js'),
   tools: (conversation) => shellTools(() => conversation.use(shellsOf).open()),
   join: (conversation) => ({close: () => conversation.use(shellsOf).close()}),
 }

@@ -2,23 +2,11 @@ import {formatDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
-import {TODOS, type Todo} from '../../core/tool.js'
-import {expectNoArguments, firstOf} from '../../engine/commands/choices.js'
+import {firstOf} from '../../engine/commands/choices.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {shellsOf} from './service.js'
 import type {BackgroundShell} from './shells.js'
-
-const MARKS: Record<Todo['status'], string> = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
-
-export function todos({args, conversation}: SlashCall): SlashOutcome {
-  expectNoArguments('todos', args)
-  const list = conversation.session.state.get<Todo[]>(TODOS) ?? []
-  if (list.length === 0) return {text: 'No todos. The agent keeps a list when a task has several steps.'}
-  const done = list.filter(({status}) => status === 'completed').length
-  const rows = list.map(({status, content}) => `${MARKS[status]} ${content}`)
-  return {text: [...rows, `${done} of ${list.length} done`].join('\n')}
-}
 
 const runningIn = (conversation: Conversation): BackgroundShell[] =>
   conversation

@@ -4,6 +4,7 @@ import {spawnSubAgentTool} from './tools.js'
 
 export const subAgents: Feature = {
   name: 'sub-agents',
+  commands: () => import('./commands.js'),
   tools: () => [spawnSubAgentTool((task, context) => context.runSubAgent(task))],
   join: ({project, warn}) => agentTypesExtension(project, warn),
 }

@@ -1,0 +1,19 @@
+import type {Project} from '../config/project.js'
+import type {Catalog} from '../core/catalog.js'
+import type {Host} from '../core/host.js'
+import type {RunOptions} from '../core/run-options.js'
+import type {CommandScope, SlashTable} from './commands/types.js'
+import type {Contributions, Conversation} from './conversation.js'
+
+/** The registry as the engine uses it. It names no feature, so that a feature's command can be handed it. */
+export interface Registered extends Catalog {
+  check(project: Project, options: RunOptions): void
+  join(conversation: Conversation): Contributions
+  openCommands(scope: CommandScope): Promise<SlashTable>
+}
+
+/** What every conversation of a program is opened from. */
+export interface Setup {
+  host: Host
+  registry: Registered
+}

@@ -1,0 +1,28 @@
+import {defineSlashCommand} from '../../engine/commands/index.js'
+
+const handlers = () => import('./compact.js')
+
+export default [
+  defineSlashCommand({
+    name: 'context',
+    runsAtOnce: () => true,
+    description: 'Show what fills the context window',
+    category: 'Context',
+    run: async (call) => (await import('./context.js')).context(call),
+  }),
+  defineSlashCommand({
+    name: 'compact',
+    aliases: ['c'],
+    description: 'Shorten the conversation, keeping your instructions and the recent turns',
+    usage: '[--summarize] [focus]',
+    category: 'Context',
+    complete: (words) => (words.at(-1)?.startsWith('-') ? [{value: '--summarize', description: 'Ask the model'}] : []),
+    run: async (call) => (await handlers()).compact(call),
+  }),
+  defineSlashCommand({
+    name: 'microcompact',
+    description: 'Shorten old tool results, and nothing else',
+    category: 'Context',
+    run: async (call) => (await handlers()).microcompact(call),
+  }),
+]

@@ -1,0 +1,50 @@
+import {CcError, UsageError} from '../../core/errors.js'
+import {formatUsd} from '../../core/usage.js'
+import type {Call} from '../../engine/commands/index.js'
+import {dayBounds} from './days.js'
+import {type Survey, surveyCost} from './survey.js'
+
+interface CostFlags {
+  by: 'model' | 'day' | 'project' | 'session'
+  since?: string
+  until?: string
+  all?: boolean
+  'claude-code'?: boolean
+  budget?: number
+  csv?: boolean
+  json?: boolean
+}
+
+function checkBudget({report, unreadable}: Survey, budget: number): void {
+  const {total_cost_usd: spent, unpriced} = report
+  if (spent > budget) throw new CcError(`Over the budget: ${formatUsd(spent)} spent of ${formatUsd(budget)}.`)
+  if (unpriced.length > 0) {
+    const models = unpriced.map(({provider, model}) => `${provider}/${model}`).join(', ')
+    throw new CcError(`The budget cannot be checked while some usage is unpriced. Price ${models} under llm.pricing.`)
+  }
+  if (unreadable.length > 0)
+    throw new CcError('The budget cannot be checked while a log cannot be read. Mend or move it.')
+}
+
+export async function showCost(call: Call<CostFlags, {session?: string}>): Promise<void> {
+  const {args, flags, conversation} = call
+  const sinceMs = flags.since === undefined ? 0 : dayBounds(flags.since, '--since').start
+  const untilMs = flags.until === undefined ? Number.POSITIVE_INFINITY : dayBounds(flags.until, '--until').end
+  if (sinceMs >= untilMs) throw new UsageError('--since is after --until. Swap them.')
+  const claudeCode = flags['claude-code'] === true
+  const session = args.session ?? (flags.all || claudeCode ? undefined : conversation?.session)
+  const survey = await surveyCost(call.openProject(), {by: flags.by, sinceMs, untilMs, session, claudeCode})
+  const {report, unreadable, damage} = survey
+  for (const problem of [...unreadable, damage]) if (problem) call.warn(problem)
+
+  let text = typeof session === 'object' ? 'This conversation has cost nothing yet.' : 'No usage was found.'
+  if (flags.csv) text = (await import('./csv.js')).costCsv(report)
+  else if (!flags.json && report.rows.length > 0) {
+    const {costList, costText} = await import('./text.js')
+    text = conversation?.options.interactive
+      ? costList(report)
+      : costText(report, call.isTerminal && report.rows.length > 1)
+  }
+  call.report(flags.json, report, () => text)
+  if (flags.budget !== undefined) checkBudget(survey, flags.budget)
+}

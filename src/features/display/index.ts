@@ -1,0 +1,3 @@
+import type {Feature} from '../../engine/registry.js'
+
+export const display: Feature = {name: 'display', commands: () => import('./commands.js')}

@@ -1,0 +1,16 @@
+import {defineSlashCommand} from '../../engine/commands/index.js'
+
+const work = () => import('./tasks.js')
+
+export default [
+  defineSlashCommand({
+    name: 'tasks',
+    aliases: ['bashes'],
+    description: 'List or end the background shell commands',
+    usage: '[kill <id> | kill-all]',
+    category: 'Automation',
+    runsAtOnce: () => true,
+    complete: async (words, conversation) => (await work()).taskChoices(words, conversation),
+    run: async (call) => (await work()).tasks(call),
+  }),
+]

@@ -1,0 +1,19 @@
+import {defineSlashCommand} from '../../engine/commands/index.js'
+
+export default [
+  defineSlashCommand({
+    name: 'rewind',
+    description: 'Go back to an earlier prompt: the conversation, the files or both',
+    usage: '[n [conversation | files | both] | clear]',
+    kind: 'local-ui',
+    category: 'Conversation',
+    complete: async (words, conversation) => (await import('./rewind.js')).rewindChoices(words, conversation),
+    run: async (call) => (await import('./rewind.js')).rewind(call),
+  }),
+  defineSlashCommand({
+    name: 'undo',
+    description: 'Revert the files that the last turn changed',
+    category: 'Conversation',
+    run: async (call) => (await import('./undo.js')).undo(call),
+  }),
+]
