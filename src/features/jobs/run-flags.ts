@@ -1,0 +1,169 @@
+import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
+import {defineFlags, type Values} from '../../engine/commands/index.js'
+
+export const UNATTENDED_MAX_TURNS = 50
+/** What a bare `--goal` stands for. */
+export const ACTIVE_GOAL = 'active'
+
+const MODEL = {helpGroup: 'model'}
+const PERMISSIONS = {helpGroup: 'permission'}
+const LIMITS = {helpGroup: 'limit'}
+const CONTEXT = {helpGroup: 'context'}
+const CONNECTIONS = {helpGroup: 'connection'}
+
+/** The flags that shape a run, for every command that starts an agent. */
+export const runFlags = defineFlags({
+  provider: {
+    type: 'string',
+    ...MODEL,
+    description: 'anthropic, openai, ollama, deepseek, dashscope, mistral, gemini or volcengine',
+  },
+  model: {type: 'string', ...MODEL, char: 'm', description: 'The model; each provider has a default'},
+  'base-url': {type: 'string', ...MODEL, helpValue: 'URL', description: "A server that speaks the provider's API"},
+  'fallback-model': {
+    type: 'string',
+    ...MODEL,
+    multiple: true,
+    description: 'Tried in order when the model is down or unknown (up to 3)',
+  },
+  think: {
+    type: 'string',
+    ...MODEL,
+    helpValue: '[hard|ultra]',
+    optionalValue: {bare: 'on', accepts: new RegExp(`^(${THINK_LEVELS.join('|')})$`, 'i')},
+    description: 'Turn extended thinking on',
+  },
+  ultrathink: {type: 'boolean', ...MODEL, description: 'The same as --think ultra'},
+  'thinking-budget': {
+    type: 'integer',
+    ...MODEL,
+    min: 1,
+    helpValue: 'TOKENS',
+    description: 'For models that think to a budget',
+  },
+  effort: {type: 'string', ...MODEL, helpValue: EFFORTS.join('|'), description: 'How hard the model works'},
+  fake: {type: 'string', ...MODEL, helpValue: 'FILE', description: 'Play a script of replies against the real tools'},
+  record: {
+    type: 'string',
+    ...MODEL,
+    helpValue: 'FILE',
+    description: 'Write the replies of this run as a script for --fake',
+  },
+
+  'permission-mode': {
+    type: 'string',
+    ...PERMISSIONS,
+    helpValue: 'MODE',
+    description: 'plan, default, acceptEdits or bypassPermissions',
+  },
+  'allowed-tools': {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    aliases: ['allowedTools'],
+    helpValue: 'TOOLS',
+    description: 'Offer only these tools; one written as Tool(pattern) is allowed too',
+  },
+  'disallowed-tools': {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    aliases: ['disallowedTools'],
+    helpValue: 'TOOLS',
+    description: 'Deny these tools or rules',
+  },
+  'add-dir': {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    helpValue: 'DIR',
+    description: 'Another folder that the agent may read and edit',
+  },
+  settings: {type: 'string', ...PERMISSIONS, helpValue: 'FILE|JSON', description: 'Settings for this run'},
+  trust: {type: 'boolean', ...PERMISSIONS, description: "Trust the project's settings and hooks for this run"},
+  'safe-mode': {
+    type: 'boolean',
+    ...PERMISSIONS,
+    description: 'Run without hooks, memory, plugins and other customisation',
+  },
+  sandbox: {type: 'boolean', ...PERMISSIONS, description: "Run commands in the operating system's sandbox"},
+  checkpoint: {
+    type: 'boolean',
+    ...PERMISSIONS,
+    allowNo: true,
+    description: 'Snapshot files before each change (default: in a git repository)',
+  },
+
+  'max-turns': {
+    type: 'integer',
+    ...LIMITS,
+    min: 1,
+    helpValue: 'N',
+    description: `Model replies for one prompt (default: ${UNATTENDED_MAX_TURNS} when unattended)`,
+  },
+  'max-budget-usd': {type: 'dollars', ...LIMITS, description: 'Make no request once this much is spent'},
+
+  'system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Replace the system prompt'},
+  'append-system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Add to the system prompt'},
+  'output-style': {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: 'NAME',
+    description: 'Answer in a style; see "cc output-style list"',
+  },
+  agent: {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: 'NAME',
+    description: 'Run as this sub-agent definition; see "cc agents list"',
+  },
+  goal: {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: '[ID]',
+    optionalValue: {bare: ACTIVE_GOAL, accepts: /^goal-\d+$/i},
+    description: 'Work toward a goal (default: the newest active one)',
+  },
+
+  'mcp-config': {
+    type: 'string',
+    ...CONNECTIONS,
+    multiple: true,
+    helpValue: 'FILE|JSON',
+    description: 'MCP servers for this run',
+  },
+  mcp: {
+    type: 'boolean',
+    ...CONNECTIONS,
+    allowNo: true,
+    description: 'Connect to the registered MCP servers (default: on)',
+  },
+  'project-mcp': {type: 'boolean', ...CONNECTIONS, description: "Start the servers in the project's .mcp.json"},
+  ide: {
+    type: 'boolean',
+    ...CONNECTIONS,
+    allowNo: true,
+    description: "Connect to an editor (default: in the editor's terminal)",
+  },
+  pdh: {
+    type: 'boolean',
+    ...CONNECTIONS,
+    allowNo: true,
+    description: "Connect to a device bridge (default: in the app's terminal)",
+  },
+})
+
+export const sessionFlags = defineFlags({
+  resume: {
+    type: 'string',
+    ...CONTEXT,
+    char: 'r',
+    helpValue: 'ID',
+    exclusive: ['continue'],
+    description: 'Go on with a stored session',
+  },
+  continue: {type: 'boolean', ...CONTEXT, char: 'c', description: "Go on with this project's last session"},
+  'fork-session': {type: 'boolean', ...CONTEXT, description: 'Go on in a copy, and leave the stored session as it is'},
+})
+
+export type RunFlags = Values<typeof runFlags & typeof sessionFlags>

@@ -1,0 +1,80 @@
+// From parsed flags to a run's options. Nothing here reads the process, so a program can call it too.
+import {UsageError} from '../../core/errors.js'
+import {EFFORTS, THINK_LEVELS, type Thinking} from '../../core/provider.js'
+import type {ProjectOptions, RunOptions} from '../../core/run-options.js'
+import {splitToolList} from '../../core/tool-names.js'
+import {ACTIVE_GOAL, type RunFlags, UNATTENDED_MAX_TURNS} from './run-flags.js'
+
+/** Words left unquoted are refused, since one of them may be a second value of the flag before them. */
+export function promptOf(words: readonly string[]): string | undefined {
+  if (words.length <= 1) return words[0]
+  throw new UsageError(
+    `Expected one prompt, but got ${words.length} arguments, beginning "${words[0]}" "${words[1]}". ` +
+      'Put the prompt in quotes, and give a flag several values by repeating it or with commas.',
+  )
+}
+
+/** One of `choices`, in any letter case. */
+export function choiceOf<Choice extends string>(
+  flag: string,
+  typed: string | undefined,
+  choices: readonly Choice[],
+): Choice | undefined {
+  const choice = choices.find((candidate) => candidate === typed?.toLowerCase())
+  if (typed !== undefined && !choice)
+    throw new UsageError(`--${flag} takes one of ${choices.join(', ')}, not "${typed}".`)
+  return choice
+}
+
+function thinkingOf(flags: RunFlags): Thinking {
+  const budgetTokens = flags['thinking-budget']
+  const level = flags.ultrathink ? 'ultra' : choiceOf('think', flags.think, THINK_LEVELS)
+  return {
+    level: level ?? (budgetTokens ? 'on' : undefined),
+    effort: choiceOf('effort', flags.effort, EFFORTS),
+    budgetTokens,
+  }
+}
+
+export function runOptionsOf(
+  flags: RunFlags & {'goal-assess'?: boolean},
+  {cwd, bundles}: Pick<ProjectOptions, 'cwd' | 'bundles'>,
+  interactive = false,
+): RunOptions {
+  return {
+    cwd,
+    bundles,
+    interactive,
+    provider: flags.provider,
+    model: flags.model,
+    baseUrl: flags['base-url'],
+    fallbackModels: flags['fallback-model']?.flatMap((list) => list.split(/\s*,\s*/)).filter(Boolean),
+    thinking: thinkingOf(flags),
+    fake: flags.fake,
+    record: flags.record,
+    permissionMode: flags['permission-mode'],
+    allowedTools: flags['allowed-tools']?.flatMap(splitToolList),
+    disallowedTools: flags['disallowed-tools']?.flatMap(splitToolList),
+    addDirs: flags['add-dir'],
+    settings: flags.settings,
+    trust: flags.trust,
+    safeMode: flags['safe-mode'],
+    sandbox: flags.sandbox,
+    checkpoint: flags.checkpoint,
+    maxTurns: flags['max-turns'] ?? (interactive ? undefined : UNATTENDED_MAX_TURNS),
+    maxBudgetUsd: flags['max-budget-usd'],
+    systemPrompt: flags['system-prompt'],
+    appendSystemPrompt: flags['append-system-prompt'],
+    outputStyle: flags['output-style'],
+    agent: flags.agent,
+    goal: flags.goal === ACTIVE_GOAL || (flags.goal ?? (flags['goal-assess'] || undefined)),
+    mcpConfig: flags['mcp-config'],
+    mcp: flags.mcp,
+    projectMcp: flags['project-mcp'],
+    ide: flags.ide,
+    pdh: flags.pdh,
+    resume: flags.resume,
+    continue: flags.continue,
+    forkSession: flags['fork-session'],
+  }
+}
