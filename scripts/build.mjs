@@ -6,6 +6,7 @@ import {bundleCli, bundlePlugin} from './bundle.mjs'
 import {manifestOf, ownManifest} from './manifest.mjs'
 import {commandReference, slashReference} from './reference.mjs'
 import {loadSettings, settingsPage} from './settings-reference.mjs'
+import {withToolTable} from './tool-table.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const checkOnly = process.argv.includes('--check')
@@ -27,7 +28,9 @@ const manifests = await Promise.all([ownManifest(root), ...plugins.map((folder) 
 for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])
 keepCurrent(path.join(root, 'docs', 'commands.md'), commandReference(manifests))
 keepCurrent(path.join(root, 'docs', 'slash-reference.md'), slashReference(root))
-const {definitions, settingsSchema} = await loadSettings(root)
+const {definitions, settingsSchema, Registry, FEATURES} = await loadSettings(root)
 const settingsDoc = path.join(root, 'docs', 'settings.md')
 keepCurrent(settingsDoc, settingsPage(fs.readFileSync(settingsDoc, 'utf8'), definitions))
 keepCurrent(path.join(root, 'settings.schema.json'), `${JSON.stringify(settingsSchema(definitions), null, 2)}\n`)
+const toolsDoc = path.join(root, 'docs', 'tools.md')
+keepCurrent(toolsDoc, withToolTable(fs.readFileSync(toolsDoc, 'utf8'), new Registry(FEATURES).tools))

@@ -6,6 +6,8 @@ import {build} from 'esbuild'
 const TABLES = /(<!-- Written by "npm run build"[^\n]*-->\n)[\s\S]*(<!-- End of the written part. -->)/
 const MERGES = {list: 'Joined from all files', any: 'On if any file turns it on', each: 'Read from all files'}
 const ENTRY = `
+  export {Registry} from './engine/registry.ts'
+  export {FEATURES} from './features/index.ts'
   export {settingsSchema} from './config/settings-schema.ts'
   export {ALL_SETTINGS as definitions} from './features/settings.ts'`
 

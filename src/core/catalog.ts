@@ -1,4 +1,7 @@
+import type {ToolIndex} from './tool-index.js'
+
 /** What the registered features declare, for the parts that may not import them. */
 export interface Catalog {
   readonly featureNames: readonly string[]
+  readonly tools: ToolIndex
 }

@@ -12,7 +12,7 @@ type OwnEvent =
   | {type: 'usage'; record: UsageRecord; costUsd: number | undefined}
   | {type: 'tool_start'; call: ToolCall; subject: string}
   /** Follows every `tool_start`, even when the call was refused or interrupted. */
-  | {type: 'tool_end'; call: ToolCall; subject: string; output: ToolOutput; denial?: Denial}
+  | {type: 'tool_end'; call: ToolCall; subject: string; output: ToolOutput; denial?: Denial; showsOutput?: boolean}
   | {type: 'compacted'; tokensBefore: number; tokensAfter: number}
   | {type: 'warning'; text: string}
   /** A passing state of a long command. Each replaces the one before, and it is not kept. */

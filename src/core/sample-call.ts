@@ -1,31 +1,24 @@
+import type {Catalog} from './catalog.js'
 import {UsageError} from './errors.js'
-import type {Workspace} from './host.js'
+import type {Host, Workspace} from './host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from './json.js'
 import type {ToolCall} from './messages.js'
-import type {Effect, Tool} from './tool.js'
-import {BUILT_IN_TOOL_NAMES, namesTool} from './tool-names.js'
+import type {Effect} from './tool.js'
+import {fileArgumentOf, type ToolDescription} from './tool-description.js'
 
-/** The first field is the one that a plain-text input fills: what rules are matched against. */
-const SAMPLE_INPUTS: Readonly<Record<string, JsonObject>> = {
-  run_shell: {command: 'echo hello'},
-  git: {args: ['status']},
-  run_code: {code: 'print("hello")', language: 'python'},
-  read_file: {file_path: 'example.txt'},
-  write_file: {file_path: 'example.txt', content: 'hello\n'},
-  edit_file: {file_path: 'example.txt', old_string: 'hello', new_string: 'goodbye'},
-  delete_file: {file_path: 'example.txt'},
-  notebook_edit: {notebook_path: 'example.ipynb', new_source: ''},
-  list_dir: {path: '.'},
-  search_files: {path: '.', pattern: 'hello'},
-  find_files: {path: '.', pattern: '*.txt'},
-  web_fetch: {url: 'https://example.com/'},
-  web_search: {query: 'hello'},
-  spawn_sub_agent: {subagent_type: 'general', prompt: 'Say hello'},
-  run_skill: {name: 'debugging'},
+const EMPTY_VALUES: Readonly<JsonObject> = {string: '', integer: 1, number: 1, boolean: false, array: [], object: {}}
+
+/** A tool outside every family has nothing for a pattern to match, so it needs no sample. */
+function sampleOf(tool: ToolDescription | undefined): JsonObject {
+  if (tool?.sample || !tool?.family) return tool?.sample ?? {}
+  const {properties = {}, required = []} = tool.schema as {properties?: Record<string, JsonObject>; required?: string[]}
+  const values = required.map((name) => [name, EMPTY_VALUES[String(properties[name]?.type)] ?? ''])
+  const file = fileArgumentOf(tool)
+  if (!Object.hasOwn(properties, file)) return Object.fromEntries(values)
+  return Object.fromEntries([[file, 'example.txt'], ...values.filter(([name]) => name !== file)])
 }
 
-function inputOf(name: string, typed: string | undefined): JsonObject {
-  const sample = SAMPLE_INPUTS[name] ?? {}
+function inputOf(name: string, sample: JsonObject, typed: string | undefined): JsonObject {
   if (typed === undefined) return sample
   const [main] = Object.keys(sample)
   // `{ a; b; }` is a shell line.
@@ -42,10 +35,8 @@ function inputOf(name: string, typed: string | undefined): JsonObject {
   return {...sample, ...given}
 }
 
-/** For the tools that exist only in a running agent. */
-function effectsByName({name, input}: ToolCall): Effect[] {
-  if (name === 'spawn_sub_agent') return [{kind: 'agent', type: String(input.subagent_type)}]
-  if (name === 'run_skill') return [{kind: 'skill', name: String(input.name)}]
+/** An MCP server is not started for a dry run, so its tools are known by their names alone. */
+function mcpEffects(name: string): Effect[] {
   const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? []
   return server && tool ? [{kind: 'mcp', server, tool}] : []
 }
@@ -54,17 +45,14 @@ function effectsByName({name, input}: ToolCall): Effect[] {
 export function sampleCall(
   written: string,
   typed: string | undefined,
-  tools: readonly Tool[],
-  workspace: Workspace,
+  {catalog: {tools}, workspace, host}: {catalog: Catalog; workspace: Workspace; host: Host},
 ): {call: ToolCall; effects: Effect[]} {
-  const name = /^mcp__.+__./.test(written) ? written : BUILT_IN_TOOL_NAMES.find((tool) => namesTool(written, tool))
-  if (!name)
-    throw new UsageError(
-      `There is no tool "${written}". The tools are: ${BUILT_IN_TOOL_NAMES.join(', ')}, mcp__<server>__<tool>.`,
-    )
-  const call: ToolCall = {type: 'tool_call', id: 'dry_run', name, input: inputOf(name, typed)}
-  return {
-    call,
-    effects: tools.find((tool) => tool.name === name)?.effects(call.input, workspace) ?? effectsByName(call),
+  const tool = tools.find(written)
+  if (!tool && mcpEffects(written).length === 0) {
+    const names = tools.all.map(({name}) => name).join(', ')
+    throw new UsageError(`There is no tool "${written}". The tools are: ${names}, mcp__<server>__<tool>.`)
   }
+  const name = tool?.name ?? written
+  const call: ToolCall = {type: 'tool_call', id: 'dry_run', name, input: inputOf(name, sampleOf(tool), typed)}
+  return {call, effects: tool ? tool.effects(call.input, {workspace, home: host.places.home}) : mcpEffects(name)}
 }

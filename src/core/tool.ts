@@ -3,6 +3,7 @@ import type {AgentEvent, Outcome} from './events.js'
 import type {Workspace} from './host.js'
 import type {JsonObject} from './json.js'
 import type {ImageBlock} from './messages.js'
+import type {InputOf, Schema} from './tool-schema.js'
 
 /** What a call does. Permissions, checkpoints and concurrency decide from this. Paths are absolute. */
 export type Effect =
@@ -76,11 +77,24 @@ export interface ToolContext {
   allows(effect: Effect, options?: {approved: boolean}): Promise<boolean>
 }
 
-/** `input` has passed the schema. An error that `run` throws goes to the model as the result. */
+/** What a call looks like in an editor. These are the Agent Client Protocol's words. */
+export type ToolKind = 'read' | 'edit' | 'delete' | 'search' | 'fetch' | 'execute' | 'think' | 'other'
+
+export interface DisplayTraits<Input = JsonObject> {
+  /** By default it follows from the family. */
+  kind?: ToolKind
+  /** The output is for the user as much as for the model, so the REPL shows it. */
+  showsOutput?: boolean
+  /** The task list that a successful call sets, which editors draw as a plan. */
+  plan?(input: Input): Todo[]
+}
+
+/** A tool as the pipeline runs it. `input` has passed the schema. An error that `run` throws goes to the model as the result. */
 export interface Tool<Input = JsonObject> extends ToolSpec {
   effects(input: Input, workspace: Workspace): Effect[]
   /** The MCP server that it belongs to. */
   server?: string
+  display?: DisplayTraits<Input>
   /** Names the call that this one stands for, which then takes its place for hooks, permissions and all the rest. */
   forward?(input: Input): {name: string; input: JsonObject} | undefined
   /** The argument that says most about a call, for one-line traces. */
@@ -90,8 +104,10 @@ export interface Tool<Input = JsonObject> extends ToolSpec {
   run(input: Input, context: ToolContext): Promise<ToolOutput>
 }
 
-/** Types a tool's methods by its input, then forgets that type so that tools can share a list. */
-export function defineTool<Input>(tool: Tool<Input>): Tool {
+/** Types a tool's methods by its schema, then forgets that type so that tools can share a list. */
+export function defineTool<const Of extends Schema, Input = InputOf<Of>>(
+  tool: Tool<NoInfer<Input>> & {schema: Of},
+): Tool {
   return tool as Tool
 }
 

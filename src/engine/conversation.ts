@@ -186,7 +186,7 @@ export class Conversation {
 
   /** Runs a command that the user chose, such as --verify's, with a checkpoint but no hook and no gate. */
   runOwnCommand(command: string, outer: Channel): Promise<ToolOutput> {
-    const call = ownCall('run_shell', {command, timeout: MAX_TIMEOUT_MS})
+    const call = ownCall(this.project.catalog.tools.providing('shell'), {command, timeout: MAX_TIMEOUT_MS})
     const pipeline = this.agents.factory.ownPipeline(this.agents.main.role())
     return this.mask.around(outer, (channel) => pipeline.runUngated(call, channel))
   }
@@ -195,7 +195,12 @@ export class Conversation {
   async runTypedCommand(command: string, channel: Channel): Promise<CallResult> {
     if (channel.approver) return {output: await this.runOwnCommand(command, channel)}
     const pipeline = this.agents.factory.ownPipeline(this.agents.main.role())
-    return this.hideKeys(await pipeline.run(ownCall('run_shell', {command}), {...channel, emit: () => {}}))
+    return this.hideKeys(
+      await pipeline.run(ownCall(this.project.catalog.tools.providing('shell'), {command}), {
+        ...channel,
+        emit: () => {},
+      }),
+    )
   }
 
   // Permissions

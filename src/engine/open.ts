@@ -54,9 +54,16 @@ async function checkPrices(budget: Budget, {choice}: Models): Promise<void> {
 }
 
 /** A misspelt name would leave a tool on offer that was meant to be withheld. */
-async function checkToolNames({allowedTools = [], disallowedTools = []}: RunOptions, warn: Warn): Promise<void> {
+async function checkToolNames(
+  {allowedTools = [], disallowedTools = []}: RunOptions,
+  {catalog}: Project,
+  warn: Warn,
+): Promise<void> {
   for (const entry of [...allowedTools, ...disallowedTools]) {
-    const fault = (await import('./permissions/lint/spelling.js')).unknownTool({tool: entry.replace(/\(.*/s, '')})
+    const fault = (await import('./permissions/lint/spelling.js')).unknownTool(
+      entry.replace(/\(.*/s, ''),
+      catalog.tools,
+    )
     if (fault) warn(fault.message)
   }
 }
@@ -108,7 +115,7 @@ export async function openConversation(
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
   const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
   await checkPrices(budget, models)
-  await checkToolNames(options, warn)
+  await checkToolNames(options, project, warn)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
   setup.registry.check(project, options)
   const hooks = createHooks(project, warn)

@@ -1,16 +1,21 @@
 import type {Project} from '../config/project.js'
 import type {Extension} from '../core/extension.js'
 import type {RunOptions} from '../core/run-options.js'
-import type {Tool} from '../core/tool.js'
+import type {ToolDescription} from '../core/tool-description.js'
+import {ToolIndex} from '../core/tool-index.js'
 import type {Command} from './commands/command.js'
 import type {CommandScope, CommandSource, SlashTable} from './commands/types.js'
 import type {Contributions, Conversation} from './conversation.js'
+import {bindTools} from './feature-tool.js'
 import type {Registered} from './setup.js'
+
+export {type CallContext, type CallScope, featureTool} from './feature-tool.js'
 
 /** One capability, as its folder's `index.ts` declares it. Every run loads this much, so it imports the rest late. */
 export interface Feature {
   name: string
-  tools?(conversation: Conversation): Tool[]
+  /** Made with `featureTool`. A bare description tells rules and hooks of a tool that `join` may add later. */
+  tools?: readonly ToolDescription[]
   /** Throws a UsageError for options that it cannot honour, before anything is opened or stored. */
   check?(project: Project, options: RunOptions): void
   /** Its part in one conversation: facts, prompt text, and hooks into tool calls. */
@@ -23,7 +28,11 @@ export interface Feature {
 
 /** The features that the engine is handed. Their order is that of their tools and prompt sections. */
 export class Registry implements Registered {
-  constructor(readonly features: readonly Feature[]) {}
+  readonly tools: ToolIndex
+
+  constructor(readonly features: readonly Feature[]) {
+    this.tools = new ToolIndex(features.flatMap(({tools = []}) => tools))
+  }
 
   get featureNames(): string[] {
     return this.features.map(({name}) => name)
@@ -35,7 +44,7 @@ export class Registry implements Registered {
 
   join(conversation: Conversation): Contributions {
     return {
-      tools: this.features.flatMap((feature) => feature.tools?.(conversation) ?? []),
+      tools: bindTools(this.tools.all, conversation),
       extensions: this.features.flatMap((feature) => feature.join?.(conversation) ?? []),
     }
   }

@@ -8,6 +8,8 @@ import {jsonIn} from '../../src/core/json-reply.ts'
 import {parseSlashLine, quoteArgument} from '../../src/core/slash-line.ts'
 import {splitToolList} from '../../src/core/tool-names.ts'
 import {parseRule} from '../../src/engine/permissions/rules/rule.ts'
+import {Registry} from '../../src/engine/registry.ts'
+import {FEATURES} from '../../src/features/index.ts'
 
 const RUNS = {seed: 10, numRuns: Number(process.env.RUNS ?? 2000)}
 const SIGNS = [...' \t\n"\'\\/()[]{}:：,#*-|>!$.aé中😀\u2028', '\r\n']
@@ -62,12 +64,13 @@ test('a quoted field, and a list of them, give back their text', () => {
 })
 
 test('any rule is read or refused, and one that is read means the same when written out', async () => {
+  const {tools} = new Registry(FEATURES)
   const origin = {decision: 'deny', source: 'test', folder: '/project'}
   const tool = fc.constantFrom('Bash', 'Read', 'git', 'WebFetch', 'mcp__a__*', '*', '')
   const property = fc.asyncProperty(tool, textOf('domain:', ':*', '**'), async (name, pattern) => {
     for (const written of [`${name}(${pattern})`, ...splitToolList(name + pattern)]) {
-      const rule = await orRefusal(() => parseRule(written, origin))
-      if (rule) expect(parseRule(rule.text, origin)).toEqual(rule)
+      const rule = await orRefusal(() => parseRule(written, origin, tools))
+      if (rule) expect(parseRule(rule.text, origin, tools)).toEqual(rule)
     }
   })
   await fc.assert(property, RUNS)

@@ -7,7 +7,6 @@ import {decisionOf, describeHooks, describeRuns, hookData, hooksInForce} from '.
 import {runHooks} from '../../engine/hooks/run.js'
 import {sampleEvent} from '../../engine/hooks/sample.js'
 import {selectHooks} from '../../engine/hooks/select.js'
-import {createToolbox} from '../../features/toolbox.js'
 import HookList from './list.js'
 
 const SESSION: HookSession = {sessionId: 'hook-test', transcriptPath: '/dev/null', mode: 'default', model: 'none'}
@@ -31,12 +30,12 @@ export default class HookTest extends CcCommand {
     const project = this.openProject({settings: flags.settings, trust: flags.trust})
     const {workspace} = project
     const sample = {event: args.event, subject: args.tool, input: args.input}
-    const event = sampleEvent(sample, createToolbox(project, undefined).tools, workspace)
+    const event = sampleEvent(sample, project)
     if (flags.run && project.trust.withheldHooks)
       throw new UsageError('This project is not trusted, so its hooks were not run. Pass --trust, or run "cc trust".')
     const inForce = hooksInForce(project, (text) => this.warn(text))
     const hooks = await selectHooks(inForce, event, project)
-    const data = {hooks: hooks.map(hookData), stdin: payloadOf(event, SESSION, workspace.cwd)}
+    const data = {hooks: hooks.map(hookData), stdin: payloadOf(event, SESSION, project)}
     if (hooks.length === 0) return this.report(flags.json, data, () => 'No hook matches.')
     if (!flags.run) {
       const text = `${describeHooks(hooks, workspace.cwd)}\n\nStdin: ${JSON.stringify(data.stdin, null, 2)}`

@@ -8,7 +8,6 @@ import {createCheckpointer} from '../../engine/checkpoints/checkpointer.js'
 import {createGate} from '../../engine/permissions/gate.js'
 import {describeVerdict} from '../../engine/permissions/report.js'
 import {sandboxChoice} from '../../engine/sandbox/open.js'
-import {createToolbox} from '../../features/toolbox.js'
 
 export default class PermissionsTest extends PermissionsCommand {
   static override description = 'Show the verdict that a tool call would get, part by part. Nothing is run'
@@ -47,12 +46,7 @@ export default class PermissionsTest extends PermissionsCommand {
       canRestore: (path) => checkpoints.canRestore(path),
       warn: (text) => this.warn(text),
     })
-    const {call, effects} = sampleCall(
-      args.tool,
-      args.input,
-      createToolbox(project, undefined).tools,
-      project.workspace,
-    )
+    const {call, effects} = sampleCall(args.tool, args.input, project)
     let verdict: Verdict = await gate.judge({tool: call.name, input: call.input, effects})
     if (verdict.decision !== 'deny' && !gate.offers(call.name))
       verdict = {decision: 'deny', reason: `--allowed-tools leaves out ${call.name}`, segments: [], suggestions: []}

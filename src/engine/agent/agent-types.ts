@@ -5,7 +5,7 @@ import {messageOf, UsageError} from '../../core/errors.js'
 import {type Mode, stricterMode} from '../../core/permissions.js'
 import {EFFORTS, type Thinking} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
-import {namesTool} from '../../core/tool-names.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {parseMode} from '../permissions/gate.js'
 import {type ModelChoice, modelNamed} from '../providers/open.js'
 import {TurnLimit} from './budget.js'
@@ -104,9 +104,9 @@ export function findAgentType(project: Project, name: string, warn: (text: strin
 }
 
 /** A role under a type's limits. It never gains a tool, a mode or a turn by this. */
-export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice): Role {
+export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice, tools: ToolIndex): Role {
   const names = (entries: string[], tool: string): boolean =>
-    entries.some((entry) => namesTool(entry.replace(/\(.*/s, ''), tool))
+    entries.some((entry) => tools.names(entry.replace(/\(.*/s, ''), tool))
   const {ceiling} = role.scope
   return {
     ...role,

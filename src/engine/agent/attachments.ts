@@ -21,6 +21,9 @@ export function ownCall(name: string, input: JsonObject): ToolCall {
   return {type: 'tool_call', id: `cc_${newId().slice(-12)}`, name, input}
 }
 
+const readCall = (file: string, {catalog}: Project): ToolCall =>
+  ownCall(catalog.tools.providing('file-reader'), {file_path: file})
+
 /** The call that reads what a word names, if it names anything. A sentence's punctuation may follow the path. */
 function callFor(word: string, project: Project): ToolCall | undefined {
   const spelled = word.replaceAll('\\ ', ' ')
@@ -29,7 +32,10 @@ function callFor(word: string, project: Project): ToolCall | undefined {
     const path = resolveTyped(typed, project.workspace.cwd, project.host.places.home)
     try {
       const stats = statOf(path)
-      if (stats) return stats.isDirectory() ? ownCall('list_dir', {path}) : ownCall('read_file', {file_path: path})
+      if (stats)
+        return stats.isDirectory()
+          ? ownCall(project.catalog.tools.providing('folder-lister'), {path})
+          : readCall(path, project)
     } catch {
       // Too long for a file name, or not ours to see: it is ordinary text.
     }
@@ -77,10 +83,15 @@ export async function readReferences(
 }
 
 /** The images given with --image. The user chose each one, so no rule is asked. */
-export async function readImages(files: readonly string[], pipeline: Pipeline, channel: Channel): Promise<Content[]> {
+export async function readImages(
+  files: readonly string[],
+  project: Project,
+  pipeline: Pipeline,
+  channel: Channel,
+): Promise<Content[]> {
   const content: Content[] = []
   for (const file of files) {
-    const output = await pipeline.runUngated(ownCall('read_file', {file_path: file}), channel).catch((error: Error) => {
+    const output = await pipeline.runUngated(readCall(file, project), channel).catch((error: Error) => {
       throw new UsageError(`--image ${file}: ${error.message}`)
     })
     if (!output.images?.length)

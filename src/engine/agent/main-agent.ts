@@ -52,7 +52,7 @@ export class MainAgent {
       depth: 0,
       mayUse: () => true,
     }
-    return agentType ? narrowedTo(agentType, role, models.choice) : role
+    return agentType ? narrowedTo(agentType, role, models.choice, this.parts.project.catalog.tools) : role
   }
 
   resetLimits(): void {
@@ -101,7 +101,7 @@ export class MainAgent {
   private async contentOf(input: PromptInput, role: Role, channel: Channel): Promise<Content[]> {
     const {project, factory, extensions} = this.parts
     const reader = factory.ownPipeline(role)
-    const images = await readImages(input.images ?? [], reader, channel)
+    const images = await readImages(input.images ?? [], project, reader, channel)
     const fromHooks = await this.hookContext(input, channel)
     const added = input.continuesTurn
       ? []

@@ -67,7 +67,8 @@ export class Pipeline {
     const subject = this.subjectOf(call)
     channel.emit({type: 'tool_start', call, subject})
     const result = await this.attempt(call, channel).catch((error: unknown) => this.failure(error, channel.signal))
-    channel.emit({type: 'tool_end', call, subject, output: result.output, denial: result.denial})
+    const showsOutput = this.parts.tools.find(({name}) => name === call.name)?.display?.showsOutput
+    channel.emit({type: 'tool_end', call, subject, output: result.output, denial: result.denial, showsOutput})
     return result
   }
 

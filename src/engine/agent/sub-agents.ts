@@ -85,9 +85,12 @@ export class SubAgents {
 
   private childRole(type: AgentType, parent: Role): Role {
     const {current, project, models, options} = this.parts
-    const narrowed = narrowedTo(type, parent, models.choice)
+    const {tools} = project.catalog
+    const narrowed = narrowedTo(type, parent, models.choice, tools)
     const depth = parent.depth + 1
-    const withheld = depth < MAX_SUB_AGENT_DEPTH ? ['ask_user_question'] : ['ask_user_question', 'spawn_sub_agent']
+    const withheld = tools.all.filter(
+      ({needsUser, family}) => needsUser || (family === 'agent' && depth >= MAX_SUB_AGENT_DEPTH),
+    )
     return {
       ...narrowed,
       session: current.session.forSubAgent(project.workspace.cwd),
@@ -97,7 +100,7 @@ export class SubAgents {
         systemPrompt: type.instructions,
         appendSystemPrompt: [options.appendSystemPrompt, SUB_AGENT_PROMPT].filter(Boolean).join('\n\n'),
       },
-      mayUse: (tool) => narrowed.mayUse(tool) && !withheld.includes(tool),
+      mayUse: (tool) => narrowed.mayUse(tool) && !withheld.some(({name}) => name === tool),
     }
   }
 

@@ -3,7 +3,7 @@ import path from 'node:path'
 import type {Project} from '../../config/project.js'
 import {type Message, toolCallsOf} from '../../core/messages.js'
 import {TODOS, type Todo} from '../../core/tool.js'
-import {claudeNameOf} from '../../core/tool-names.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {filesChangedIn} from '../checkpoints/changed-files.js'
 import {shownPath} from '../checkpoints/wording.js'
 import type {Session} from '../sessions/session.js'
@@ -12,17 +12,16 @@ import {estimateMessages} from './tokens.js'
 
 /** A smaller gain is not worth the loss of the prompt cache. */
 const LEAST_GAIN = 0.05
-const EDITORS = ['Write', 'Edit', 'NotebookEdit']
 
 /** From the log, so that it holds with checkpoints off and reaches back past earlier compactions. */
-function filesEditedIn(session: Session): string[] {
+function filesEditedIn(session: Session, tools: ToolIndex): string[] {
   const pending = new Map<string, string>()
   const edited: string[] = []
   for (const entry of session.branch.entries) {
     if (entry.type !== 'message') continue
-    for (const {id, name, input} of toolCallsOf(entry.message)) {
-      const file = input.file_path ?? input.notebook_path
-      if (EDITORS.includes(claudeNameOf(name)) && typeof file === 'string') pending.set(id, file)
+    for (const call of toolCallsOf(entry.message)) {
+      const file = tools.fileOf(call)
+      if (tools.get(call.name)?.family === 'edit' && file !== undefined) pending.set(call.id, file)
     }
     for (const block of entry.message.content)
       if (block.type === 'tool_result' && !block.isError && pending.has(block.callId))
@@ -41,7 +40,7 @@ export async function shortened(
   const turns = session.prompts.map(({id}) => id)
   // A broken checkpoint store costs the list its shell changes, and must not stop the compaction.
   const noticed = await filesChangedIn(project, turns).catch(() => [])
-  const files = [...noticed, ...filesEditedIn(session)].map((file) =>
+  const files = [...noticed, ...filesEditedIn(session, project.catalog.tools)].map((file) =>
     shownPath(path.resolve(workspace.cwd, file), workspace),
   )
   const todos = session.state.get<Todo[]>(TODOS) ?? []

@@ -7,6 +7,7 @@ import {settingError} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {isSlipOf} from '../../core/slip.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
@@ -38,7 +39,7 @@ export interface HookConfig {
   problems: string[]
 }
 
-function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject): string | undefined {
+function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject, tools: ToolIndex): string | undefined {
   if (typeof command !== 'string' || command.trim() === '') return 'a hook needs a "command". Add one.'
   if (args !== undefined && !(Array.isArray(args) && args.every((word) => typeof word === 'string')))
     return '"args" must be a list of strings.'
@@ -46,7 +47,7 @@ function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject)
   if (onFailure !== undefined && !/^(block|continue)$/i.test(String(onFailure)))
     return '"onFailure" must be "block" or "continue".'
   try {
-    conditionOf(condition, {source: '', folder: ''})
+    conditionOf(condition, {source: '', folder: ''}, tools)
     return undefined
   } catch {
     return '"if" must be one permission rule, such as "Bash(git push *)".'
@@ -54,9 +55,9 @@ function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject)
 }
 
 /** A condition is matched as a deny rule is. */
-function conditionOf(written: unknown, origin: Omit<RuleOrigin, 'decision'>): Rule | undefined {
+function conditionOf(written: unknown, origin: Omit<RuleOrigin, 'decision'>, tools: ToolIndex): Rule | undefined {
   if (written === undefined) return undefined
-  return parseRule(typeof written === 'string' ? written : '', {...origin, decision: 'deny'})
+  return parseRule(typeof written === 'string' ? written : '', {...origin, decision: 'deny'}, tools)
 }
 
 /** A single item stands for a list of one. */
@@ -69,9 +70,10 @@ function readEvent(
   event: EventName,
   groups: [unknown, JsonPath][],
   layer: Layer,
-  folder: string,
+  {workspace, catalog: {tools}}: Project,
   config: HookConfig,
 ): void {
+  const folder = layer.folder ?? workspace.projectRoot
   // A guard that is misspelt must not be skipped.
   const refuse = (path: JsonPath, fault: string): void => {
     const error = settingError(layer, path, fault)
@@ -92,13 +94,13 @@ function readEvent(
       )
       continue
     }
-    if (isPermissionRule(matcherText, matcher)) {
+    if (isPermissionRule(matcherText, matcher, tools)) {
       const problem = `the matcher "${matcherText}" matches no tool. Give it the tool's name, and put the rule under "if".`
       config.problems.push(settingError(layer, [...groupPath, 'matcher'], problem).message)
     }
     for (const [item, path] of itemsOf(hooks, hooks === group ? groupPath : [...groupPath, 'hooks'])) {
       const entry: JsonObject = isJsonObject(item) ? {...item} : {command: item}
-      const fault = faultOf(entry)
+      const fault = faultOf(entry, tools)
       if (String(entry.type ?? 'command').toLowerCase() !== 'command') {
         const problem = `the hook type "${entry.type}" is not supported, so this ${event} hook is skipped. Use "command".`
         config.problems.push(settingError(layer, path, problem).message)
@@ -110,7 +112,7 @@ function readEvent(
           matcher,
           command: entry.command as string,
           args: entry.args as Hook['args'],
-          condition: conditionOf(entry.if, {source: layer.file, folder, inherited: layer.folder !== undefined}),
+          condition: conditionOf(entry.if, {source: layer.file, folder, inherited: layer.folder !== undefined}, tools),
           timeoutSeconds: Math.min(Number(entry.timeout ?? EVENTS[event].timeoutSeconds), MAX_TIMEOUT_SECONDS),
           onFailure: (entry.onFailure as string | undefined)?.toLowerCase() as Hook['onFailure'],
           background: entry.async === true,
@@ -163,13 +165,13 @@ export function hooksOfNested(layer: NestedLayer, project: Project): HookConfig 
 const meansGuard = (event: string): boolean =>
   isSlipOf(event, 'pretooluse') || /^(pre|before)tool(use|call)?$/.test(event)
 
-function readHooks(value: unknown, layer: Layer, {workspace}: Project, config: HookConfig): void {
+function readHooks(value: unknown, layer: Layer, project: Project, config: HookConfig): void {
   if (Array.isArray(value) && value.length === 0) return
   if (!isJsonObject(value)) throw settingError(layer, HOOKS, `"${HOOKS.key}" must be ${HOOKS.expected}.`)
   for (const [written, groups] of Object.entries(value)) {
     const path = [HOOKS.key, written]
     const event = findEvent(written)
-    if (event) readEvent(event, itemsOf(groups, path), layer, layer.folder ?? workspace.projectRoot, config)
+    if (event) readEvent(event, itemsOf(groups, path), layer, project, config)
     else if (meansGuard(looseName(written)))
       throw settingError(
         layer,

@@ -1,5 +1,5 @@
 import type {HookEvent} from '../../core/hooks.js'
-import {BUILT_IN_TOOL_NAMES, claudeNameOf, namesTool} from '../../core/tool-names.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 
 /** A list of exact names, a regular expression, or undefined for everything. */
 export type Matcher = string[] | RegExp | undefined
@@ -11,12 +11,12 @@ export function parseMatcher(written: string): Matcher {
   return /^[\w\s,|-]+$/.test(text) ? text.split(/[\s,|]+/).filter(Boolean) : new RegExp(text)
 }
 
-function matchesTool(matcher: string[] | RegExp, tool: string): boolean {
+function matchesTool(matcher: string[] | RegExp, tool: string, tools: ToolIndex): boolean {
   if (Array.isArray(matcher))
     return matcher.some((name) =>
-      tool.startsWith('mcp__') ? name.toLowerCase() === tool.toLowerCase() : namesTool(name, tool),
+      tool.startsWith('mcp__') ? name.toLowerCase() === tool.toLowerCase() : tools.names(name, tool),
     )
-  const names = [tool, claudeNameOf(tool)]
+  const names = [tool, tools.claudeNameOf(tool)]
   // `^(?!Read)` leaves a tool out by one name, and the other must not bring it back.
   return matcher.source.startsWith('^(?!')
     ? names.every((name) => matcher.test(name))
@@ -24,10 +24,10 @@ function matchesTool(matcher: string[] | RegExp, tool: string): boolean {
 }
 
 /** `Bash(git:*)` is a valid regular expression, which matches no tool. */
-export function isPermissionRule(written: string, matcher: Matcher): boolean {
+export function isPermissionRule(written: string, matcher: Matcher, tools: ToolIndex): boolean {
   const tool = /^(\w+)\(.*\)$/.exec(written.trim())?.[1]
   if (!tool || !matcher) return false
-  return BUILT_IN_TOOL_NAMES.some((name) => namesTool(tool, name) && !matchesTool(matcher, name))
+  return tools.called(tool).some(({name}) => !matchesTool(matcher, name, tools))
 }
 
 function subjectOf(event: HookEvent): string | undefined {
@@ -38,9 +38,9 @@ function subjectOf(event: HookEvent): string | undefined {
   return event.name === 'Notification' ? event.type : undefined
 }
 
-export function matches(matcher: Matcher, event: HookEvent): boolean {
+export function matches(matcher: Matcher, event: HookEvent, tools: ToolIndex): boolean {
   if (matcher === undefined) return true
-  if ('call' in event) return matchesTool(matcher, event.call.name)
+  if ('call' in event) return matchesTool(matcher, event.call.name, tools)
   const subject = subjectOf(event)
   if (subject === undefined) return true
   return Array.isArray(matcher)

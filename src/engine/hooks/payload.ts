@@ -1,25 +1,31 @@
+import type {Project} from '../../config/project.js'
 import type {HookEvent, HookSession} from '../../core/hooks.js'
 import type {JsonObject} from '../../core/json.js'
-import {claudeNameOf} from '../../core/tool-names.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {eventNameOf} from './events.js'
 import {toHookInput, toHookResponse} from './tool-shape.js'
 
-function toolFields(event: Extract<HookEvent, {call: unknown}>): JsonObject {
+function toolFields(event: Extract<HookEvent, {call: unknown}>, tools: ToolIndex): JsonObject {
   const {call} = event
-  const input = toHookInput(call, event.effects)
-  const fields = {tool_name: claudeNameOf(call.name), tool_input: input, tool_use_id: call.id, cc_tool_name: call.name}
+  const input = toHookInput(event, tools)
+  const fields = {
+    tool_name: tools.claudeNameOf(call.name),
+    tool_input: input,
+    tool_use_id: call.id,
+    cc_tool_name: call.name,
+  }
   if (event.name === 'PreToolUse') return fields
   const result = event.output.isError
     ? {error: event.output.text, is_interrupt: false}
-    : {tool_response: toHookResponse(call.name, input, event.output)}
+    : {tool_response: toHookResponse(call.name, input, event.output, tools)}
   return {...fields, ...result, duration_ms: Math.round(event.durationMs)}
 }
 
-function ownFields(event: HookEvent): JsonObject {
+function ownFields(event: HookEvent, tools: ToolIndex): JsonObject {
   switch (event.name) {
     case 'PreToolUse':
     case 'PostToolUse':
-      return toolFields(event)
+      return toolFields(event, tools)
     case 'UserPromptSubmit':
       return {prompt: event.prompt}
     case 'SessionStart':
@@ -29,7 +35,7 @@ function ownFields(event: HookEvent): JsonObject {
     case 'Stop':
       return {stop_hook_active: event.active, last_assistant_message: event.lastMessage}
     case 'SubagentStop':
-      return {...ownFields({...event, name: 'Stop'}), agent_id: event.agentId, agent_type: event.agentType}
+      return {...ownFields({...event, name: 'Stop'}, tools), agent_id: event.agentId, agent_type: event.agentType}
     case 'PreCompact':
       return {trigger: event.trigger, custom_instructions: event.instructions}
     case 'Notification':
@@ -38,14 +44,14 @@ function ownFields(event: HookEvent): JsonObject {
 }
 
 /** What a hook reads on stdin. */
-export function payloadOf(event: HookEvent, session: HookSession, cwd: string): JsonObject {
+export function payloadOf(event: HookEvent, session: HookSession, {workspace, catalog}: Project): JsonObject {
   return {
     session_id: session.sessionId,
     transcript_path: session.transcriptPath,
-    cwd,
+    cwd: workspace.cwd,
     permission_mode: session.mode,
     model: session.model,
     hook_event_name: eventNameOf(event),
-    ...ownFields(event),
+    ...ownFields(event, catalog.tools),
   }
 }

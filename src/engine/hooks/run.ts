@@ -40,14 +40,14 @@ export async function runHooks(
   {event, session, project}: {event: HookEvent; session: HookSession; project: Project},
   signal: AbortSignal,
 ): Promise<{runs: HookRun[]; outcome: HookOutcome}> {
-  const input = `${JSON.stringify(payloadOf(event, session, project.workspace.cwd))}\n`
+  const input = `${JSON.stringify(payloadOf(event, session, project))}\n`
   const runs = await Promise.all(hooks.map((hook) => runHook(hook, input, project, signal)))
   signal.throwIfAborted()
   const outcomes = runs
     .map(outcomeOf)
     .map(({updatedInput, ...outcome}) =>
       updatedInput && 'call' in event
-        ? {...fromHookInput(updatedInput, event.call, event.effects), ...outcome}
+        ? {...fromHookInput(updatedInput, event, project.catalog.tools), ...outcome}
         : outcome,
     )
   return {runs, outcome: mergeOutcomes(outcomes)}

@@ -1,8 +1,7 @@
+import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
 import type {HookEvent, SessionEndReason, SessionSource} from '../../core/hooks.js'
-import type {Workspace} from '../../core/host.js'
 import {sampleCall} from '../../core/sample-call.js'
-import type {Tool} from '../../core/tool.js'
 import {EVENT_NAMES, findEvent} from './events.js'
 
 /** What `cc hook test` was given. */
@@ -13,23 +12,23 @@ export interface Sample {
   input: string | undefined
 }
 
-function toolFields({event, subject, input}: Sample, tools: readonly Tool[], workspace: Workspace) {
+function toolFields({event, subject, input}: Sample, project: Project) {
   if (!subject) throw new UsageError(`Name a tool, as in: cc hook test ${event} Bash`)
-  return sampleCall(subject, input, tools, workspace)
+  return sampleCall(subject, input, project)
 }
 
 /** An event to try hooks on. No tool is run for it. */
-export function sampleEvent(sample: Sample, tools: readonly Tool[], workspace: Workspace): HookEvent {
+export function sampleEvent(sample: Sample, project: Project): HookEvent {
   const {subject, input} = sample
   const name = findEvent(sample.event)
   const lastMessage = input ?? 'Done.'
   switch (name) {
     case 'PreToolUse':
-      return {name, ...toolFields(sample, tools, workspace)}
+      return {name, ...toolFields(sample, project)}
     case 'PostToolUse':
     case 'PostToolUseFailure': {
       const output = {text: '', isError: name === 'PostToolUseFailure'}
-      return {name: 'PostToolUse', ...toolFields(sample, tools, workspace), output, durationMs: 0}
+      return {name: 'PostToolUse', ...toolFields(sample, project), output, durationMs: 0}
     }
     case 'UserPromptSubmit':
       return {name, prompt: input ?? subject ?? 'Hello'}

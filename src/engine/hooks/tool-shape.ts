@@ -1,58 +1,58 @@
+// Calls and results as hook scripts written for Claude Code expect them, and back.
 import type {JsonObject} from '../../core/json.js'
 import type {ToolCall} from '../../core/messages.js'
 import type {Effect, ToolOutput} from '../../core/tool.js'
-import {claudeNameOf} from '../../core/tool-names.js'
+import {claudeNameOf, FAMILIES, fileArgumentOf, type ToolDescription} from '../../core/tool-description.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 
-/** Our tools that hooks see as Bash, although their input is no command line. */
-const SEEN_AS_BASH = ['git', 'run_code']
+interface JudgedCall {
+  call: ToolCall
+  effects: readonly Effect[]
+}
 
-/** A call's input as scripts written for Claude Code expect it. */
-export function toHookInput({name, input}: ToolCall, effects: readonly Effect[]): JsonObject {
+/** Hooks see the command line that such a tool builds, not its own arguments. */
+const buildsCommand = (tool: ToolDescription): boolean => tool.family === 'command' && tool.provides !== 'shell'
+
+/** Hooks look for such a tool's file in `file_path`. */
+const showsFile = (tool: ToolDescription): boolean =>
+  tool.family === 'edit' || claudeNameOf(tool) === FAMILIES.read.claudeName
+
+export function toHookInput({call: {name, input}, effects}: JudgedCall, tools: ToolIndex): JsonObject {
+  const tool = tools.get(name)
+  if (!tool) return input
   const path = effects.find((effect) => 'path' in effect)?.path
-  if (SEEN_AS_BASH.includes(name)) return {command: effects.find((effect) => effect.kind === 'exec')?.command ?? ''}
-  if (name === 'run_skill') return {...input, skill: input.name}
-  if (path === undefined) return input
-  if (name === 'notebook_edit') return {...input, notebook_path: path, file_path: path}
-  if (name === 'delete_file') return {...input, file_path: path, old_string: '', new_string: ''}
-  return ['Read', 'Write', 'Edit'].includes(claudeNameOf(name)) ? {...input, file_path: path} : input
+  if (tool.hooks?.input) return tool.hooks.input(input, path)
+  if (buildsCommand(tool)) return {command: effects.find((effect) => effect.kind === 'exec')?.command ?? ''}
+  return showsFile(tool) && path !== undefined ? {...input, file_path: path} : input
 }
 
 /** A hook's `updatedInput` in our tool's own shape, or why the call cannot take it. */
 export function fromHookInput(
   updated: JsonObject,
-  call: ToolCall,
-  effects: readonly Effect[],
+  judged: JudgedCall,
+  tools: ToolIndex,
 ): {updatedInput: JsonObject} | {blocked: string} {
-  const shown = toHookInput(call, effects)
-  if (SEEN_AS_BASH.includes(call.name))
-    return updated.command === shown.command
-      ? {updatedInput: call.input}
-      : {blocked: `A hook rewrote this call as a shell command. Run it with run_shell: ${String(updated.command)}`}
-  const {file_path, skill, old_string, new_string, ...rest} = updated
-  if (call.name === 'run_skill')
-    return {updatedInput: {...rest, name: skill !== shown.skill && skill ? skill : (rest.name ?? skill)}}
-  if (call.name === 'list_dir') return {updatedInput: {...rest, path: file_path ?? rest.path}}
-  if (call.name === 'delete_file') return {updatedInput: {...rest, file_path}}
-  if (call.name === 'notebook_edit' && file_path !== undefined)
-    return {updatedInput: {...rest, notebook_path: file_path === shown.file_path ? rest.notebook_path : file_path}}
-  return {updatedInput: updated}
+  const tool = tools.get(judged.call.name)
+  if (!tool) return {updatedInput: updated}
+  const shown = toHookInput(judged, tools)
+  if (tool.hooks?.updatedInput) return {updatedInput: tool.hooks.updatedInput(updated, shown)}
+  if (buildsCommand(tool)) {
+    if (updated.command === shown.command) return {updatedInput: judged.call.input}
+    const shell = tools.providing('shell')
+    return {blocked: `A hook rewrote this call as a shell command. Run it with ${shell}: ${String(updated.command)}`}
+  }
+  const argument = fileArgumentOf(tool)
+  const takes = (name: string): boolean => Object.hasOwn(tool.schema.properties ?? {}, name)
+  if (!showsFile(tool) || takes('file_path')) return {updatedInput: updated}
+  const {file_path: file = shown.file_path, ...rest} = updated
+  if (file === shown.file_path) return {updatedInput: takes(argument) ? {[argument]: file, ...rest} : rest}
+  return takes(argument)
+    ? {updatedInput: {...rest, [argument]: file}}
+    : {blocked: `A hook moved this call to ${String(file)}, which ${tool.name} cannot follow. Call it for that file.`}
 }
 
 /** A result under Claude Code's field names. `output` always holds the text that the model got. */
-export function toHookResponse(tool: string, input: JsonObject, {text, change, hookResponse}: ToolOutput): JsonObject {
-  const filePath = input.file_path
-  const originalFile = change?.before ?? null
-  const shapes: Record<string, JsonObject> = {
-    Bash: {stdout: text, stderr: '', interrupted: false, isImage: false},
-    Read: {type: 'text', file: {filePath, content: text}},
-    Write: {
-      type: originalFile === null ? 'create' : 'update',
-      filePath,
-      content: input.content,
-      originalFile,
-      success: true,
-    },
-    Edit: {filePath, oldString: input.old_string, newString: input.new_string, originalFile, success: true},
-  }
-  return {output: text, ...shapes[claudeNameOf(tool)], ...hookResponse}
+export function toHookResponse(name: string, shown: JsonObject, output: ToolOutput, tools: ToolIndex): JsonObject {
+  const shaper = [tools.get(name), ...tools.seenAs(tools.claudeNameOf(name))].find((tool) => tool?.hooks?.response)
+  return {output: output.text, ...shaper?.hooks?.response?.(shown, output), ...output.hookResponse}
 }

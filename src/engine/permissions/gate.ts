@@ -4,13 +4,13 @@ import {UsageError} from '../../core/errors.js'
 import {oncePerText} from '../../core/once.js'
 import {type CallScope, type Gate, stricterMode} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
-import {namesTool} from '../../core/tool-names.js'
 import {judgeCall} from './judge.js'
 import {pathFormsOf, restrictionOn} from './judge-path.js'
 import {objectionTo, startingMode} from './modes.js'
 import {NestedRules} from './nested.js'
 import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
+import {namesTool} from './rules/rule.js'
 import {RuleList} from './rules/rule-set.js'
 
 export {parseMode} from './modes.js'
@@ -24,8 +24,7 @@ export interface GateOptions extends PermissionOptions, Pick<McpOptions, 'mcpCon
 
 /** Throws a UsageError for a mode, or a deny or ask rule, that cannot be read. */
 export function createGate(project: Project, options: GateOptions): Gate {
-  const {projectRoot} = project.workspace
-  const offered = options.allowedTools && rulesOfFlag('--allowed-tools', options.allowedTools, 'allow', projectRoot)
+  const offered = options.allowedTools && rulesOfFlag('--allowed-tools', options.allowedTools, 'allow', project)
   const start = startingMode(project.settings, options.permissionMode, options.warn)
   let {mode} = start
   let cached: {settings: Settings; policy: Policy} | undefined
@@ -45,7 +44,7 @@ export function createGate(project: Project, options: GateOptions): Gate {
     if (texts.length === 0 || allowsManagedRulesOnly(project.settings)) return []
     const rules = texts.flatMap((text) => {
       try {
-        return rulesOfFlag('allowed-tools', [text], 'allow', policy.workspace.projectRoot)
+        return rulesOfFlag('allowed-tools', [text], 'allow', project)
       } catch {
         // A grant that cannot be read grants nothing.
         return []
@@ -79,9 +78,9 @@ export function createGate(project: Project, options: GateOptions): Gate {
       mode = next
     },
     offers: (tool) =>
-      (offered?.some((rule) => namesTool(rule.tool, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
+      (offered?.some((rule) => namesTool(rule, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
     mayRead(file) {
-      const context = contextOf('read_file')
+      const context = contextOf(project.catalog.tools.providing('file-reader'))
       const {policy} = context
       if (policy.rules.deny.forFamily('read')) return false
       if (nestedForReads?.policy !== policy)

@@ -81,7 +81,7 @@ function judgeTier(step: Step, context: JudgeContext): Finding {
   if (mode === 'acceptEdits' && tier !== 'high') return allow('the acceptEdits mode allows the medium tier')
   const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
   const pattern = forms.suggestion?.()
-  const suggestions = tool === 'run_code' ? [tool] : pattern ? [`Bash(${pattern})`] : []
+  const suggestions = policy.tools.get(tool)?.rules?.suggestsName ? [tool] : pattern ? [`Bash(${pattern})`] : []
   return ask(`${cause} needs approval or an allow rule`, ...suggestions)
 }
 

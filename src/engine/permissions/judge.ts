@@ -12,7 +12,8 @@ export type LineJudge = (line: string, context: JudgeContext) => Part[]
 function judgeFile(effect: Extract<Effect, {path: string}>, context: JudgeContext): Part {
   const {kind, path} = effect
   const text = displayPath(path, context.policy.workspace.cwd)
-  const isWhole = kind === 'delete' || (kind === 'read' && !effect.filtered && context.tool !== 'list_dir')
+  const listsOnly = context.policy.tools.get(context.tool)?.provides === 'folder-lister'
+  const isWhole = kind === 'delete' || (kind === 'read' && !effect.filtered && !listsOnly)
   const findings = judgeAccess({kind, path, traversal: isWhole ? {} : undefined}, context)
   if (kind !== 'delete' || context.mode === 'bypassPermissions' || context.canRestore(path)) return {text, findings}
   const reason = `no checkpoint holds ${text}, so deleting it cannot be undone and no rule allows it. Leave it, and say that it should go`

@@ -2,6 +2,7 @@ import type {Project} from '../../config/project.js'
 import type {Env} from '../../core/host.js'
 import type {Mode} from '../../core/permissions.js'
 import type {McpOptions} from '../../core/run-options.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {realDisk} from './disk.js'
 import type {NestedRules} from './nested.js'
 import {guardedStores, protectedPaths} from './protected-paths.js'
@@ -13,6 +14,7 @@ import {CLASSIFY_ALL_SHELL} from './settings.js'
 /** The rules and guards that the settings give. It is rebuilt when the settings change. */
 export interface Policy extends Anchors {
   rules: RuleSet
+  tools: ToolIndex
   env: Env
   /** Undefined when the credential guard is off. */
   stores(): readonly string[] | undefined
@@ -53,6 +55,7 @@ export function policyOf(project: Project, rules: readonly Rule[], options: Pick
   return {
     ...anchors,
     rules: ruleSetOf(rules, anchors),
+    tools: project.catalog.tools,
     env: project.env,
     stores: once(() => guardedStores(project)),
     protectedPaths: once(() => protectedPaths(project, options)),

@@ -1,93 +1,137 @@
-import {defineTool, type Tool, type ToolContext, type ToolSpec} from '../../core/tool.js'
-import {BOOLEAN, described, integer, object, oneOf, STRING} from '../../core/tool-schema.js'
+import type {Effect} from '../../core/tool.js'
+import {BOOLEAN, described, type InputOf, integer, object, oneOf, STRING} from '../../core/tool-schema.js'
+import {type CallContext, type CallScope, featureTool} from '../../engine/registry.js'
 import type {Draft} from './draft.js'
-import type {Locator} from './locator.js'
-import type {NotebookInput} from './notebook.js'
-import type {LineRange} from './read.js'
-import type {EditInput} from './splice.js'
+import {locate, reading} from './locate.js'
 
-type OnFile<Input = unknown> = Input & {file_path: string}
+const SAMPLE_FILE = 'example.txt'
 
-/** A tool that drafts the new bytes of one file, so that an approval shows exactly what a run then writes. */
-function writingTool<Input>(
-  locator: Locator,
-  spec: ToolSpec,
+const filePath = ({file_path}: {file_path: string}): string => file_path
+
+/** The methods of a tool that drafts the new bytes of one file, so that an approval shows exactly what a run writes. */
+function drafting<Input>(
   subject: (input: Input) => string,
-  draft: (file: string, input: Input, context: ToolContext) => Promise<Draft>,
-): Tool {
-  const draftOf = (input: Input, context: ToolContext): Promise<Draft> =>
-    draft(locator.resolve(subject(input), context.workspace), input, context)
-  return defineTool<Input>({
-    ...spec,
+  draft: (file: string, input: Input, context: CallContext) => Promise<Draft>,
+) {
+  const draftOf = (input: Input, context: CallContext): Promise<Draft> =>
+    draft(locate(subject(input), context), input, context)
+  return {
     subject,
-    effects: (input, workspace) => [{kind: 'write', path: locator.resolve(subject(input), workspace)}],
-    preview: async (input, context) => (await draftOf(input, context)).change,
-    run: async (input, context) => (await draftOf(input, context)).save(),
-  })
+    effects: (input: Input, scope: CallScope): Effect[] => [{kind: 'write', path: locate(subject(input), scope)}],
+    preview: async (input: Input, context: CallContext) => (await draftOf(input, context)).change,
+    run: async (input: Input, context: CallContext) => (await draftOf(input, context)).save(),
+  }
 }
 
-export function fileTools(locator: Locator): Tool[] {
-  const filePath = ({file_path}: OnFile): string => file_path
-  return [
-    defineTool<OnFile<LineRange>>({
-      name: 'read_file',
-      description: 'Read a text file as numbered lines (up to 2000 a call), a notebook as cells, or an image.',
-      schema: object({file_path: STRING}, {offset: described(integer(0), 'First line, from 1'), limit: integer(1)}),
-      subject: filePath,
-      effects: (input, workspace) => locator.reading(locator.resolve(input.file_path, workspace)),
-      run: async (input, context) =>
-        (await import('./read.js')).readFile(locator.resolve(input.file_path, context.workspace), input, context),
+const readFile = featureTool({
+  name: 'read_file',
+  description: 'Read a text file as numbered lines (up to 2000 a call), a notebook as cells, or an image.',
+  summary: 'Shows text as numbered lines, a notebook as cells, or a PNG, JPEG, GIF or WebP image',
+  schema: object({file_path: STRING}, {offset: described(integer(0), 'First line, from 1'), limit: integer(1)}),
+  family: 'read',
+  provides: 'file-reader',
+  rules: {shared: 'with-pattern'},
+  hooks: {response: ({file_path}, {text}) => ({type: 'text', file: {filePath: file_path, content: text}})},
+  subject: filePath,
+  effects: ({file_path}, scope) => reading(locate(file_path, scope), scope),
+  run: async (input, context) => (await import('./read.js')).readFile(locate(input.file_path, context), input, context),
+})
+
+const WRITE_SCHEMA = object({file_path: STRING, content: STRING})
+
+const writeFile = featureTool({
+  name: 'write_file',
+  description: 'Create a file, with its folders, or replace one whole. To change a part, use edit_file.',
+  summary: 'Creates or replaces a file',
+  schema: WRITE_SCHEMA,
+  family: 'edit',
+  claudeName: 'Write',
+  sample: {file_path: SAMPLE_FILE, content: 'hello\n'},
+  hooks: {
+    response: ({file_path, content}, {change}) => ({
+      type: change?.before === undefined ? 'create' : 'update',
+      filePath: file_path,
+      content,
+      originalFile: change?.before ?? null,
+      success: true,
     }),
-    writingTool<OnFile<{content: string}>>(
-      locator,
-      {
-        name: 'write_file',
-        description: 'Create a file, with its folders, or replace one whole. To change a part, use edit_file.',
-        schema: object({file_path: STRING, content: STRING}),
-      },
-      filePath,
-      async (file, {content}, context) => (await import('./write.js')).draftWrite(file, content, context),
-    ),
-    writingTool<OnFile<EditInput>>(
-      locator,
-      {
-        name: 'edit_file',
-        description:
-          'Replace old_string with new_string. Read the file first and copy old_string exactly, without line numbers. It must occur once, unless replace_all. Line ends and encoding are kept.',
-        schema: object({file_path: STRING, old_string: STRING, new_string: STRING}, {replace_all: BOOLEAN}),
-      },
-      filePath,
-      async (file, input, context) => (await import('./edit.js')).draftEdit(file, input, context),
-    ),
-    defineTool<OnFile>({
-      name: 'delete_file',
-      description: 'Delete one file or symlink. Prefer this to rm.',
-      schema: object({file_path: STRING}),
-      subject: filePath,
-      effects: (input, workspace) => [{kind: 'delete', path: locator.resolve(input.file_path, workspace)}],
-      preview: async (input, context) =>
-        (await import('./delete.js')).previewDelete(locator.resolve(input.file_path, context.workspace), context),
-      run: async (input, context) =>
-        (await import('./delete.js')).deleteFile(locator.resolve(input.file_path, context.workspace), context),
+  },
+  ...drafting<InputOf<typeof WRITE_SCHEMA>>(filePath, async (file, {content}, context) =>
+    (await import('./write.js')).draftWrite(file, content, context),
+  ),
+})
+
+const EDIT_SCHEMA = object({file_path: STRING, old_string: STRING, new_string: STRING}, {replace_all: BOOLEAN})
+
+const editFile = featureTool({
+  name: 'edit_file',
+  description:
+    'Replace old_string with new_string. Read the file first and copy old_string exactly, without line numbers. It must occur once, unless replace_all. Line ends and encoding are kept.',
+  summary: 'Replaces text',
+  schema: EDIT_SCHEMA,
+  family: 'edit',
+  oldClaudeNames: ['MultiEdit'],
+  sample: {file_path: SAMPLE_FILE, old_string: 'hello', new_string: 'goodbye'},
+  rules: {shared: 'with-pattern'},
+  hooks: {
+    response: ({file_path, old_string, new_string}, {change}) => ({
+      filePath: file_path,
+      oldString: old_string,
+      newString: new_string,
+      originalFile: change?.before ?? null,
+      success: true,
     }),
-    writingTool<NotebookInput>(
-      locator,
-      {
-        name: 'notebook_edit',
-        description:
-          'Replace (default), insert or delete a Jupyter cell, by the id that read_file shows. An insert goes after cell_id, or first without one.',
-        schema: object(
-          {notebook_path: STRING},
-          {
-            cell_id: STRING,
-            new_source: STRING,
-            cell_type: oneOf('code', 'markdown'),
-            edit_mode: oneOf('replace', 'insert', 'delete'),
-          },
-        ),
-      },
-      ({notebook_path}) => notebook_path,
-      async (file, input, context) => (await import('./notebook.js')).draftCellEdit(file, input, context),
-    ),
-  ]
-}
+  },
+  ...drafting<InputOf<typeof EDIT_SCHEMA>>(filePath, async (file, input, context) =>
+    (await import('./edit.js')).draftEdit(file, input, context),
+  ),
+})
+
+const deleteFile = featureTool({
+  name: 'delete_file',
+  description: 'Delete one file or symlink. Prefer this to rm.',
+  summary: 'Deletes one file or symlink',
+  schema: object({file_path: STRING}),
+  family: 'edit',
+  rules: {shared: 'never'},
+  hooks: {
+    input: (input, path) => ({...input, file_path: path, old_string: '', new_string: ''}),
+    updatedInput: ({old_string, new_string, ...rest}) => rest,
+  },
+  display: {kind: 'delete'},
+  subject: filePath,
+  effects: ({file_path}, scope) => [{kind: 'delete', path: locate(file_path, scope)}],
+  preview: async ({file_path}, context) =>
+    (await import('./delete.js')).previewDelete(locate(file_path, context), context),
+  run: async ({file_path}, context) => (await import('./delete.js')).deleteFile(locate(file_path, context), context),
+})
+
+const NOTEBOOK_SCHEMA = object(
+  {notebook_path: STRING},
+  {
+    cell_id: STRING,
+    new_source: STRING,
+    cell_type: oneOf('code', 'markdown'),
+    edit_mode: oneOf('replace', 'insert', 'delete'),
+  },
+)
+
+const notebookEdit = featureTool({
+  name: 'notebook_edit',
+  description:
+    'Replace (default), insert or delete a Jupyter cell, by the id that read_file shows. An insert goes after cell_id, or first without one.',
+  summary: 'Replaces, inserts or deletes a Jupyter cell',
+  schema: NOTEBOOK_SCHEMA,
+  family: 'edit',
+  claudeName: 'NotebookEdit',
+  fileArgument: 'notebook_path',
+  sample: {notebook_path: 'example.ipynb', new_source: ''},
+  rules: {shared: 'never'},
+  hooks: {input: (input, path) => ({...input, notebook_path: path, file_path: path})},
+  ...drafting<InputOf<typeof NOTEBOOK_SCHEMA>>(
+    ({notebook_path}) => notebook_path,
+    async (file, input, context) => (await import('./notebook.js')).draftCellEdit(file, input, context),
+  ),
+})
+
+export const fileTools = [readFile, writeFile, editFile, deleteFile, notebookEdit]

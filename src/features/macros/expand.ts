@@ -45,7 +45,8 @@ function grantsOf({fields, source, withheld, file}: Definition, {conversation, c
 }
 
 async function outputOf(command: string, name: string, preApproved: string[], call: SlashCall): Promise<string> {
-  const {output, halt, denial} = await call.conversation.runTool('run_shell', {command}, call.channel, {preApproved})
+  const shell = call.conversation.project.catalog.tools.providing('shell')
+  const {output, halt, denial} = await call.conversation.runTool(shell, {command}, call.channel, {preApproved})
   call.channel.signal.throwIfAborted()
   if (halt) throw halt
   if (!output.isError) return output.text.trimEnd()

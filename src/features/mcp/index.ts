@@ -1,5 +1,6 @@
 import type {Feature} from '../../engine/registry.js'
 import {connectionsOf} from './connections.js'
+import {listResources, readResource} from './tools/descriptions.js'
 
 export {connectionsOf}
 
@@ -8,5 +9,6 @@ export const mcp: Feature = {
   commands: () => import('./commands.js'),
   commandSource: async ({conversation}) =>
     (await import('./prompt-commands.js')).mcpPromptCommands(conversation?.use(connectionsOf)),
+  tools: [listResources, readResource],
   join: (conversation) => conversation.use(connectionsOf),
 }

@@ -1,55 +1,67 @@
-import type {Workspace} from '../../core/host.js'
-import {defineTool, type Effect, type Tool} from '../../core/tool.js'
+import type {Effect} from '../../core/tool.js'
 import {BOOLEAN, described, integer, object, STRING} from '../../core/tool-schema.js'
+import {type CallScope, featureTool} from '../../engine/registry.js'
 import {statOf} from '../../platform/files.js'
-import type {Locator} from '../files/locator.js'
-import type {SearchInput} from './search.js'
+import {locate, reading} from '../files/index.js'
 
-type InFolder<Input = unknown> = Input & {path?: string}
-
-export function searchTools(locator: Locator): Tool[] {
-  // What lies under a folder is filtered as it is found; a single file needs a verdict of its own.
-  const effects = ({path}: InFolder, workspace: Workspace): Effect[] => {
-    const place = locator.resolve(path, workspace)
-    return locator.reading(place, statOf(place)?.isDirectory() === true)
-  }
-  return [
-    defineTool<InFolder>({
-      name: 'list_dir',
-      description: 'List one folder (default: the working directory).',
-      schema: object({}, {path: STRING}),
-      subject: ({path}) => path ?? '.',
-      effects,
-      run: async ({path}, context) =>
-        (await import('./list.js')).listDir(locator.resolve(path, context.workspace), context),
-    }),
-    defineTool<InFolder<SearchInput>>({
-      name: 'search_files',
-      description: 'Search file contents with a ripgrep regex; gives path:line:text. Skips ignored and binary files.',
-      schema: object(
-        {pattern: STRING},
-        {
-          path: described(STRING, 'Folder or file'),
-          glob: described(STRING, 'Such as *.ts'),
-          ignore_case: BOOLEAN,
-          context: described(integer(0, 20), 'Lines around each match'),
-          files_only: BOOLEAN,
-        },
-      ),
-      subject: ({pattern}) => pattern,
-      effects,
-      run: async (input, context) =>
-        (await import('./search.js')).searchFiles(locator.resolve(input.path, context.workspace), input, context),
-    }),
-    defineTool<InFolder<{pattern: string}>>({
-      name: 'find_files',
-      description:
-        'Find files by glob under path, such as src/**/*.ts; one without / matches at any depth. Skips ignored files.',
-      schema: object({pattern: STRING}, {path: STRING}),
-      subject: ({pattern}) => pattern,
-      effects,
-      run: async ({pattern, path}, context) =>
-        (await import('./search.js')).findFiles(locator.resolve(path, context.workspace), pattern, context),
-    }),
-  ]
+/** What lies under a folder is filtered as it is found; a single file needs a verdict of its own. */
+function effects({path}: {path?: string}, scope: CallScope): Effect[] {
+  const place = locate(path, scope)
+  return reading(place, scope, statOf(place)?.isDirectory() === true)
 }
+
+const listDir = featureTool({
+  name: 'list_dir',
+  description: 'List one folder (default: the working directory).',
+  summary: 'Lists a folder',
+  schema: object({}, {path: STRING}),
+  family: 'read',
+  aliases: ['LS'],
+  provides: 'folder-lister',
+  sample: {path: '.'},
+  hooks: {updatedInput: ({file_path, ...rest}) => ({...rest, path: file_path ?? rest.path})},
+  subject: ({path}) => path ?? '.',
+  effects,
+  run: async ({path}, context) => (await import('./list.js')).listDir(locate(path, context), context),
+})
+
+const searchFiles = featureTool({
+  name: 'search_files',
+  description: 'Search file contents with a ripgrep regex; gives path:line:text. Skips ignored and binary files.',
+  summary: 'Searches contents with ripgrep',
+  schema: object(
+    {pattern: STRING},
+    {
+      path: described(STRING, 'Folder or file'),
+      glob: described(STRING, 'Such as *.ts'),
+      ignore_case: BOOLEAN,
+      context: described(integer(0, 20), 'Lines around each match'),
+      files_only: BOOLEAN,
+    },
+  ),
+  family: 'read',
+  claudeName: 'Grep',
+  sample: {path: '.', pattern: 'hello'},
+  display: {kind: 'search'},
+  subject: ({pattern}) => pattern,
+  effects,
+  run: async (input, context) => (await import('./search.js')).searchFiles(locate(input.path, context), input, context),
+})
+
+const findFiles = featureTool({
+  name: 'find_files',
+  description:
+    'Find files by glob under path, such as src/**/*.ts; one without / matches at any depth. Skips ignored files.',
+  summary: 'Finds files by glob',
+  schema: object({pattern: STRING}, {path: STRING}),
+  family: 'read',
+  claudeName: 'Glob',
+  sample: {path: '.', pattern: '*.txt'},
+  display: {kind: 'search'},
+  subject: ({pattern}) => pattern,
+  effects,
+  run: async ({pattern, path}, context) =>
+    (await import('./search.js')).findFiles(locate(path, context), pattern, context),
+})
+
+export const searchTools = [listDir, searchFiles, findFiles]

@@ -7,6 +7,6 @@ export {shellsOf}
 export const shell: Feature = {
   name: 'shell',
   commands: () => import('./commands.js'),
-  tools: (conversation) => shellTools(() => conversation.use(shellsOf).open()),
+  tools: shellTools,
   join: (conversation) => ({close: () => conversation.use(shellsOf).close()}),
 }

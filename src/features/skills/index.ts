@@ -1,8 +1,12 @@
 import type {Feature} from '../../engine/registry.js'
-import {skillsExtension} from './extension.js'
+import {skillListing} from './listing.js'
+import {skillsOf} from './service.js'
+import {skillTools} from './tools.js'
 
 export const skills: Feature = {
   name: 'skills',
   commands: () => import('./commands.js'),
-  join: ({project, warn}) => skillsExtension(project, warn),
+  tools: skillTools,
+  // The listing is a fact and not part of the system prompt, so that a new skill keeps the prompt cache.
+  join: (conversation) => ({facts: () => ({skills: skillListing(conversation.use(skillsOf).forModel())})}),
 }

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
-import {BUILT_IN_TOOL_NAMES, namesTool, splitToolList} from '../../core/tool-names.js'
+import {splitToolList} from '../../core/tool-names.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}(?::[\p{L}\p{N}][\p{L}\p{N}_-]{0,63}){0,4}$/u
@@ -18,10 +18,10 @@ export function createAgentFile(project: Project, name: string, scaffold: Scaffo
   if (!NAME.test(name))
     throw new UsageError(`"${name}" cannot name a sub-agent. Use letters, digits, - and _, with : between folders.`)
   const tools = splitToolList(scaffold.tools ?? '')
-  const unknown = tools.find(
-    (entry) => !entry.startsWith('mcp__') && !BUILT_IN_TOOL_NAMES.some((tool) => namesTool(entry, tool)),
-  )
-  if (unknown) throw new UsageError(`There is no tool "${unknown}". Choose from: ${BUILT_IN_TOOL_NAMES.join(', ')}.`)
+  const known = project.catalog.tools
+  const unknown = tools.find((entry) => !entry.startsWith('mcp__') && !known.find(entry))
+  if (unknown)
+    throw new UsageError(`There is no tool "${unknown}". Choose from: ${known.all.map(({name}) => name).join(', ')}.`)
   const folder = scaffold.personal
     ? project.host.places.claudeHome
     : path.join(project.workspace.projectRoot, '.claude')

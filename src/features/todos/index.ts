@@ -4,5 +4,5 @@ import {askUserQuestion, todoWrite} from './tools.js'
 export const todos: Feature = {
   name: 'todos',
   commands: () => import('./commands.js'),
-  tools: ({options}) => (options.interactive ? [todoWrite, askUserQuestion] : [todoWrite]),
+  tools: [todoWrite, askUserQuestion],
 }

@@ -1,15 +1,19 @@
 import {CcError} from '../../core/errors.js'
 import {plural} from '../../core/text.js'
-import {defineTool, TODOS, type Todo} from '../../core/tool.js'
+import {TODOS, type Todo} from '../../core/tool.js'
 import {BOOLEAN, listOf, object, oneOf, STRING} from '../../core/tool-schema.js'
+import {featureTool} from '../../engine/registry.js'
 
 const MARKS = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
 
-export const todoWrite = defineTool<{todos: Todo[]}>({
+export const todoWrite = featureTool({
   name: 'todo_write',
   description:
     'Replace your task list. Use it for work of several steps; mark a task completed only once it is checked.',
-  schema: object({todos: listOf(object({content: STRING, status: oneOf(...Object.keys(MARKS))}))}),
+  schema: object({todos: listOf(object({content: STRING, status: oneOf('pending', 'in_progress', 'completed')}))}),
+  summary: 'Keeps the task list that `/todos` shows',
+  claudeName: 'TodoWrite',
+  display: {kind: 'think', showsOutput: true, plan: ({todos}) => todos},
   effects: () => [],
   subject: ({todos}) => todos.find(({status}) => status === 'in_progress')?.content ?? plural(todos.length, 'task'),
   async run({todos}, {state}) {
@@ -20,10 +24,14 @@ export const todoWrite = defineTool<{todos: Todo[]}>({
   },
 })
 
-export const askUserQuestion = defineTool<{question: string; options?: string[]; multiple?: boolean}>({
+export const askUserQuestion = featureTool({
   name: 'ask_user_question',
   description: 'Ask the user about a choice that only they can make. They may type an answer that is not an option.',
   schema: object({question: STRING}, {options: listOf(STRING), multiple: BOOLEAN}),
+  summary: 'Asks you; not offered in a headless run',
+  claudeName: 'AskUserQuestion',
+  needsUser: true,
+  display: {showsOutput: true},
   effects: () => [],
   subject: ({question}) => question,
   async run({question, options, multiple}, {approver, signal}) {

@@ -1,7 +1,7 @@
 import type {AgentContext, PermissionOption, ToolCallUpdate} from '@agentclientprotocol/sdk'
 import type {Approval, ApprovalRequest, Approver, Question} from '../../core/approver.js'
 import {newId} from '../../core/ids.js'
-import {diffContent, textContent, viewOf} from './updates.js'
+import {type Drawing, diffContent, textContent, viewOf} from './updates.js'
 
 const option = (kind: PermissionOption['kind'], optionId: string, name: string): PermissionOption => ({
   kind,
@@ -14,7 +14,7 @@ export class EditorApprover implements Approver {
   constructor(
     private readonly client: AgentContext,
     private readonly sessionId: string,
-    private readonly cwd: string,
+    private readonly drawing: Drawing,
   ) {}
 
   async approve({call, subject, verdict, change}: ApprovalRequest, signal: AbortSignal): Promise<Approval> {
@@ -25,7 +25,11 @@ export class EditorApprover implements Approver {
       ...(suggestions.length > 0 ? [option('allow_always', 'always', `Always allow ${suggestions.join(', ')}`)] : []),
       option('reject_once', 'no', 'Reject'),
     ]
-    const answer = await this.choose({...viewOf(call, subject, this.cwd), status: 'pending', content}, options, signal)
+    const answer = await this.choose(
+      {...viewOf(call, subject, this.drawing), status: 'pending', content},
+      options,
+      signal,
+    )
     return answer === 'once' || answer === 'always' ? {answer} : {answer: 'no'}
   }
 

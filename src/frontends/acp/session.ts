@@ -17,7 +17,7 @@ import {openConversation, type Setup} from '../../engine/open.js'
 import {objectionTo, parseMode} from '../../engine/permissions/modes.js'
 import {EditorApprover} from './approver.js'
 import {promptOf} from './input.js'
-import {aside, fenced, historyOf, said, updatesOf} from './updates.js'
+import {aside, type Drawing, fenced, historyOf, said, updatesOf} from './updates.js'
 
 const MODE_WORDS: Record<Mode, {name: string; description: string}> = {
   plan: {name: 'Plan', description: 'Reads, and changes nothing'},
@@ -84,7 +84,7 @@ export class EditorSession {
   }
 
   replay(): void {
-    for (const update of historyOf(this.conversation.session.messages, this.cwd)) this.send(update)
+    for (const update of historyOf(this.conversation.session.messages, this.drawing)) this.send(update)
   }
 
   async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<PromptResponse> {
@@ -110,8 +110,9 @@ export class EditorSession {
     await this.conversation.close()
   }
 
-  private get cwd(): string {
-    return this.conversation.project.workspace.cwd
+  private get drawing(): Drawing {
+    const {workspace, catalog} = this.conversation.project
+    return {cwd: workspace.cwd, tools: catalog.tools}
   }
 
   private async respond(blocks: readonly ContentBlock[], signal: AbortSignal): Promise<PromptResponse> {
@@ -120,10 +121,10 @@ export class EditorSession {
     let lastStop: StopReason | undefined
     const channel: Channel = {
       signal,
-      approver: new EditorApprover(this.client, this.id, this.cwd),
+      approver: new EditorApprover(this.client, this.id, this.drawing),
       emit: (event) => {
         if (event.type === 'reply' && !event.subAgent) lastStop = event.stop
-        for (const update of updatesOf(event, this.cwd)) this.send(update)
+        for (const update of updatesOf(event, this.drawing)) this.send(update)
       },
     }
     this.showWarnings()

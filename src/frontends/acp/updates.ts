@@ -1,24 +1,16 @@
 import path from 'node:path'
-import type {SessionUpdate, ToolCallContent, ToolCall as ToolCallView, ToolKind} from '@agentclientprotocol/sdk'
+import type {SessionUpdate, ToolCallContent, ToolCall as ToolCallView} from '@agentclientprotocol/sdk'
 import type {AgentEvent} from '../../core/events.js'
 import {type Message, type ToolCall, textOf} from '../../core/messages.js'
 import {codeBlock, oneLine} from '../../core/text.js'
 import type {FileChange, Todo, ToolOutput} from '../../core/tool.js'
-import {claudeNameOf} from '../../core/tool-names.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 
-/** Only the icon depends on it. */
-const KINDS = new Map<string, ToolKind>([
-  ['Read', 'read'],
-  ['Write', 'edit'],
-  ['Edit', 'edit'],
-  ['NotebookEdit', 'edit'],
-  ['Grep', 'search'],
-  ['Glob', 'search'],
-  ['WebSearch', 'search'],
-  ['WebFetch', 'fetch'],
-  ['Bash', 'execute'],
-  ['TodoWrite', 'think'],
-])
+/** What drawing a call depends on. */
+export interface Drawing {
+  cwd: string
+  tools: ToolIndex
+}
 
 export const said = (text: string): SessionUpdate => ({
   sessionUpdate: 'agent_message_chunk',
@@ -43,14 +35,15 @@ export const diffContent = ({path, before, after}: FileChange): ToolCallContent 
   newText: after ?? '',
 })
 
-export function viewOf({id, name, input}: ToolCall, subject: string, cwd: string): ToolCallView {
-  const file = input.file_path ?? input.notebook_path
+export function viewOf(call: ToolCall, subject: string, {cwd, tools}: Drawing): ToolCallView {
+  const {id, name, input} = call
+  const file = tools.fileOf(call)
   return {
     toolCallId: id,
     title: `${name} ${subject}`.trim(),
-    kind: name === 'delete_file' ? 'delete' : (KINDS.get(claudeNameOf(name)) ?? 'other'),
+    kind: tools.kindOf(name),
     rawInput: input,
-    locations: typeof file === 'string' ? [{path: path.resolve(cwd, file)}] : [],
+    locations: file === undefined ? [] : [{path: path.resolve(cwd, file)}],
   }
 }
 
@@ -64,7 +57,7 @@ function planOf(todos: Todo[]): SessionUpdate {
 }
 
 /** Of a sub-agent, only the tool calls are shown. */
-export function updatesOf(event: AgentEvent, cwd: string): SessionUpdate[] {
+export function updatesOf(event: AgentEvent, drawing: Drawing): SessionUpdate[] {
   const {subAgent} = event
   switch (event.type) {
     case 'text':
@@ -72,14 +65,14 @@ export function updatesOf(event: AgentEvent, cwd: string): SessionUpdate[] {
     case 'thinking':
       return subAgent ? [] : [{sessionUpdate: 'agent_thought_chunk', content: {type: 'text', text: event.text}}]
     case 'tool_start': {
-      const view = viewOf(event.call, event.subject, cwd)
+      const view = viewOf(event.call, event.subject, drawing)
       const title = subAgent ? `[${subAgent.name}] ${view.title}` : view.title
       return [{sessionUpdate: 'tool_call', ...view, title, status: 'in_progress'}]
     }
     case 'tool_end': {
       const {call, output} = event
-      const isPlan = call.name === 'todo_write' && !output.isError && !subAgent
-      return [ended(call.id, output), ...(isPlan ? [planOf(call.input.todos as Todo[])] : [])]
+      const todos = output.isError || subAgent ? undefined : drawing.tools.get(call.name)?.display?.plan?.(call.input)
+      return [ended(call.id, output), ...(todos ? [planOf(todos)] : [])]
     }
     case 'warning':
     case 'notice':
@@ -93,14 +86,14 @@ export function updatesOf(event: AgentEvent, cwd: string): SessionUpdate[] {
 }
 
 /** A stored conversation, as the editor would have seen it. */
-export function historyOf(messages: readonly Message[], cwd: string): SessionUpdate[] {
+export function historyOf(messages: readonly Message[], drawing: Drawing): SessionUpdate[] {
   return messages.flatMap(({role, content}) =>
     content.flatMap((block): SessionUpdate[] => {
       if (block.type === 'tool_result')
         return [ended(block.callId, {text: textOf(block.content), isError: block.isError})]
       if (block.type === 'tool_call') {
         const subject = Object.values(block.input).find((value) => typeof value === 'string') ?? ''
-        return [{sessionUpdate: 'tool_call', ...viewOf(block, oneLine(subject), cwd)}]
+        return [{sessionUpdate: 'tool_call', ...viewOf(block, oneLine(subject), drawing)}]
       }
       if (block.type !== 'text' || block.reminder) return []
       const {text} = block

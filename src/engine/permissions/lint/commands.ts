@@ -26,7 +26,7 @@ function judgedWith(rule: Rule, line: string, project: Project): Part[] {
   const policy = policyOf(project, [rule], {})
   return judgeLine(line, {
     policy,
-    tool: rule.wide ? 'run_shell' : rule.tool.toLowerCase(),
+    tool: rule.wide ? project.catalog.tools.providing('shell') : (rule.named[0] ?? rule.tool),
     mode: 'default',
     grants: [policy.rules.allow],
     hookAllowed: false,

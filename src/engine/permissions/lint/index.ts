@@ -23,7 +23,7 @@ export function lintRules(project: Project): {checked: number; problems: Problem
   )
   const checked = rules.length + problems.length
   const faultOf = (rule: Rule): Fault | undefined =>
-    spellingFault(rule) ?? shadowFault(rule, rules, project) ?? commandFault(rule, project)
+    spellingFault(rule, project.catalog.tools) ?? shadowFault(rule, rules, project) ?? commandFault(rule, project)
   for (const rule of rules) {
     const fault = faultOf(rule)
     if (fault) problems.push({...fault, rule: rule.text, source: rule.source})

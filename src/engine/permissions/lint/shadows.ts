@@ -1,5 +1,4 @@
 import type {Project} from '../../../config/project.js'
-import {BUILT_IN_TOOL_NAMES} from '../../../core/tool-names.js'
 import {displayPath} from '../../../platform/paths.js'
 import {isCredential} from '../credentials.js'
 import {matchesName, matchesUrl} from '../judge-named.js'
@@ -23,7 +22,8 @@ function samplePath(rule: Rule, project: Project): string | undefined {
 /** Whether `restriction` holds for every call that `grant` matches. */
 function covers(restriction: Rule, grant: Rule, project: Project): boolean {
   const {family, pattern} = grant
-  const tools = grant.tool.startsWith('mcp__') ? [grant.tool] : BUILT_IN_TOOL_NAMES.filter((t) => coversTool(grant, t))
+  const registered = project.catalog.tools.all.map(({name}) => name)
+  const tools = grant.tool.startsWith('mcp__') ? [grant.tool] : registered.filter((tool) => coversTool(grant, tool))
   const closesPath = family === 'edit' && restriction.family === 'read' && restriction.decision === 'deny'
   if (restriction.pattern === undefined) return tools.every((tool) => coversTool(restriction, tool))
   if (pattern === undefined || !(closesPath || tools.every((tool) => coversTool(restriction, tool)))) return false

@@ -1,13 +1,14 @@
 import path from 'node:path'
 import {closest, distance} from 'fastest-levenshtein'
-import {BUILT_IN_TOOL_NAMES, claudeNameOf, namesTool} from '../../../core/tool-names.js'
+import {claudeNameOf} from '../../../core/tool-description.js'
+import type {ToolIndex} from '../../../core/tool-index.js'
 import {realDisk} from '../disk.js'
 import {grantsTooWidely, type Rule} from '../rules/rule.js'
 import {type Fault, neverMatches} from './fault.js'
 
-export function unknownTool({tool}: Pick<Rule, 'tool'>): Fault | undefined {
-  if (/^mcp__./i.test(tool) || BUILT_IN_TOOL_NAMES.some((name) => namesTool(tool, name))) return undefined
-  const names = BUILT_IN_TOOL_NAMES.flatMap((name) => [claudeNameOf(name), name])
+export function unknownTool(tool: string, tools: ToolIndex): Fault | undefined {
+  if (/^mcp__./i.test(tool) || tools.find(tool)) return undefined
+  const names = tools.all.flatMap((known) => [claudeNameOf(known), known.name])
   const nearest = closest(tool, names)
   const guess =
     distance(tool.toLowerCase(), nearest.toLowerCase()) <= 2 ? `Did you mean ${nearest}?` : 'Remove the rule.'
@@ -25,9 +26,9 @@ function misplacedPath({pattern = '', folder, tool}: Rule): Fault | undefined {
 }
 
 /** What makes a rule miss because of how it is written. */
-export function spellingFault(rule: Rule): Fault | undefined {
+export function spellingFault(rule: Rule, tools: ToolIndex): Fault | undefined {
   const {pattern, family, tool, decision} = rule
-  const unknown = unknownTool(rule)
+  const unknown = unknownTool(tool, tools)
   if (unknown) return unknown
   if (grantsTooWidely(rule)) return neverMatches('An allow rule must name its tool or MCP server. Name one.')
   if (pattern === undefined) return undefined

@@ -21,7 +21,9 @@ export async function addRules(
   decision: Decision,
   texts: readonly string[],
 ): Promise<{file: string; added: string[]}> {
-  const rules = new Set(texts.map((text) => parseRule(text, {decision, source: scope, folder: '/'}).text))
+  const rules = new Set(
+    texts.map((text) => parseRule(text, {decision, source: scope, folder: '/'}, project.catalog.tools).text),
+  )
   let added: string[] = []
   const file = await project.edit(scope, (values) => {
     if (!Array.isArray(valueAt(values, `permissions.${decision}`) ?? []) || !isJsonObject(values.permissions ?? {}))

@@ -34,7 +34,13 @@ export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalf
     return list.flatMap((text: unknown, index) => {
       try {
         if (typeof text !== 'string') throw new UsageError(`Each ${decision} rule must be text in quotes.`)
-        return [parseRule(text, {decision, source: layer.file, folder, inherited: layer.folder !== undefined})]
+        return [
+          parseRule(
+            text,
+            {decision, source: layer.file, folder, inherited: layer.folder !== undefined},
+            project.catalog.tools,
+          ),
+        ]
       } catch (error) {
         onMalformed(settingError(layer, [...at, index], messageOf(error)), decision)
         return []
@@ -43,9 +49,10 @@ export function rulesOfLayer(layer: Layer, project: Project, onMalformed: OnMalf
   })
 }
 
-export function rulesOfFlag(flag: string, values: readonly string[], decision: Decision, folder: string): Rule[] {
+export function rulesOfFlag(flag: string, values: readonly string[], decision: Decision, project: Project): Rule[] {
+  const origin = {decision, source: flag, folder: project.workspace.projectRoot}
   try {
-    return values.flatMap(splitToolList).map((text) => parseRule(text, {decision, source: flag, folder}))
+    return values.flatMap(splitToolList).map((text) => parseRule(text, origin, project.catalog.tools))
   } catch (error) {
     throw new UsageError(`${flag}: ${messageOf(error)}`)
   }
@@ -53,7 +60,7 @@ export function rulesOfFlag(flag: string, values: readonly string[], decision: D
 
 /** Every rule in force, highest source first. A restriction that cannot be read stops the run; a grant is skipped. */
 export function loadRules(project: Project, options: PermissionOptions, warn: (text: string) => void): Rule[] {
-  const {settings, workspace} = project
+  const {settings} = project
   settings.refuseNearMisses()
   const onMalformed: OnMalformed = (error, decision) => {
     if (decision !== 'allow') throw error
@@ -64,9 +71,9 @@ export function loadRules(project: Project, options: PermissionOptions, warn: (t
       .filter(({scope}) => (scope === 'managed') === managed)
       .flatMap((layer) => rulesOfLayer(layer, project, onMalformed))
   const others = [
-    ...rulesOfFlag('--disallowed-tools', options.disallowedTools ?? [], 'deny', workspace.projectRoot),
+    ...rulesOfFlag('--disallowed-tools', options.disallowedTools ?? [], 'deny', project),
     // A bare name there only offers the tool.
-    ...rulesOfFlag('--allowed-tools', options.allowedTools ?? [], 'allow', workspace.projectRoot).filter(({text}) =>
+    ...rulesOfFlag('--allowed-tools', options.allowedTools ?? [], 'allow', project).filter(({text}) =>
       text.includes('('),
     ),
     ...rulesOf(false),

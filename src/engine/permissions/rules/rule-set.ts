@@ -1,9 +1,8 @@
 import type {Decision, GateCall} from '../../../core/permissions.js'
-import {namesTool} from '../../../core/tool-names.js'
 import {matchesWildcard} from '../../../core/wildcard.js'
 import {CommandPattern} from './command-pattern.js'
 import {type Anchors, PathPattern} from './path-pattern.js'
-import {coversTool, type Family, grantsTooWidely, type Rule} from './rule.js'
+import {coversTool, type Family, grantsTooWidely, namesTool, type Rule} from './rule.js'
 
 interface Compiled<Pattern> {
   rule: Rule
@@ -50,7 +49,7 @@ export class RuleList {
   forInput({tool, input}: GateCall): Rule | undefined {
     return this.parameters.find(
       ({rule, pattern: [name, value]}) =>
-        Object.hasOwn(input, name) && namesTool(rule.tool, tool) && matchesWildcard(value, String(input[name])),
+        Object.hasOwn(input, name) && namesTool(rule, tool) && matchesWildcard(value, String(input[name])),
     )?.rule
   }
 
@@ -73,7 +72,7 @@ export class RuleList {
     for (const keyword of words ? [...words, undefined] : this.commands.keys()) {
       const found = this.commands
         .get(keyword)
-        ?.find(({rule, pattern}) => test(pattern) && (rule.wide || namesTool(rule.tool, tool)))
+        ?.find(({rule, pattern}) => test(pattern) && (rule.wide || namesTool(rule, tool)))
       if (found) return found.rule
     }
     return undefined
@@ -92,9 +91,7 @@ export class RuleList {
     const lower = normal.toLowerCase()
     return compiled.find(
       ({rule, pattern}) =>
-        pattern.matches(normal, lower) &&
-        (rule.wide || namesTool(rule.tool, tool)) &&
-        (accepts?.(pattern, rule) ?? true),
+        pattern.matches(normal, lower) && (rule.wide || namesTool(rule, tool)) && (accepts?.(pattern, rule) ?? true),
     )?.rule
   }
 

@@ -1,13 +1,15 @@
 import {UsageError} from '../../../core/errors.js'
 import type {Decision} from '../../../core/permissions.js'
 import {oneLine} from '../../../core/text.js'
-import {namesTool} from '../../../core/tool-names.js'
+import {FAMILIES, type ToolDescription, type ToolFamily} from '../../../core/tool-description.js'
+import type {ToolIndex} from '../../../core/tool-index.js'
+import {matchesOwnName} from '../../../core/tool-names.js'
 
 export const MAX_RULE_LENGTH = 10_000
 export const DECISIONS: readonly Decision[] = ['deny', 'ask', 'allow']
 
 /** What a rule's pattern is matched against. */
-export type Family = 'command' | 'read' | 'edit' | 'fetch' | 'search' | 'agent' | 'skill' | 'other'
+export type Family = ToolFamily | 'other'
 
 export interface RuleOrigin {
   decision: Decision
@@ -27,6 +29,10 @@ export interface Rule extends RuleOrigin {
   family: Family
   /** Whether it holds for its whole family, whichever tool has the effect. */
   wide: boolean
+  /** The registered tools that go by the name in `tool`. */
+  named: readonly string[]
+  /** The registered tools of its family, if it is wide. */
+  siblings: readonly string[]
 }
 
 /** A rule as reports show it. */
@@ -36,23 +42,23 @@ export interface ListedRule {
   source: string
 }
 
-const FAMILIES: [Family, string][] = [
-  ['command', 'bash run_shell git run_code'],
-  ['read', 'read read_file list_dir ls grep search_files glob find_files'],
-  ['edit', 'edit edit_file multiedit write write_file delete_file notebookedit notebook_edit'],
-  ['fetch', 'webfetch web_fetch'],
-  ['search', 'websearch web_search'],
-  ['agent', 'agent task spawn_sub_agent'],
-  ['skill', 'skill run_skill'],
-]
-const FAMILY_OF = new Map(FAMILIES.flatMap(([family, names]) => names.split(' ').map((name) => [name, family])))
+/** The families in which a rule can hold for an effect, whichever tool has it: `Edit` also covers a shell's `>`. */
+const EFFECT_FAMILIES: readonly Family[] = ['command', 'read', 'edit']
 
-function isWide(name: string, hasPattern: boolean, decision: Decision): boolean {
-  if (['bash', 'run_shell', 'read', 'edit', 'multiedit'].includes(name)) return true
-  if (['git', 'run_code', 'delete_file', 'notebookedit', 'notebook_edit'].includes(name)) return false
-  // A path that is closed to one tool is closed to its siblings; a grant stays with the tool that it names.
-  return hasPattern && (decision !== 'allow' || name === 'read_file' || name === 'edit_file')
+/** `Bash`, `Read` or `Edit`, or an old name for one of them. */
+function isFamilyName(written: string, tool: ToolDescription, tools: ToolIndex): boolean {
+  if (!tool.family || !EFFECT_FAMILIES.includes(tool.family)) return false
+  const names = tools.spellingsOf(FAMILIES[tool.family].claudeName)
+  return names.some((name) => name.toLowerCase() === written.toLowerCase())
 }
+
+function isShared(tool: ToolDescription | undefined, hasPattern: boolean, decision: Decision): boolean {
+  const shared = tool?.rules?.shared
+  if (shared === 'always' || shared === 'never') return shared === 'always'
+  return hasPattern && (decision !== 'allow' || shared === 'with-pattern')
+}
+
+const namesOf = (tools: readonly ToolDescription[]): string[] => tools.map(({name}) => name)
 
 function problemWith(pattern: string, family: Family): string | undefined {
   if (pattern === '') return 'its parentheses are empty. Put a pattern in them, or leave them out'
@@ -65,7 +71,7 @@ function problemWith(pattern: string, family: Family): string | undefined {
 }
 
 /** Reads `Tool` or `Tool(pattern)`. Throws a UsageError that says what is wrong with it. */
-export function parseRule(written: string, origin: RuleOrigin): Rule {
+export function parseRule(written: string, origin: RuleOrigin, tools: ToolIndex): Rule {
   const text = written.trim()
   const malformed = (problem: string): UsageError =>
     new UsageError(`The ${origin.decision} rule "${oneLine(text)}" is malformed: ${problem}.`)
@@ -77,14 +83,18 @@ export function parseRule(written: string, origin: RuleOrigin): Rule {
         ? 'its closing parenthesis is missing. Add it'
         : 'write it as Tool or Tool(pattern), such as Bash(git push:*)',
     )
-  const name = tool.toLowerCase()
-  const family = FAMILY_OF.get(name) ?? 'other'
+  const named = tools.called(tool)
+  const [first] = named
+  const family = first?.family ?? 'other'
   let pattern = inner?.trim()
   const problem = pattern === undefined ? undefined : problemWith(pattern, family)
   if (problem) throw malformed(problem)
   if (pattern === '*') pattern = undefined
-  if (name === 'git' && pattern && !/^git\b/.test(pattern)) pattern = `git ${pattern}`
-  return {...origin, text, tool, pattern, family, wide: isWide(name, pattern !== undefined, origin.decision)}
+  const isForFamily = first !== undefined && isFamilyName(tool, first, tools)
+  if (pattern && !isForFamily) pattern = first?.rules?.expandPattern?.(pattern) ?? pattern
+  const wide = isForFamily || isShared(first, pattern !== undefined, origin.decision)
+  const siblings = wide ? tools.all.filter((other) => other.family === family) : []
+  return {...origin, text, tool, pattern, family, wide, named: namesOf(named), siblings: namesOf(siblings)}
 }
 
 /** `*` and `mcp__*` may restrict, but a grant must name its tool or server. */
@@ -92,13 +102,12 @@ export function grantsTooWidely({decision, tool}: Rule): boolean {
   return decision === 'allow' && tool.endsWith('*') && !/^mcp__.+__/i.test(tool)
 }
 
-const TOOLS_OF: Partial<Record<Family, string[]>> = {
-  command: ['run_shell', 'git', 'run_code'],
-  read: ['read_file', 'list_dir', 'search_files', 'find_files'],
-  edit: ['edit_file', 'write_file', 'delete_file', 'notebook_edit'],
+/** Whether a rule names this tool, by any of its names or with a wildcard. */
+export function namesTool(rule: Rule, tool: string): boolean {
+  return rule.named.includes(tool) || matchesOwnName(rule.tool, tool)
 }
 
 /** Whether a rule speaks of this tool, by its name or as one of its family. */
 export function coversTool(rule: Rule, tool: string): boolean {
-  return namesTool(rule.tool, tool) || (rule.wide && TOOLS_OF[rule.family]?.includes(tool) === true)
+  return namesTool(rule, tool) || rule.siblings.includes(tool)
 }

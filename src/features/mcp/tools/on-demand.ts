@@ -1,4 +1,3 @@
-import type {JsonObject} from '../../../core/json.js'
 import {clip} from '../../../core/text.js'
 import {defineTool, type Tool, type ToolSpec} from '../../../core/tool.js'
 
@@ -33,7 +32,7 @@ function lookUpTools(servers: Tool[][]): Tool[] {
     return `${prefix} (${group.length}): ${clip(names, Math.ceil(MAX_CATALOGUE_LENGTH / servers.length))}`
   })
   return [
-    defineTool<{query: string}>({
+    defineTool({
       name: 'search_mcp_tools',
       description: `Get the description and schema of MCP tools that are not listed here, by keywords or full names. They are:\n${catalogue.join('\n')}`,
       schema: {type: 'object', properties: {query: {type: 'string'}}, required: ['query']},
@@ -43,7 +42,7 @@ function lookUpTools(servers: Tool[][]): Tool[] {
         text: (await search(tools, query)).map(specText).join('\n') || 'No tool matches. Try other words.',
       }),
     }),
-    defineTool<{name: string; arguments?: JsonObject}>({
+    defineTool({
       name: 'call_mcp_tool',
       description: 'Call a tool that search_mcp_tools found, by its full name.',
       schema: {

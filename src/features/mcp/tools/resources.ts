@@ -5,6 +5,7 @@ import {defineTool, type Tool} from '../../../core/tool.js'
 import {unknownServer} from '../config/sources.js'
 import type {Server} from '../server.js'
 import {outputOf, resourcePart} from './content.js'
+import {listResources, readResource} from './descriptions.js'
 
 async function listingOf(server: Server, signal: AbortSignal): Promise<string[]> {
   const [{resources}, templates] = await Promise.all([
@@ -27,11 +28,10 @@ export function resourceTools(all: readonly Server[], env: Env): Tool[] {
     if (!found) throw unknownServer(name, servers)
     return found
   }
-  const server = {type: 'string', description: `One of: ${servers.map(({name}) => name).join(', ')}`}
+  const server = {type: 'string', description: `One of: ${servers.map(({name}) => name).join(', ')}`} as const
   return [
-    defineTool<{server?: string}>({
-      name: 'list_mcp_resources',
-      description: 'List the resources and URI templates of one MCP server, or of all.',
+    defineTool({
+      ...listResources,
       schema: {type: 'object', properties: {server}},
       effects: () => [],
       subject: (input) => input.server ?? '',
@@ -43,11 +43,10 @@ export function resourceTools(all: readonly Server[], env: Env): Tool[] {
         return outputOf(listings.flat(), env)
       },
     }),
-    defineTool<{server: string; uri: string}>({
-      name: 'read_mcp_resource',
-      description: 'Read a resource of an MCP server.',
+    defineTool({
+      ...readResource,
       schema: {type: 'object', properties: {server, uri: {type: 'string'}}, required: ['server', 'uri']},
-      effects: (input) => [{kind: 'mcp', server: named(input.server).name, tool: 'read_mcp_resource'}],
+      effects: (input) => [{kind: 'mcp', server: named(input.server).name, tool: readResource.name}],
       subject: (input) => `${input.server} ${input.uri}`,
       async run({server: name, uri}, {signal}) {
         const {contents} = await named(name).request((client, options) => client.readResource({uri}, options), signal)

@@ -11,8 +11,6 @@ export type ToolEnd = Extract<AgentEvent, {type: 'tool_end'}>
 const DIFF_LINES = 40
 const FAILURE_LINES = 4
 const VERBOSE_LINES = 40
-/** Their output is for the user as much as for the model. */
-const SHOWN_WHOLE = ['todo_write', 'ask_user_question']
 
 /** The call in one row. The subject gives way, so that the summary stays in view. */
 export function toolRow(mark: string, event: ToolStart | ToolEnd, look: Look, cwd: string, summary = ''): string {
@@ -31,7 +29,7 @@ export function finishedToolRows(
   show: {diff: boolean; output: boolean},
 ): string[] {
   const {theme, width} = look
-  const {output, denial, call} = event
+  const {output, denial, showsOutput} = event
   const row = (summary?: string): string =>
     toolRow(output.isError ? theme.bad('✗') : theme.good('✔'), event, look, cwd, summary)
   const under = (rows: string[]): string[] => hang('  ', rows.map(theme.dim))
@@ -41,7 +39,7 @@ export function finishedToolRows(
     return [row(counts), ...(show.diff && output.change.after !== undefined ? rows : [])]
   }
   const lines = output.text.trimEnd().split('\n')
-  if (show.output || SHOWN_WHOLE.includes(call.name))
+  if (show.output || showsOutput)
     return [row(), ...under(textRows(firstRows(lines, VERBOSE_LINES, {...theme, dim: String}).join('\n'), width - 2))]
   if (!output.isError) return [row(lines.length > 1 ? theme.dim(plural(lines.length, 'line')) : '')]
   const last = lines.filter((line) => line.trim()).slice(-FAILURE_LINES)
