@@ -9,7 +9,9 @@ const ENTRY = `
   export {Registry} from './engine/registry.ts'
   export {FEATURES} from './features/index.ts'
   export {settingsSchema} from './config/settings-schema.ts'
-  export {ALL_SETTINGS as definitions} from './features/settings.ts'`
+  import {Registry} from './engine/registry.ts'
+  import {FEATURES} from './features/index.ts'
+  export const definitions = new Registry(FEATURES).settings`
 
 /** Runs the source's own registrations. What they load lazily is left out. */
 export async function loadSettings(root) {

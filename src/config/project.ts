@@ -5,7 +5,6 @@ import {UsageError} from '../core/errors.js'
 import {type Env, type Host, isSwitchOn, type Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
 import type {ProjectOptions} from '../core/run-options.js'
-import {ALL_SETTINGS} from '../features/settings.js'
 import {resolveLinks, statOf} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
@@ -121,7 +120,7 @@ export class Project {
     const gitRoot = findGitRoot(cwd)
     const where = {cwd, gitRoot, projectRoot: findProjectRoot(cwd, gitRoot, host.places.home)}
     const trustedForThisRun = trustsThisRun(options, host)
-    const definitions = ALL_SETTINGS
+    const definitions = this.catalog.settings
     const {layers, trust} = applyTrust(
       readLayers(host, where, options.settings),
       host,

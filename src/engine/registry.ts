@@ -1,12 +1,14 @@
 import type {Project} from '../config/project.js'
 import type {Extension} from '../core/extension.js'
 import type {RunOptions} from '../core/run-options.js'
+import type {SettingDefinition} from '../core/setting.js'
 import type {ToolDescription} from '../core/tool-description.js'
 import {ToolIndex} from '../core/tool-index.js'
 import type {Command} from './commands/command.js'
 import type {CommandScope, CommandSource, SlashTable} from './commands/types.js'
 import type {Contributions, Conversation} from './conversation.js'
 import {bindTools} from './feature-tool.js'
+import {ENGINE_SETTINGS} from './settings.js'
 import type {Registered} from './setup.js'
 
 export {type CallContext, type CallScope, featureTool} from './feature-tool.js'
@@ -14,6 +16,8 @@ export {type CallContext, type CallScope, featureTool} from './feature-tool.js'
 /** One capability, as its folder's `index.ts` declares it. Every run loads this much, so it imports the rest late. */
 export interface Feature {
   name: string
+  /** Made with `defineSetting`. */
+  settings?: readonly SettingDefinition[]
   /** Made with `featureTool`. A bare description tells rules and hooks of a tool that `join` may add later. */
   tools?: readonly ToolDescription[]
   /** Throws a UsageError for options that it cannot honour, before anything is opened or stored. */
@@ -28,9 +32,11 @@ export interface Feature {
 
 /** The features that the engine is handed. Their order is that of their tools and prompt sections. */
 export class Registry implements Registered {
+  readonly settings: readonly SettingDefinition[]
   readonly tools: ToolIndex
 
   constructor(readonly features: readonly Feature[]) {
+    this.settings = [...ENGINE_SETTINGS, ...features.flatMap(({settings = []}) => settings)]
     this.tools = new ToolIndex(features.flatMap(({tools = []}) => tools))
   }
 

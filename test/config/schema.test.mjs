@@ -4,12 +4,13 @@ import {expect} from 'vitest'
 import {Settings} from '../../src/config/settings.js'
 import {splitSettings} from '../../src/config/trust-settings.js'
 import {CLASSIFY_ALL_SHELL, DEFAULT_MODE} from '../../src/engine/permissions/settings.js'
+import {Registry} from '../../src/engine/registry.js'
 import {DENY_READ, SANDBOX} from '../../src/engine/sandbox/settings.js'
-import {ALL_SETTINGS} from '../../src/features/settings.js'
+import {FEATURES} from '../../src/features/index.js'
 import {test} from '../support/fixtures.mjs'
 import {ROOT} from '../support/world.mjs'
 
-const definitions = ALL_SETTINGS
+const definitions = new Registry(FEATURES).settings
 const layerOf = (values, at) => ({
   scope: 'user',
   file: `${at}.json`,

@@ -1,5 +1,6 @@
 import type {Feature} from '../../engine/registry.js'
 import {connectionsOf} from './connections.js'
+import {MCP_SETTINGS} from './settings.js'
 import {listResources, readResource} from './tools/descriptions.js'
 
 export {connectionsOf}
@@ -10,5 +11,6 @@ export const mcp: Feature = {
   commandSource: async ({conversation}) =>
     (await import('./prompt-commands.js')).mcpPromptCommands(conversation?.use(connectionsOf)),
   tools: [listResources, readResource],
+  settings: MCP_SETTINGS,
   join: (conversation) => conversation.use(connectionsOf),
 }
