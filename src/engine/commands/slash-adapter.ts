@@ -8,7 +8,7 @@ import type {Command, CommandContext, SlashSpec} from './command.js'
 import {contextOf} from './context.js'
 import {completionsOf, describeCommand, detailsOf, type Family, type Outline, resolveSubcommand} from './outline.js'
 import {ParseError, pointToHelp} from './parse.js'
-import type {SlashCall, SlashCommand, SlashOutcome} from './types.js'
+import {CATEGORIES, type Category, type SlashCall, type SlashCommand, type SlashOutcome} from './types.js'
 
 type Member = Outline & {command: Command}
 
@@ -114,5 +114,8 @@ function entryOf(
 }
 
 export function slashCommandsOf(commands: readonly Command[], setup: Setup): SlashCommand[] {
-  return commands.flatMap((command) => (command.slash ? entryOf(command, command.slash, commands, setup) : []))
+  const placeOf = ({category}: SlashCommand): number => CATEGORIES.indexOf(category as Category)
+  return commands
+    .flatMap((command) => (command.slash ? entryOf(command, command.slash, commands, setup) : []))
+    .sort((a, b) => placeOf(a) - placeOf(b))
 }
