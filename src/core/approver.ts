@@ -1,6 +1,6 @@
 import type {ToolCall} from './messages.js'
 import type {Verdict} from './permissions.js'
-import type {Effect, FileChange} from './tool.js'
+import type {Effect, FileChange} from './tool-data.js'
 
 export interface ApprovalRequest {
   call: ToolCall

@@ -3,7 +3,7 @@ import {messageOf} from './errors.js'
 import type {ToolCall} from './messages.js'
 import type {Denial} from './permissions.js'
 import type {ProviderEvent} from './provider.js'
-import type {ToolOutput} from './tool.js'
+import type {ToolOutput} from './tool-data.js'
 import type {UsageRecord} from './usage.js'
 
 type OwnEvent =

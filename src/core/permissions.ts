@@ -1,5 +1,5 @@
 import type {JsonObject} from './json.js'
-import type {Effect} from './tool.js'
+import type {Effect} from './tool-data.js'
 
 /** From strictest to loosest. */
 export const MODES = ['plan', 'default', 'acceptEdits', 'bypassPermissions'] as const

@@ -1,6 +1,6 @@
 import {CcError} from './errors.js'
 import type {AssistantMessage, Message} from './messages.js'
-import type {ToolSpec} from './tool.js'
+import type {ToolSpec} from './tool-data.js'
 import type {UsageRecord} from './usage.js'
 
 export const THINK_LEVELS = ['off', 'on', 'hard', 'ultra'] as const

@@ -2,53 +2,10 @@ import type {Approver} from './approver.js'
 import type {AgentEvent, Outcome} from './events.js'
 import type {Workspace} from './host.js'
 import type {JsonObject} from './json.js'
-import type {ImageBlock} from './messages.js'
+import type {Effect, FileChange, ToolOutput, ToolSpec} from './tool-data.js'
 import type {InputOf, Schema} from './tool-schema.js'
 
-/** What a call does. Permissions, checkpoints and concurrency decide from this. Paths are absolute. */
-export type Effect =
-  /** `filtered`: the tool drops what `mayRead` refuses, so only the folder itself needs a verdict. */
-  | {kind: 'read'; path: string; filtered?: boolean}
-  | {kind: 'write'; path: string}
-  | {kind: 'delete'; path: string}
-  | {kind: 'exec'; command: string}
-  /** `isPrivate`: the host is, or leads to, an address that is not on the public internet. */
-  | {kind: 'fetch'; url: string; isPrivate?: boolean}
-  | {kind: 'web_search'; query: string}
-  | {kind: 'mcp'; server: string; tool: string}
-  | {kind: 'agent'; type: string}
-  | {kind: 'skill'; name: string}
-
-export function mayWrite(effects: readonly Effect[]): boolean {
-  return effects.some(({kind}) => kind === 'write' || kind === 'delete' || kind === 'exec' || kind === 'mcp')
-}
-
-/** What the model is told about a tool. */
-export interface ToolSpec {
-  name: string
-  description: string
-  schema: JsonObject
-}
-
-export interface FileChange {
-  path: string
-  /** Undefined for a new file. */
-  before: string | undefined
-  /** Undefined for a deleted file. */
-  after: string | undefined
-}
-
-export interface ToolOutput {
-  text: string
-  /** The text holds an answer that the user gave. */
-  quotesUser?: boolean
-  isError?: boolean
-  images?: ImageBlock[]
-  /** For front ends to draw; the model does not get it. */
-  change?: FileChange
-  /** Extra fields of `tool_response` for PostToolUse hooks, under Claude Code's names. */
-  hookResponse?: JsonObject
-}
+export * from './tool-data.js'
 
 /** What belongs to one agent's conversation, as its tools see it. */
 export interface ToolState {
