@@ -23,6 +23,20 @@ async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test(answer.trim())
 }
 
+async function readStdin(hint: string): Promise<string> {
+  if (process.stdin.isTTY) process.stderr.write(`${hint}\n`)
+  return (await import('node:stream/consumers')).text(process.stdin)
+}
+
+function interruption(): AbortSignal {
+  const controller = new AbortController()
+  process.once('SIGINT', () => {
+    controller.abort()
+    process.exit(130)
+  })
+  return controller.signal
+}
+
 function shellContext(words: string[], config: Interfaces.Config, setup: Setup): CommandContext {
   const context: CommandContext = contextOf({
     words,
@@ -36,6 +50,8 @@ function shellContext(words: string[], config: Interfaces.Config, setup: Setup):
     log: (text) => void process.stdout.write(`${text}\n`),
     canConfirm: isatty(0) && isatty(2),
     confirm,
+    readStdin,
+    interruption,
   })
   return context
 }

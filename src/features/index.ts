@@ -2,10 +2,12 @@ import type {Feature} from '../engine/registry.js'
 import {compaction} from './compaction/index.js'
 import {cost} from './cost/index.js'
 import {display} from './display/index.js'
+import {doctor} from './doctor/index.js'
 import {files} from './files/index.js'
 import {folders} from './folders/index.js'
 import {goals} from './goals/index.js'
 import {help} from './help/index.js'
+import {hooks} from './hooks/index.js'
 import {macros} from './macros/index.js'
 import {mcp} from './mcp/index.js'
 import {memory} from './memory/index.js'
@@ -15,6 +17,7 @@ import {permissions} from './permissions/index.js'
 import {plan} from './plan/index.js'
 import {search} from './search/index.js'
 import {sessions} from './sessions/index.js'
+import {settings} from './settings/index.js'
 import {shell} from './shell/index.js'
 import {skills} from './skills/index.js'
 import {subAgents} from './sub-agents/index.js'
@@ -41,6 +44,9 @@ export const FEATURES: readonly Feature[] = [
   undo,
   models,
   permissions,
+  hooks,
+  settings,
+  doctor,
   folders,
   compaction,
   cost,

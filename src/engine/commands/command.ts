@@ -35,6 +35,10 @@ export interface CommandContext {
   /** Prints `data` under --json, else the text, with control characters made harmless. */
   report(json: boolean | undefined, data: unknown, text: () => string): void
   warn(text: string): void
+  /** All of stdin; a person at a terminal is shown `hint` first. A conversation has no stdin. */
+  readStdin?(hint: string): Promise<string>
+  /** Aborted by Ctrl+C, for work that would outlive the process. A shell then exits at once. */
+  interruption(): AbortSignal
   /** Whether there is a person to ask. */
   canConfirm: boolean
   /** Anything but yes is no. */

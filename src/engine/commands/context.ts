@@ -2,10 +2,13 @@ import {Project} from '../../config/project.js'
 import {printable} from '../../core/text.js'
 import type {CommandContext} from './command.js'
 
+type Common = 'host' | 'openProject' | 'report' | 'warn' | 'interruption'
+
 /** Completes what an adapter knows with the parts that are the same in a shell and in a conversation. */
-export function contextOf(own: Omit<CommandContext, 'host' | 'openProject' | 'report' | 'warn'>): CommandContext {
+export function contextOf(own: Omit<CommandContext, Common> & Partial<CommandContext>): CommandContext {
   const {conversation, setup, projectOptions, channel, log} = own
   return {
+    interruption: () => channel.signal,
     ...own,
     host: setup.host,
     openProject(options = {}) {
