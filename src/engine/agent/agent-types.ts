@@ -2,14 +2,10 @@ import {type Definition, loadDefinitions, summaryOf} from '../../config/definiti
 import {numberField, stringField, toolListField} from '../../config/frontmatter.js'
 import type {Project} from '../../config/project.js'
 import {messageOf, UsageError} from '../../core/errors.js'
-import {type Mode, stricterMode} from '../../core/permissions.js'
+import type {Mode} from '../../core/permissions.js'
 import {EFFORTS, type Thinking} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
-import type {ToolIndex} from '../../core/tool-index.js'
-import {parseMode} from '../permissions/gate.js'
-import {type ModelChoice, modelNamed} from '../providers/open.js'
-import {TurnLimit} from './budget.js'
-import type {Role} from './role.js'
+import {parseMode} from '../permissions/modes.js'
 
 const UNSUPPORTED_FIELDS = ['hooks', 'mcpservers', 'isolation', 'skills']
 
@@ -101,20 +97,4 @@ export function findAgentType(project: Project, name: string, warn: (text: strin
     )
   if (type.ignoredFields?.length) warn(`${type.file}: these fields have no effect: ${type.ignoredFields.join(', ')}.`)
   return type
-}
-
-/** A role under a type's limits. It never gains a tool, a mode or a turn by this. */
-export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice, tools: ToolIndex): Role {
-  const names = (entries: string[], tool: string): boolean =>
-    entries.some((entry) => tools.names(entry.replace(/\(.*/s, ''), tool))
-  const {ceiling} = role.scope
-  return {
-    ...role,
-    model: type.model === undefined ? role.model : modelNamed({...choice, model: role.model}, type.model),
-    thinking: type.effort ? {...role.thinking, effort: type.effort} : role.thinking,
-    turns: new TurnLimit(type.maxTurns, role.turns),
-    scope: {...role.scope, ceiling: type.ceiling ? stricterMode(type.ceiling, ceiling) : ceiling},
-    flags: {...role.flags, systemPrompt: type.instructions ?? role.flags.systemPrompt},
-    mayUse: (tool) => role.mayUse(tool) && names(type.tools ?? ['*'], tool) && !names(type.disallowedTools ?? [], tool),
-  }
 }
