@@ -1,4 +1,4 @@
-import {defineSlashCommand} from '../../engine/commands/index.js'
+import {defineCommand, defineSlashCommand, jsonFlag} from '../../engine/commands/index.js'
 
 const handlers = () => import('./compact.js')
 
@@ -24,5 +24,17 @@ export default [
     description: 'Shorten old tool results, and nothing else',
     category: 'Context',
     run: async (call) => (await handlers()).microcompact(call),
+  }),
+  defineCommand({
+    name: 'compact',
+    description: "Shorten a stored session's history, offline; the full history stays in its log",
+    examples: ['cc compact 3f2a --dry-run', 'cc compact 3f2a --focus "the database schema"'],
+    args: {id: {description: 'A session id, or its start', required: true}},
+    flags: {
+      'dry-run': {type: 'boolean', description: 'Show the gain, and write nothing'},
+      focus: {type: 'string', description: 'What to keep more of'},
+      ...jsonFlag,
+    },
+    run: async (call) => (await import('./stored.js')).compactSession(call),
   }),
 ]

@@ -1,5 +1,7 @@
 import {defineSlashCommand} from '../../engine/commands/index.js'
+import {bridgeCommands} from './bridges/commands.js'
 import {connectionsOf} from './connections.js'
+import {serverCommands} from './server-commands.js'
 
 const handlers = () => import('./slash.js')
 
@@ -27,4 +29,6 @@ export default [
     complete: (words) => (words.length <= 1 ? [{value: 'connect'}] : []),
     run: async (call) => (await handlers()).ide(call),
   }),
+  ...serverCommands,
+  ...bridgeCommands,
 ]

@@ -1,4 +1,4 @@
-import {defineSlashCommand, firstOf} from '../../engine/commands/index.js'
+import {defineCommand, defineSlashCommand, firstOf, jsonFlag} from '../../engine/commands/index.js'
 
 const handlers = () => import('./slash.js')
 
@@ -38,5 +38,23 @@ export default [
     description: 'Count the memory files, notes and failed tool calls',
     category: 'Context',
     run: async (call) => (await handlers()).stats(call),
+  }),
+  defineCommand({
+    name: 'init',
+    description: "Write a cc.md with this folder's build and test commands, without a model",
+    examples: ['cc init', 'cc init --force'],
+    slash: {category: 'Context', usage: '[--force]'},
+    flags: {
+      force: {type: 'boolean', description: 'Replace an existing cc.md, keeping its notes and a copy'},
+      ...jsonFlag,
+    },
+    run: async (call) => (await import('./handlers.js')).init(call),
+  }),
+  defineCommand({
+    name: 'memory files',
+    description: 'List the memory files that the agent loads here, with their imports',
+    examples: ['cc memory files', 'cc memory files --json'],
+    flags: jsonFlag,
+    run: async (call) => (await import('./handlers.js')).listFiles(call),
   }),
 ]

@@ -1,4 +1,5 @@
 import {defineSlashCommand, firstOf} from '../../engine/commands/index.js'
+import {storedSessionCommands} from './stored-commands.js'
 
 const sessions = () => import('./switch.js')
 const transcript = () => import('./history.js')
@@ -62,4 +63,5 @@ export default [
     category: 'Conversation',
     run: async (call) => (await transcript()).exportConversation(call),
   }),
+  ...storedSessionCommands,
 ]

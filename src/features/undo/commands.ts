@@ -1,4 +1,5 @@
 import {defineSlashCommand} from '../../engine/commands/index.js'
+import {checkpointCommands} from './checkpoint-commands.js'
 
 export default [
   defineSlashCommand({
@@ -16,4 +17,5 @@ export default [
     category: 'Conversation',
     run: async (call) => (await import('./undo.js')).undo(call),
   }),
+  ...checkpointCommands,
 ]

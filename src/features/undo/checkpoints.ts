@@ -1,0 +1,90 @@
+import {oneLine, plural} from '../../core/text.js'
+import {infoOf, lineOf, listCheckpoints} from '../../engine/checkpoints/listing.js'
+import {touchesFile} from '../../engine/checkpoints/nodes.js'
+import {DEFAULT_RETENTION, expired, removeCheckpoints} from '../../engine/checkpoints/prune.js'
+import {planRestore} from '../../engine/checkpoints/restore.js'
+import {Store} from '../../engine/checkpoints/store.js'
+import {section, shownPath, statusesOf, uncoveredSection, withShownPaths} from '../../engine/checkpoints/wording.js'
+import type {Call} from '../../engine/commands/index.js'
+
+export function list(call: Call<{limit?: number; session?: string; json?: boolean}>, defaultRows: number): void {
+  const {flags} = call
+  const all = listCheckpoints(call.openProject()).filter(({session = ''}) => session.startsWith(flags.session ?? ''))
+  const listed = all.slice(0, flags.limit ?? (flags.json ? all.length : defaultRows))
+  call.report(flags.json, listed, () => {
+    if (all.length === 0) return 'No checkpoints. "cc checkpoint create" takes one.'
+    const more =
+      all.length > listed.length ? [`${all.length - listed.length} more; --limit ${all.length} lists all.`] : []
+    return [...listed.map(lineOf), ...more].join('\n')
+  })
+}
+
+export async function create(call: Call<{'add-dir'?: string[]; json?: boolean}>): Promise<void> {
+  const {positionals, flags} = call
+  const project = call.openProject({addDirs: flags['add-dir']})
+  const store = new Store(project)
+  const result = await store.locked(async () => {
+    const snapshot = await store.scan()
+    const {id} = store.record(snapshot, {kind: 'manual', label: oneLine(positionals.join(' '))})
+    return {id, uncovered: withShownPaths(snapshot.uncovered(), project.workspace)}
+  })
+  call.report(flags.json, result, () => [`Created ${result.id}.`, ...uncoveredSection(result.uncovered)].join('\n'))
+}
+
+export async function show(call: Call<{diff?: boolean; json?: boolean}, {id: string}>): Promise<void> {
+  const {args, flags} = call
+  const project = call.openProject()
+  const {workspace} = project
+  const store = new Store(project)
+  const patchOf = flags.diff ? (await import('../../engine/checkpoints/diff.js')).patchOf : undefined
+  const result = await store.locked(async () => {
+    const checkpoint = store.journal.find(args.id)
+    const plan = await planRestore(store, checkpoint)
+    const since = plan.changes.map(({path, before, after}) => ({path, before: after, after: before}))
+    const patches =
+      patchOf && since.filter(touchesFile).map((c) => patchOf(c, shownPath(c.path, workspace), store.objects))
+    const uncovered = withShownPaths([...plan.blocked, ...plan.uncovered], workspace)
+    return {...infoOf(checkpoint), changes: statusesOf(since, workspace), uncovered, diff: patches?.join('')}
+  })
+  call.report(flags.json, result, () => {
+    const lines = result.changes.map(({status, path}) => `${status.padEnd(8)}  ${path}`)
+    return [
+      lineOf(result),
+      ...(lines.length > 0
+        ? section('Since then:', lines, lines.length)
+        : ['Nothing that it holds has changed since.']),
+      ...uncoveredSection(result.uncovered),
+      ...(result.diff ? ['', result.diff.replace(/\n$/, '')] : []),
+    ].join('\n')
+  })
+}
+
+export async function remove(call: Call<{json?: boolean}>): Promise<void> {
+  const {positionals, flags} = call
+  const store = new Store(call.openProject())
+  const result = await store.locked(() => {
+    const unwanted = [...new Set(positionals.map((id) => store.journal.find(id)))]
+    return {deleted: unwanted.map(({id}) => id), freed_bytes: removeCheckpoints(store, unwanted)}
+  })
+  call.report(flags.json, result, () => `Deleted ${result.deleted.join(', ')}.`)
+}
+
+export async function prune(
+  call: Call<{keep?: number; days?: number; 'dry-run'?: boolean; json?: boolean}>,
+): Promise<void> {
+  const {flags} = call
+  const {keep = Number.POSITIVE_INFINITY, days = Number.POSITIVE_INFINITY, 'dry-run': isDryRun = false} = flags
+  const policy = (flags.keep ?? flags.days) === undefined ? DEFAULT_RETENTION : {keep, days, keepsManual: false}
+  const store = new Store(call.openProject())
+  const result = await store.locked(() => {
+    const unwanted = expired(store.journal.checkpoints, policy)
+    const kept = store.journal.checkpoints.length - unwanted.length
+    const freed = isDryRun ? null : removeCheckpoints(store, unwanted)
+    return {dry_run: isDryRun, deleted: unwanted.map(({id}) => id), kept, freed_bytes: freed}
+  })
+  call.report(flags.json, result, () => {
+    const count = plural(result.deleted.length, 'checkpoint')
+    if (result.freed_bytes === null) return `Would delete ${count} and keep ${result.kept}.`
+    return `Deleted ${count} and kept ${result.kept}, freeing ${(result.freed_bytes / 2 ** 20).toFixed(1)} MiB.`
+  })
+}
