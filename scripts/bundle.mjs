@@ -17,6 +17,8 @@ export const filesUnder = (folder, extension) =>
     .filter((file) => file.endsWith(extension))
     .map((file) => path.join(folder, file))
 
+const isOclifClass = (file) => fs.readFileSync(file, 'utf8').includes('export default class')
+
 async function toCommonJs(file, root) {
   const importer = path.relative(path.dirname(file.path), path.join(root, 'bin', 'import.js'))
   const importing = `const __import = (id) => require(${JSON.stringify(importer)})(id);\n`
@@ -67,7 +69,7 @@ export async function bundleCli(root) {
       path.join(source, 'main.ts'),
       path.join(source, 'cli', 'manifest.ts'),
       path.join(source, 'engine', 'sandbox', 'helper.ts'),
-      ...filesUnder(path.join(source, 'commands'), '.ts'),
+      ...filesUnder(path.join(source, 'commands'), '.ts').filter(isOclifClass),
     ],
     outbase: source,
     outdir: dist,

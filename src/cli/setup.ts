@@ -5,9 +5,11 @@ import {FEATURES} from '../features/index.js'
 import {hostOf} from './oclif.js'
 import {pluginsFeature} from './plugins/feature.js'
 
+const frontEnds: Feature = {name: 'front-ends', commands: () => import('../commands/index.js')}
+
 /** Plugins come first, so that a plugin's command keeps its name before a macro that a plugin ships. */
 export function featuresOf(config: Interfaces.Config): Feature[] {
-  return [pluginsFeature(config), ...FEATURES]
+  return [pluginsFeature(config), frontEnds, ...FEATURES]
 }
 
 /** The engine's set-up for this process and its plugins. */

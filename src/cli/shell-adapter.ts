@@ -48,6 +48,7 @@ function shellContext(words: string[], config: Interfaces.Config, setup: Setup):
     isTerminal: process.stdout.isTTY === true,
     commands: (project = context.openProject()) => setup.registry.openCommands({project, warn: () => {}}),
     log: (text) => void process.stdout.write(`${text}\n`),
+    shellSide: async (options) => (await import('./shell-side.js')).shellSide(options),
     canConfirm: isatty(0) && isatty(2),
     confirm,
     readStdin,

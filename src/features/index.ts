@@ -1,4 +1,5 @@
 import type {Feature} from '../engine/registry.js'
+import {batch} from './batch/index.js'
 import {compaction} from './compaction/index.js'
 import {cost} from './cost/index.js'
 import {display} from './display/index.js'
@@ -8,6 +9,7 @@ import {folders} from './folders/index.js'
 import {goals} from './goals/index.js'
 import {help} from './help/index.js'
 import {hooks} from './hooks/index.js'
+import {loop} from './loop/index.js'
 import {macros} from './macros/index.js'
 import {mcp} from './mcp/index.js'
 import {memory} from './memory/index.js'
@@ -53,5 +55,7 @@ export const FEATURES: readonly Feature[] = [
   display,
   plan,
   teams,
+  loop,
+  batch,
   macros,
 ]

@@ -7,6 +7,7 @@ import type {Conversation} from '../conversation.js'
 import type {Setup} from '../setup.js'
 import type {Args, Flags, Values} from './flags.js'
 import {type Parsed, parseWords, type Syntax} from './parse.js'
+import type {ShellSide, ShellSideOptions} from './shell-side.js'
 import type {Category, SlashCall, SlashCommand, SlashOutcome, SlashTable} from './types.js'
 
 /** What an adapter gives a command. Its functions may be destructured. */
@@ -39,6 +40,8 @@ export interface CommandContext {
   readStdin?(hint: string): Promise<string>
   /** Aborted by Ctrl+C, for work that would outlive the process. A shell then exits at once. */
   interruption(): AbortSignal
+  /** Takes over the process's signals, for a command that runs long. Undefined in a conversation. */
+  shellSide?(options: ShellSideOptions): Promise<ShellSide>
   /** Whether there is a person to ask. */
   canConfirm: boolean
   /** Anything but yes is no. */

@@ -33,14 +33,3 @@ export async function runSeparately(options: SeparateRun, line: Line, channel: C
   }
   return isolation ? withWorktree(result, kept) : result
 }
-
-/** A channel on which a warning that every round or task would repeat is given once. */
-export function warningOnce(channel: Channel): Channel {
-  const given = new Set<string>()
-  return {
-    ...channel,
-    emit(event) {
-      if (event.type !== 'warning' || given.size < given.add(event.text).size) channel.emit(event)
-    },
-  }
-}

@@ -1,68 +1,16 @@
 import path from 'node:path'
-import {Flags, type Interfaces} from '@oclif/core'
 import {UsageError} from '../core/errors.js'
+import type {CommandContext, RawCall} from '../engine/commands/index.js'
+import {choiceOf, conditionsOf, promptOf, runOptionsOf, timeoutOf, withRollback} from '../features/jobs/index.js'
 import {reportEarlyFailure, runHeadless} from '../frontends/headless/index.js'
 import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
-import {conditionsOf, jobFlags, timeoutOf, withRollback} from './job-flags.js'
-import {choiceOf, runFlags, runOptionsOf, sessionFlags} from './run-flags.js'
-import {setupOf} from './setup.js'
-
-const OUTPUT = {helpGroup: 'input and output'}
-
-const unattendedFlags = {
-  'output-format': Flags.string({
-    ...OUTPUT,
-    helpValue: OUTPUT_FORMATS.join('|'),
-    description: 'What stdout holds (default: text)',
-  }),
-  'input-format': Flags.string({
-    ...OUTPUT,
-    helpValue: 'text|stream-json',
-    description: 'stream-json reads a conversation from stdin',
-  }),
-  'include-partial-messages': Flags.boolean({
-    ...OUTPUT,
-    description: 'With stream-json, add a line for each piece of a reply',
-  }),
-  stdin: Flags.boolean({...OUTPUT, description: 'Wait for stdin however long it takes, instead of 3 s'}),
-  ...jobFlags,
-}
-
-/** The flags of `cc agent` and `cc agents run`. */
-export const agentFlags = {
-  ...runFlags,
-  ...sessionFlags,
-  ...unattendedFlags,
-  image: Flags.string({
-    ...OUTPUT,
-    multiple: true,
-    multipleNonGreedy: true,
-    helpValue: 'FILE',
-    description: 'Attach an image to the prompt',
-  }),
-  verbose: Flags.boolean({...OUTPUT, description: 'Show tool output, and the tokens of each request'}),
-  worktree: Flags.boolean({
-    helpGroup: 'result',
-    description: 'Work in a fresh git worktree and branch, removed if nothing changes',
-  }),
-}
-
-type AgentFlags = Partial<Interfaces.InferredFlags<typeof agentFlags>>
-
-/** Words left unquoted are refused, since one of them may be a second value of the flag before them. */
-export function promptOf(words: unknown[]): string | undefined {
-  if (words.length <= 1) return words[0] as string | undefined
-  throw new UsageError(
-    `Expected one prompt, but got ${words.length} arguments, beginning "${words[0]}" "${words[1]}". ` +
-      'Put the prompt in quotes, and give a flag several values by repeating it or with commas.',
-  )
-}
+import {type AgentFlags, unattendedFlags} from './agent-flags.js'
 
 /** Resolves with the exit code. */
-export async function startHeadless(
+async function startHeadless(
   flags: AgentFlags,
   prompt: string | undefined,
-  config: Interfaces.Config,
+  {setup, projectOptions}: CommandContext,
 ): Promise<number> {
   const conversing = choiceOf('input-format', flags['input-format'], ['text', 'stream-json']) === 'stream-json'
   const format = choiceOf('output-format', flags['output-format'], OUTPUT_FORMATS) ?? 'text'
@@ -75,8 +23,8 @@ export async function startHeadless(
   if (conversing && flags['rollback-on-failure'])
     throw new UsageError('--rollback-on-failure undoes one prompt, so it cannot go with --input-format stream-json.')
   return runHeadless({
-    setup: setupOf(config),
-    run: withRollback(runOptionsOf(flags, config), flags),
+    setup,
+    run: withRollback(runOptionsOf(flags, projectOptions), flags),
     timeoutMs: timeoutOf(flags),
     conditions: await conditionsOf(flags),
     output: {format, verbose: flags.verbose, partialMessages: flags['include-partial-messages']},
@@ -88,15 +36,14 @@ export async function startHeadless(
 }
 
 /** Resolves with the exit code. */
-export async function startRepl(
+async function startRepl(
   flags: AgentFlags,
   prompt: string | undefined,
-  config: Interfaces.Config,
+  {setup, projectOptions}: CommandContext,
 ): Promise<number> {
   const misplaced = Object.keys(unattendedFlags).find((name) => name in flags)
   if (misplaced) throw new UsageError(`--${misplaced} is for unattended runs. Add -p.`)
-  const setup = setupOf(config)
-  const run = runOptionsOf(flags, config, true)
+  const run = runOptionsOf(flags, projectOptions, true)
   const isolation = flags.worktree
     ? await (await import('../features/worktrees/isolation.js')).isolate(setup.host, run)
     : undefined
@@ -116,7 +63,7 @@ export async function startRepl(
 }
 
 /** A script that asked for JSON gets a result even when the command line itself is wrong. */
-export async function withJsonFailure(argv: readonly string[], start: () => Promise<number>): Promise<number> {
+async function withJsonFailure(argv: readonly string[], start: () => Promise<number>): Promise<number> {
   try {
     return await start()
   } catch (error) {
@@ -125,4 +72,19 @@ export async function withJsonFailure(argv: readonly string[], start: () => Prom
     reportEarlyFailure(error, new Output({format: 'json'}))
     return 2
   }
+}
+
+export function startAgent(call: RawCall<AgentFlags & {print?: boolean}>): Promise<number> {
+  return withJsonFailure(call.words, () => {
+    const {flags, positionals} = call.parse()
+    return (flags.print ? startHeadless : startRepl)(flags, promptOf(positionals), call)
+  })
+}
+
+export function startSubAgent(call: RawCall<AgentFlags & {json?: boolean}, {name: string}>): Promise<number> {
+  return withJsonFailure(call.words, () => {
+    const {args, flags, positionals} = call.parse()
+    const format = flags['output-format'] ?? (flags.json ? 'json' : undefined)
+    return startHeadless({...flags, agent: args.name, 'output-format': format}, promptOf(positionals.slice(1)), call)
+  })
 }

@@ -1,46 +1,35 @@
 import path from 'node:path'
-import {Flags, type Interfaces} from '@oclif/core'
-import type {Channel} from '../core/events.js'
-import {formatUsd} from '../core/usage.js'
-import {openProject} from '../engine/open.js'
-import {describeCounts, runBatch} from '../features/batch/batch.js'
-import {Ledger, type TaskResult} from '../features/batch/ledger.js'
-import {readTasks, shardOf} from '../features/batch/tasks.js'
-import {runSeparately} from '../features/jobs/separate-run.js'
-import {baseCommit} from '../features/worktrees/worktree.js'
-import {resolveLinks} from '../platform/files.js'
-import {folderKey, resolveTyped} from '../platform/paths.js'
-import {DEFAULT_VERIFY_ATTEMPTS} from './job-flags.js'
-import type {Series} from './series.js'
+import type {Channel} from '../../core/events.js'
+import {printable} from '../../core/text.js'
+import {formatUsd} from '../../core/usage.js'
+import type {Call} from '../../engine/commands/index.js'
+import {resolveLinks} from '../../platform/files.js'
+import {folderKey, resolveTyped} from '../../platform/paths.js'
+import {
+  DEFAULT_VERIFY_ATTEMPTS,
+  refuseInConversation,
+  runSeparately,
+  type Series,
+  seriesOf,
+  timeoutOf,
+  warningOnce,
+} from '../jobs/index.js'
+import {baseCommit} from '../worktrees/worktree.js'
+import {describeCounts, describeResult, runBatch} from './batch.js'
+import {type BatchFlags, DEFAULT_JOBS, SLASH_FLAGS} from './flags.js'
+import {Ledger, type TaskResult} from './ledger.js'
+import {readTasks, shardOf} from './tasks.js'
 
-const DEFAULT_JOBS = 4
-const MAX_JOBS = 64
+type BatchCall = Call<BatchFlags, {tasks: string}>
 
-export const batchFlags = {
-  jobs: Flags.integer({
-    char: 'j',
-    min: 1,
-    max: MAX_JOBS,
-    helpValue: 'N',
-    description: `Tasks at a time (default: ${DEFAULT_JOBS})`,
-  }),
-  shard: Flags.string({helpValue: 'I/N', description: 'Run the Ith of N shares of the tasks, for a CI matrix'}),
-  results: Flags.string({
-    helpValue: 'FILE',
-    description: 'Where result lines are kept, and read by a rerun (default: under CC_HOME)',
-  }),
-  again: Flags.boolean({description: 'Run even the tasks that are done'}),
-}
-
-export async function runBatchFile(
-  typed: string,
-  flags: Partial<Interfaces.InferredFlags<typeof batchFlags>>,
+async function runBatchFile(
+  {args: {tasks: typed}, flags, openProject}: BatchCall,
   series: Series,
   {channel, onResult}: {channel: Channel; onResult(result: TaskResult): void},
 ): Promise<{isError: boolean; summary: string}> {
   const {setup, run, conditions} = series
   const {budget} = series.shared
-  const {cwd} = openProject(setup, run).workspace
+  const {cwd} = openProject(run).workspace
   const file = resolveLinks(resolveTyped(typed, cwd, setup.host.places.home))
   const tasks = shardOf(readTasks(file), flags.shard)
   await baseCommit(setup.host, cwd)
@@ -77,4 +66,23 @@ export async function runBatchFile(
   } finally {
     ledger.close()
   }
+}
+
+export async function runBatchCommand(call: BatchCall): Promise<number> {
+  const {flags, conversation} = call
+  if (conversation) refuseInConversation(flags, SLASH_FLAGS)
+  const series = await seriesOf(call)
+  const shell = await call.shellSide?.({timeoutMs: timeoutOf(flags), level: 'essential'})
+  const channel = warningOnce((shell ?? call).channel)
+  const onResult = (result: TaskResult): void => {
+    const text = flags.json ? JSON.stringify(result) : printable(describeResult(result))
+    if (shell) shell.print(text)
+    // A slash command's log is shown only at its end, and a person is watching.
+    else if (conversation?.options.interactive) channel.emit({type: 'notice', text})
+    else call.log(text)
+  }
+  const {isError, summary} = await runBatchFile(call, series, {channel, onResult}).finally(shell?.clearProgress)
+  const say = shell?.say ?? call.log
+  say(summary)
+  return shell?.exitCode(Number(isError)) ?? Number(isError)
 }
