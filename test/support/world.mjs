@@ -33,7 +33,7 @@ export function isRunning(pid) {
   }
 }
 
-export function createWorld() {
+export function createWorld(bin = BIN) {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'cc-test-')))
   const [home, dir, tmp] = ['home', 'project', 'tmp'].map((name) => path.join(base, name))
   for (const folder of [home, dir, tmp]) fs.mkdirSync(folder)
@@ -88,7 +88,7 @@ export function createWorld() {
 
     /** Starts the CLI. `input: null` leaves stdin open; `done` gives `{code, signal, stdout, stderr, json}`. */
     start(args, {input = '', env = {}, cwd = dir} = {}) {
-      const child = spawn(process.execPath, [BIN, ...args], {cwd: world.path(cwd), env: {...world.env, ...env}})
+      const child = spawn(process.execPath, [bin, ...args], {cwd: world.path(cwd), env: {...world.env, ...env}})
       children.add(child)
       const output = {stdout: '', stderr: ''}
       for (const name of ['stdout', 'stderr'])
