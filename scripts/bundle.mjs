@@ -5,6 +5,7 @@ import path from 'node:path'
 import {crc32} from 'node:zlib'
 import {build, transform} from 'esbuild'
 import {patchOclif} from './patch-oclif.mjs'
+import {skipReExports} from './skip-re-exports.mjs'
 
 /** Packages that find their own files or binaries at run time, so they must stay where npm put them. */
 const UNBUNDLED = ['@vscode/ripgrep', '@anthropic-ai/sandbox-runtime']
@@ -48,6 +49,27 @@ const lightHeaders = (source) => ({
   },
 })
 
+/** `yaml` is required synchronously and seldom, so it is a piece of its own beside the chunks. */
+const lazyYaml = {
+  name: 'lazy-yaml',
+  setup(bundler) {
+    bundler.onResolve({filter: /^yaml$/}, ({kind}) =>
+      kind === 'require-call' ? {path: './yaml.js', external: true} : undefined,
+    )
+  },
+}
+
+const bundleYaml = (root) =>
+  build({
+    ...TARGET,
+    stdin: {contents: "exports.parseDocument = require('yaml').parseDocument", resolveDir: root},
+    outfile: path.join(root, 'dist', 'chunks', 'yaml.js'),
+    bundle: true,
+    format: 'cjs',
+    minifyWhitespace: true,
+    minifySyntax: true,
+  })
+
 /** One file and its typings, with no chunk, since `cc plugins new` copies both. */
 async function bundleApi(root) {
   const entry = path.join(root, 'src', 'plugin-api.ts')
@@ -79,12 +101,13 @@ export async function bundleCli(root) {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: [...UNBUNDLED, ...OPTIONAL],
-    plugins: [lightHeaders(source), patchOclif(root)],
+    plugins: [skipReExports(source), lightHeaders(source), lazyYaml, patchOclif(root)],
     metafile: true,
     write: false,
   })
   fs.rmSync(dist, {recursive: true, force: true})
   await Promise.all(outputFiles.map((file) => toCommonJs(file, root)))
+  await bundleYaml(root)
   await bundleApi(root)
   // The code cache is good for this build only.
   fs.writeFileSync(path.join(dist, 'build-id'), String(crc32(outputFiles.map(({hash}) => hash).join())))

@@ -1,6 +1,6 @@
 import {CcError} from '../core/errors.js'
 import type {Call} from '../engine/commands/index.js'
-import {Models} from '../engine/providers/selection.js'
+import {Models} from '../engine/providers/index.js'
 import {runStatusCommand, statusCommandOf, statusPayload} from '../frontends/repl/status/command.js'
 import {withoutStyle} from '../frontends/repl/terminal/width.js'
 

@@ -3,7 +3,6 @@ import type {ToolIndex} from './tool-index.js'
 
 /** What the registered features declare, for the parts that may not import them. */
 export interface Catalog {
-  readonly featureNames: readonly string[]
   readonly tools: ToolIndex
   /** Every setting, the engine's own first. */
   readonly settings: readonly SettingDefinition[]

@@ -40,10 +40,6 @@ export class Registry implements Registered {
     this.tools = new ToolIndex(features.flatMap(({tools = []}) => tools))
   }
 
-  get featureNames(): string[] {
-    return this.features.map(({name}) => name)
-  }
-
   check(project: Project, options: RunOptions): void {
     for (const feature of this.features) feature.check?.(project, options)
   }

@@ -1,7 +1,7 @@
 import {stripVTControlCharacters} from 'node:util'
 import {errorCode, messageOf} from '../../core/errors.js'
 import {Halt} from '../../core/events.js'
-import type {SlashCall} from '../../engine/commands/types.js'
+import type {SlashCall} from '../../engine/commands/index.js'
 import {statOf} from '../../platform/files.js'
 import type {Conversation as PluginConversation} from '../../plugin-api.js'
 import type {ConversationLink} from './conversation-link.js'

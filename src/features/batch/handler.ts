@@ -14,7 +14,7 @@ import {
   timeoutOf,
   warningOnce,
 } from '../jobs/index.js'
-import {baseCommit} from '../worktrees/worktree.js'
+import {baseCommit} from '../worktrees/index.js'
 import {describeCounts, describeResult, runBatch} from './batch.js'
 import {type BatchFlags, DEFAULT_JOBS, SLASH_FLAGS} from './flags.js'
 import {Ledger, type TaskResult} from './ledger.js'

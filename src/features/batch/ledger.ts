@@ -4,7 +4,7 @@ import {CcError, refuseNewerFormat, UsageError} from '../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
 import {makePrivateFolder, readUserFile} from '../../platform/files.js'
 import {tryLock} from '../../platform/lock.js'
-import type {RunResult} from '../jobs/result.js'
+import type {RunResult} from '../jobs/index.js'
 import type {Task} from './tasks.js'
 
 const LEDGER_FORMAT = 1

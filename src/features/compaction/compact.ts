@@ -1,6 +1,6 @@
 import {UsageError} from '../../core/errors.js'
 import {formatCount} from '../../core/text.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {describeGain} from './gain.js'
 

@@ -1,9 +1,9 @@
 import type {Block, Message} from '../../core/messages.js'
 import {formatTable} from '../../core/table.js'
 import {formatCount} from '../../core/text.js'
-import {expectNoArguments} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import {estimateBlock, estimateText} from '../../engine/context/tokens.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {expectNoArguments} from '../../engine/commands/index.js'
+import {estimateBlock, estimateText} from '../../engine/context/index.js'
 
 const COLUMNS = 10
 const CELLS = 100

@@ -1,8 +1,6 @@
 import type {Call} from '../../engine/commands/index.js'
-import {compactStored} from '../../engine/context/stored.js'
-import {estimateMessages} from '../../engine/context/tokens.js'
-import {Session} from '../../engine/sessions/session.js'
-import {SessionStore} from '../../engine/sessions/store.js'
+import {compactStored, estimateMessages} from '../../engine/context/index.js'
+import {Session, SessionStore} from '../../engine/sessions/index.js'
 import {describeGain} from './gain.js'
 
 export async function compactSession(

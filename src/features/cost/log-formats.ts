@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type {Host} from '../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
-import {parseEntry} from '../../engine/sessions/log-reader.js'
+import {parseEntry} from '../../engine/sessions/index.js'
 import {listFolder, resolveLinks} from '../../platform/files.js'
 import {type LoggedRequest, UNMETERED} from './rows.js'
 

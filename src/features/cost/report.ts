@@ -1,4 +1,4 @@
-import {PRICES_DATE} from '../../engine/pricing/price-table.js'
+import {PRICES_DATE} from '../../engine/pricing/index.js'
 import {type Cell, type Grouping, type Sum, sumOf} from './tally.js'
 
 const dollars = (amount: number): number => Number(amount.toFixed(8))

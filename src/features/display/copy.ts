@@ -1,8 +1,8 @@
 import {marked} from 'marked'
 import {CcError} from '../../core/errors.js'
 import {textOf} from '../../core/messages.js'
-import {choose} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {choose} from '../../engine/commands/index.js'
 
 function lastCodeBlock(markdown: string): string | undefined {
   let code: string | undefined

@@ -1,8 +1,8 @@
 import type {Project} from '../../config/project.js'
 import {PREFERENCES, type Preferences, preferencesOf, THEMES, type ThemeName} from '../../config/repl-preferences.js'
 import {CcError} from '../../core/errors.js'
-import {choose} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {choose} from '../../engine/commands/index.js'
 
 const THEME_NOTES: Record<ThemeName, string> = {
   auto: "The terminal's own colours",

@@ -1,16 +1,16 @@
 import type {Project} from '../../config/project.js'
-import {priceList} from '../../engine/pricing/pricer.js'
+import {priceList} from '../../engine/pricing/index.js'
 import {
   type Endpoint,
   endpointOf,
   keyProblem,
+  listModels,
   type ModelChoice,
   maskKey,
   openProvider,
   retirementNotice,
   serverOf,
-} from '../../engine/providers/open.js'
-import {listModels} from '../../engine/providers/probe.js'
+} from '../../engine/providers/index.js'
 import {type Check, check, type Finding, failure, ok, warning} from './check.js'
 
 function checkKey(endpoint: Endpoint): Finding {

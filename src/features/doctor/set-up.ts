@@ -2,17 +2,19 @@ import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
 import type {Gate} from '../../core/permissions.js'
 import {plural} from '../../core/text.js'
-import {loadHooks, restrictionOf} from '../../engine/hooks/config.js'
-import {createGate} from '../../engine/permissions/gate.js'
-import {lintRules} from '../../engine/permissions/lint/index.js'
-import {allNestedLayers, describeUnheld} from '../../engine/permissions/nested.js'
-import {describeProblem} from '../../engine/permissions/report.js'
-import {openSandbox} from '../../engine/sandbox/open.js'
+import {loadHooks, restrictionOf} from '../../engine/hooks/index.js'
+import {
+  allNestedLayers,
+  createGate,
+  describeProblem,
+  describeUnheld,
+  lintRules,
+} from '../../engine/permissions/index.js'
+import {openSandbox} from '../../engine/sandbox/index.js'
 import {statOf} from '../../platform/files.js'
 import {displayPath} from '../../platform/paths.js'
-import {bridgeStatus} from '../mcp/bridges/report.js'
-import {findDefinitions} from '../mcp/config/sources.js'
-import type {Connections} from '../mcp/connections.js'
+import type {Connections} from '../mcp/index.js'
+import {bridgeStatus, findDefinitions} from '../mcp/index.js'
 import {type Finding, failure, ok, okUnless, warning} from './check.js'
 
 export function checkSettings(project: Project): Finding[] {

@@ -1,8 +1,8 @@
 import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
 import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
+import {missing, shown} from '../../platform/inspect.js'
 import {MAX_EDIT_BYTES, textForDiff} from './draft.js'
-import {missing, shown} from './inspect.js'
 
 /** Undefined when there is no text to show, as for a link or a huge file. */
 export function previewDelete(file: string, context: ToolContext): FileChange | undefined {

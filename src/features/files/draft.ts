@@ -3,7 +3,7 @@ import path from 'node:path'
 import {CcError} from '../../core/errors.js'
 import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, resolveLinks, statOf, writeAtomically} from '../../platform/files.js'
-import {isBinary, missing, regularFile, shown, stampOf} from './inspect.js'
+import {isBinary, missing, regularFile, shown, stampOf} from '../../platform/inspect.js'
 
 /** The largest file that is changed, or shown as a notebook: both hold it whole in memory. */
 export const MAX_EDIT_BYTES = 16 * 1024 * 1024

@@ -5,10 +5,10 @@ import type {JsonObject} from '../../core/json.js'
 import {clip} from '../../core/text.js'
 import type {ToolContext} from '../../core/tool.js'
 import {decodeText} from '../../platform/files.js'
+import {missing, shown} from '../../platform/inspect.js'
 import {idOf, type Notebook, parseNotebook} from './cells.js'
 import {codecOf} from './codec.js'
 import {type Draft, draftOf, loadForChange} from './draft.js'
-import {missing, shown} from './inspect.js'
 
 export interface NotebookInput {
   notebook_path: string

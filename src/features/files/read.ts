@@ -4,9 +4,9 @@ import {imageTypeOf} from '../../core/image.js'
 import {clip, plural} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, encodingOf, resolveLinks} from '../../platform/files.js'
+import {isBinary, missing, regularFile, SNIFF_BYTES, shown, stampOf} from '../../platform/inspect.js'
 import {MAX_EDIT_BYTES} from './draft.js'
 import {readImage} from './image.js'
-import {isBinary, missing, regularFile, SNIFF_BYTES, shown, stampOf} from './inspect.js'
 
 export const MAX_READ_LINES = 2000
 export const MAX_LINE_CHARACTERS = 2000

@@ -1,8 +1,8 @@
 import {plural} from '../../core/text.js'
 import type {ToolContext} from '../../core/tool.js'
+import {isBinary, shown} from '../../platform/inspect.js'
 import {codecOf} from './codec.js'
 import {type Draft, draftOf, loadForChange} from './draft.js'
-import {isBinary, shown} from './inspect.js'
 
 /** The model sees neither a BOM nor CRLF, so a file that it rewrites keeps both. */
 function inStyleOf(before: Buffer, content: string): Buffer {

@@ -1,8 +1,8 @@
 import path from 'node:path'
 import {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
-import {wholeArgument} from '../../engine/commands/choices.js'
-import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {wholeArgument} from '../../engine/commands/index.js'
 import {listFolder, statOf} from '../../platform/files.js'
 import {resolveTyped} from '../../platform/paths.js'
 

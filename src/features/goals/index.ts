@@ -3,6 +3,8 @@ import type {RunOptions} from '../../core/run-options.js'
 import type {Feature} from '../../engine/registry.js'
 import {BOUND_GOAL, type Goal, Goals, goalExtension} from './goals.js'
 
+export {assessGoal} from './assessment.js'
+
 function goalNamedBy(project: Project, {goal}: RunOptions): Goal | undefined {
   return goal ? new Goals(project).findActive(goal === true ? undefined : goal) : undefined
 }

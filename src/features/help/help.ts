@@ -6,8 +6,8 @@ import {
   type SlashCall,
   type SlashCommand,
   type SlashOutcome,
+  unknownCommand,
 } from '../../engine/commands/index.js'
-import {unknownCommand} from '../../engine/commands/suggest.js'
 
 const NAME_COLUMN = {least: 20, most: 32}
 const DESCRIPTION_LENGTH = 56

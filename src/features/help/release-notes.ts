@@ -1,6 +1,6 @@
 import path from 'node:path'
 import {CcError, UsageError} from '../../core/errors.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import {readUserFile} from '../../platform/files.js'
 
 /** The notes of the running version, of a named one, or of `all`. */

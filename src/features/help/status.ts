@@ -1,8 +1,8 @@
 import {formatCount, plural} from '../../core/text.js'
 import {addUsage, formatUsd, NO_USAGE, promptTokens} from '../../core/usage.js'
-import {expectNoArguments} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import {loadHooks} from '../../engine/hooks/config.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {expectNoArguments} from '../../engine/commands/index.js'
+import {loadHooks} from '../../engine/hooks/index.js'
 import {upgradeNotice} from '../../platform/upgrade.js'
 import {connectionsOf} from '../mcp/index.js'
 

@@ -1,11 +1,17 @@
 import {UsageError} from '../../core/errors.js'
 import type {HookSession} from '../../core/hooks.js'
 import type {Call} from '../../engine/commands/index.js'
-import {payloadOf} from '../../engine/hooks/payload.js'
-import {decisionOf, describeHooks, describeRuns, hookData, hooksInForce} from '../../engine/hooks/report.js'
-import {runHooks} from '../../engine/hooks/run.js'
-import {sampleEvent} from '../../engine/hooks/sample.js'
-import {selectHooks} from '../../engine/hooks/select.js'
+import {
+  decisionOf,
+  describeHooks,
+  describeRuns,
+  hookData,
+  hooksInForce,
+  payloadOf,
+  runHooks,
+  sampleEvent,
+  selectHooks,
+} from '../../engine/hooks/index.js'
 
 const SESSION: HookSession = {sessionId: 'hook-test', transcriptPath: '/dev/null', mode: 'default', model: 'none'}
 

@@ -3,6 +3,7 @@ import type * as Answering from './answer.js'
 import type * as Separate from './separate-run.js'
 
 export * from './job-flags.js'
+export {type RunResult, Tally} from './result.js'
 export * from './run-flags.js'
 export * from './run-options.js'
 export * from './series.js'

@@ -4,6 +4,7 @@ import {failedOutcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {plural} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {assessGoal} from '../goals/index.js'
 import type {OutputSchema} from './output-schema.js'
 import {type RunResult, Tally} from './result.js'
 
@@ -137,7 +138,7 @@ class Job {
   /** The work stands whether or not it can be rated. */
   private async assessGoal(): Promise<void> {
     try {
-      const {id, progress} = await (await import('../goals/assessment.js')).assessGoal(this.conversation, this.channel)
+      const {id, progress} = await assessGoal(this.conversation, this.channel)
       this.extras.goal = {id, progress}
       this.channel.emit({type: 'notice', text: `The model puts ${id} at ${progress}%.`})
     } catch (error) {

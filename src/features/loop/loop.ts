@@ -5,7 +5,7 @@ import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {failedOutcome} from '../../core/events.js'
 import {plural} from '../../core/text.js'
-import type {Budget} from '../../engine/agent/budget.js'
+import type {Budget} from '../../engine/agent/index.js'
 
 /** Such as a bad key, which no later round would get past. */
 const MAX_BREAKDOWNS = 3

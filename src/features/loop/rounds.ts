@@ -3,7 +3,7 @@ import type {Channel} from '../../core/events.js'
 import {shellQuote} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {type ProcessOptions, runProcess} from '../../platform/process.js'
-import type {RunResult} from '../jobs/result.js'
+import type {RunResult} from '../jobs/index.js'
 import type {Round} from './loop.js'
 
 /** How much of the end of a command's output is kept. The stop pattern sees all of it, this much at a time. */

@@ -5,7 +5,7 @@ import {Placeholders} from '../../config/placeholders.js'
 import {Project} from '../../config/project.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {oneLine} from '../../core/text.js'
-import type {SlashCall, SlashHandler} from '../../engine/commands/types.js'
+import type {SlashCall, SlashHandler} from '../../engine/commands/index.js'
 import {fillShellLine} from './shell-arguments.js'
 
 export const MAX_SHELL_LINES = 50

@@ -3,6 +3,10 @@ import {connectionsOf} from './connections.js'
 import {MCP_SETTINGS} from './settings.js'
 import {listResources, readResource} from './tools/descriptions.js'
 
+export {bridgeStatus} from './bridges/report.js'
+export {findDefinitions} from './config/sources.js'
+export type {Connections} from './connections.js'
+
 export {connectionsOf}
 
 export const mcp: Feature = {

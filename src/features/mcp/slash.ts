@@ -1,6 +1,6 @@
 import type {Project} from '../../config/project.js'
 import {CcError, UsageError} from '../../core/errors.js'
-import type {SlashHandler} from '../../engine/commands/types.js'
+import type {SlashHandler} from '../../engine/commands/index.js'
 import {chooseBridge} from './bridges/discovery.js'
 import {BRIDGES} from './bridges/kinds.js'
 import {findDefinitions} from './config/sources.js'

@@ -1,5 +1,5 @@
 import type {Call} from '../../engine/commands/index.js'
-import {createGate} from '../../engine/permissions/gate.js'
+import {createGate} from '../../engine/permissions/index.js'
 import {loadMemory} from './chain.js'
 import {describeInit, initProject} from './init.js'
 import {describeChain} from './report.js'

@@ -1,7 +1,7 @@
 import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
-import {choose} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
-import {claudeTraits} from '../../engine/providers/models.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {choose} from '../../engine/commands/index.js'
+import {claudeTraits} from '../../engine/providers/index.js'
 
 /** With no level, it switches thinking on or off. A level replaces the effort and budget, which would override it. */
 export function think({words, conversation: {models}}: SlashCall): SlashOutcome {

@@ -1,6 +1,6 @@
 import {EFFORTS, THINK_LEVELS} from '../../core/provider.js'
 import {defineSlashCommand, firstOf} from '../../engine/commands/index.js'
-import {PROVIDER_NAMES} from '../../engine/providers/open.js'
+import {PROVIDER_NAMES} from '../../engine/providers/index.js'
 
 const models = () => import('./switch.js')
 const behaviour = () => import('./behaviour.js')

@@ -1,5 +1,5 @@
 import {UsageError} from '../../core/errors.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {
   chooseModel,
@@ -10,7 +10,7 @@ import {
   providerNamed,
   retirementNotice,
   storeProvider,
-} from '../../engine/providers/open.js'
+} from '../../engine/providers/index.js'
 
 const lines = (...parts: (string | false | undefined)[]): SlashOutcome => ({text: parts.filter(Boolean).join('\n')})
 const inUse = ({models: {choice}}: Conversation): string => `${choice.model} (${choice.provider})`

@@ -2,11 +2,16 @@ import {CcError, UsageError} from '../../core/errors.js'
 import type {Decision} from '../../core/permissions.js'
 import {splitToolList} from '../../core/tool-names.js'
 import type {Call, RawCall} from '../../engine/commands/index.js'
-import {lintRules} from '../../engine/permissions/lint/index.js'
-import {parseMode, startingMode} from '../../engine/permissions/modes.js'
-import {describeRules} from '../../engine/permissions/report.js'
-import {addRules, type RuleScope, removeRules} from '../../engine/permissions/rules/edit.js'
-import {DECISIONS} from '../../engine/permissions/rules/rule.js'
+import {
+  addRules,
+  DECISIONS,
+  describeRules,
+  lintRules,
+  parseMode,
+  type RuleScope,
+  removeRules,
+  startingMode,
+} from '../../engine/permissions/index.js'
 import {displayPath} from '../../platform/paths.js'
 import {openAsRun} from './project.js'
 

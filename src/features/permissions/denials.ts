@@ -1,9 +1,8 @@
 import {UsageError} from '../../core/errors.js'
 import type {Denial} from '../../core/permissions.js'
 import type {Call, CommandContext} from '../../engine/commands/index.js'
-import {describeDenials, describeSuggestions} from '../../engine/permissions/report.js'
-import {Session} from '../../engine/sessions/session.js'
-import {SessionStore} from '../../engine/sessions/store.js'
+import {describeDenials, describeSuggestions} from '../../engine/permissions/index.js'
+import {Session, SessionStore} from '../../engine/sessions/index.js'
 
 type SessionCall = Call<{json?: boolean}, {session?: string}>
 

@@ -1,11 +1,10 @@
 import type {Verdict} from '../../core/permissions.js'
 import {sampleCall} from '../../core/sample-call.js'
 import {splitToolList} from '../../core/tool-names.js'
-import {createCheckpointer} from '../../engine/checkpoints/checkpointer.js'
+import {createCheckpointer} from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
-import {createGate} from '../../engine/permissions/gate.js'
-import {describeVerdict} from '../../engine/permissions/report.js'
-import {sandboxChoice} from '../../engine/sandbox/open.js'
+import {createGate, describeVerdict} from '../../engine/permissions/index.js'
+import {sandboxChoice} from '../../engine/sandbox/index.js'
 import {openAsRun, type SourceFlags} from './project.js'
 
 interface DryRunFlags extends SourceFlags {

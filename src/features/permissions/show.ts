@@ -1,11 +1,18 @@
 import {messageOf, UsageError} from '../../core/errors.js'
 import {plural} from '../../core/text.js'
 import type {Call} from '../../engine/commands/index.js'
-import {lintRules} from '../../engine/permissions/lint/index.js'
-import {isModeName, parseMode, startingMode} from '../../engine/permissions/modes.js'
-import {allNestedLayers, nestedRulesOf} from '../../engine/permissions/nested.js'
-import {describeProblem, describeRules, listedRules} from '../../engine/permissions/report.js'
-import {loadRules} from '../../engine/permissions/rules/load.js'
+import {
+  allNestedLayers,
+  describeProblem,
+  describeRules,
+  isModeName,
+  lintRules,
+  listedRules,
+  loadRules,
+  nestedRulesOf,
+  parseMode,
+  startingMode,
+} from '../../engine/permissions/index.js'
 import {openAsRun, type SourceFlags} from './project.js'
 
 export function overview(call: Call<SourceFlags, {mode?: string}>): void {

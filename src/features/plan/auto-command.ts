@@ -1,5 +1,5 @@
 import {UsageError} from '../../core/errors.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import {addAutoRun, autoRuns, changeAutoRun, describeAutoRun, workAutonomously} from './auto.js'
 
 const NONE = 'No goal has been given in this conversation. Start with: /auto GOAL'

@@ -1,6 +1,6 @@
 import {UsageError} from '../../core/errors.js'
 import type {PromptInput} from '../../core/prompt-input.js'
-import type {SlashCall, SlashHandler, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashHandler, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {approvePlan, currentPlan, describePlan, executePlan, requirePlan, storePlan} from './plan.js'
 import {describeStep, RISKS} from './steps.js'

@@ -3,7 +3,7 @@ import path from 'node:path'
 import {CcError} from '../../core/errors.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {statOf} from '../../platform/files.js'
-import {missing, shown} from '../files/inspect.js'
+import {missing, shown} from '../../platform/inspect.js'
 
 export const MAX_LISTED_ENTRIES = 1000
 

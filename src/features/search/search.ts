@@ -1,7 +1,7 @@
 import {clip} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {resolveLinks, statOf} from '../../platform/files.js'
-import {missing, regularFile, shown} from '../files/inspect.js'
+import {missing, regularFile, shown} from '../../platform/inspect.js'
 import {assertFolder} from './list.js'
 import {globFilter, ripgrep} from './ripgrep.js'
 

@@ -1,8 +1,6 @@
 import fs from 'node:fs'
 import {messageOf, UsageError} from '../../core/errors.js'
-import {readEntries} from '../../engine/sessions/log-reader.js'
-import {LogWriter} from '../../engine/sessions/log-writer.js'
-import {receiptFile, type StoredSession, subAgentFolder} from '../../engine/sessions/store.js'
+import {LogWriter, readEntries, receiptFile, type StoredSession, subAgentFolder} from '../../engine/sessions/index.js'
 import {writeAtomically} from '../../platform/files.js'
 
 export interface SessionSummary {

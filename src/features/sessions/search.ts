@@ -5,8 +5,8 @@ import {messageOf, UsageError} from '../../core/errors.js'
 import {type Message, textOf, toolCallsOf} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import {localMinute} from '../../core/time.js'
-import {parseEntry} from '../../engine/sessions/log-reader.js'
-import type {StoredSession} from '../../engine/sessions/store.js'
+import type {StoredSession} from '../../engine/sessions/index.js'
+import {parseEntry} from '../../engine/sessions/index.js'
 import {firstLineOf, scanLines} from '../../platform/lines.js'
 
 export const MAX_QUERY_LENGTH = 1000

@@ -1,7 +1,6 @@
 import type {Message} from '../../core/messages.js'
-import {pathToLast} from '../../engine/sessions/branch.js'
-import {readEntries} from '../../engine/sessions/log-reader.js'
-import type {StoredSession} from '../../engine/sessions/store.js'
+import type {StoredSession} from '../../engine/sessions/index.js'
+import {pathToLast, readEntries} from '../../engine/sessions/index.js'
 
 export interface SessionRecord extends StoredSession {
   cwd?: string

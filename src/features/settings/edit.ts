@@ -8,14 +8,22 @@ import {type Settings, writtenIn} from '../../config/settings.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
 import type {SettingDefinition, SettingSchema} from '../../core/setting.js'
-import {loadHooks} from '../../engine/hooks/config.js'
-import {loadRules} from '../../engine/permissions/rules/load.js'
-import {PRICING} from '../../engine/pricing/settings.js'
-import {RATE_NAMES, userPrices} from '../../engine/pricing/user-prices.js'
-import {chooseModel, endpointOf, openProvider, providerNamed} from '../../engine/providers/open.js'
-import {maskSetting} from '../../engine/providers/secrets.js'
-import {PER_PROVIDER, PROVIDER, PROVIDER_SETTINGS} from '../../engine/providers/settings.js'
-import {findOwnerless, PROVIDER_KEYS, switchProvider} from '../../engine/providers/stored.js'
+import {loadHooks} from '../../engine/hooks/index.js'
+import {loadRules} from '../../engine/permissions/index.js'
+import {PRICING, RATE_NAMES, userPrices} from '../../engine/pricing/index.js'
+import {
+  chooseModel,
+  endpointOf,
+  findOwnerless,
+  maskSetting,
+  openProvider,
+  PER_PROVIDER,
+  PROVIDER,
+  PROVIDER_KEYS,
+  PROVIDER_SETTINGS,
+  providerNamed,
+  switchProvider,
+} from '../../engine/providers/index.js'
 
 export type WritableScope = Parameters<typeof settingsFile>[0]
 

@@ -3,6 +3,8 @@ import {skillListing} from './listing.js'
 import {skillsOf} from './service.js'
 import {skillTools} from './tools.js'
 
+export {loadSkills} from './catalog.js'
+
 export const skills: Feature = {
   name: 'skills',
   commands: () => import('./commands.js'),

@@ -1,6 +1,6 @@
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import {findAgentType, listAgentTypes} from '../../engine/agent/agent-types.js'
+import {findAgentType, listAgentTypes} from '../../engine/agent/index.js'
 import type {Call} from '../../engine/commands/index.js'
 import {createAgentFile} from './scaffold.js'
 

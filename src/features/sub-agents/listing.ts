@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import type {Extension} from '../../core/extension.js'
 import {oncePerText} from '../../core/once.js'
 import {oneLine} from '../../core/text.js'
-import {listAgentTypes} from '../../engine/agent/agent-types.js'
+import {listAgentTypes} from '../../engine/agent/index.js'
 
 /** The most that the list of sub-agent types adds to a conversation. */
 const MAX_LISTING_LENGTH = 6000

@@ -1,7 +1,7 @@
 import {formatDuration} from '../../core/duration.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine} from '../../core/text.js'
-import type {SubAgentRecord} from '../../engine/agent/sub-agents.js'
+import type {SubAgentRecord} from '../../engine/agent/index.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 
 function describe(records: readonly SubAgentRecord[]): string {

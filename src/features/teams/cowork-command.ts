@@ -1,6 +1,6 @@
 import {UsageError} from '../../core/errors.js'
-import {choose} from '../../engine/commands/choices.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
+import {choose} from '../../engine/commands/index.js'
 import {COWORK_FORMATS, cowork} from './cowork.js'
 
 export async function runTeam({args, words, conversation, channel}: SlashCall): Promise<SlashOutcome> {

@@ -1,6 +1,6 @@
 import type {Channel, Outcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
-import {findAgentType} from '../../engine/agent/agent-types.js'
+import {findAgentType} from '../../engine/agent/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 
 interface Format {

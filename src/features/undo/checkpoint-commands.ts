@@ -1,5 +1,5 @@
 import {UsageError} from '../../core/errors.js'
-import {DEFAULT_RETENTION} from '../../engine/checkpoints/prune.js'
+import {DEFAULT_RETENTION} from '../../engine/checkpoints/index.js'
 import {defineArgs, defineCommand, defineFlags, jsonFlag} from '../../engine/commands/index.js'
 
 const DEFAULT_ROWS = 30

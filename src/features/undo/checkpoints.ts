@@ -1,10 +1,20 @@
 import {oneLine, plural} from '../../core/text.js'
-import {infoOf, lineOf, listCheckpoints} from '../../engine/checkpoints/listing.js'
-import {touchesFile} from '../../engine/checkpoints/nodes.js'
-import {DEFAULT_RETENTION, expired, removeCheckpoints} from '../../engine/checkpoints/prune.js'
-import {planRestore} from '../../engine/checkpoints/restore.js'
-import {Store} from '../../engine/checkpoints/store.js'
-import {section, shownPath, statusesOf, uncoveredSection, withShownPaths} from '../../engine/checkpoints/wording.js'
+import {
+  DEFAULT_RETENTION,
+  expired,
+  infoOf,
+  lineOf,
+  listCheckpoints,
+  planRestore,
+  removeCheckpoints,
+  Store,
+  section,
+  shownPath,
+  statusesOf,
+  touchesFile,
+  uncoveredSection,
+  withShownPaths,
+} from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
 
 export function list(call: Call<{limit?: number; session?: string; json?: boolean}>, defaultRows: number): void {
@@ -36,7 +46,7 @@ export async function show(call: Call<{diff?: boolean; json?: boolean}, {id: str
   const project = call.openProject()
   const {workspace} = project
   const store = new Store(project)
-  const patchOf = flags.diff ? (await import('../../engine/checkpoints/diff.js')).patchOf : undefined
+  const patchOf = flags.diff ? (await import('./patch.js')).patchOf : undefined
   const result = await store.locked(async () => {
     const checkpoint = store.journal.find(args.id)
     const plan = await planRestore(store, checkpoint)

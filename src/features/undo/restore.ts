@@ -1,8 +1,20 @@
 import {CcError, UsageError} from '../../core/errors.js'
 import type {Workspace} from '../../core/host.js'
-import {type Applied, nothingChanged, type Plan, planRestore, restore} from '../../engine/checkpoints/restore.js'
-import {Store} from '../../engine/checkpoints/store.js'
-import * as wording from '../../engine/checkpoints/wording.js'
+import {
+  type Applied,
+  actionSection,
+  nothingChanged,
+  type Plan,
+  planRestore,
+  reasonLines,
+  restore,
+  Store,
+  section,
+  statusesOf,
+  uncoveredSection,
+  undoHint,
+  withShownPaths,
+} from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
 import {ownPlaceOf} from '../../platform/files.js'
 import {resolveTyped} from '../../platform/paths.js'
@@ -26,10 +38,7 @@ export async function restoreCheckpoint(call: RestoreCall): Promise<void> {
       )
     const plan = await store.locked(() => planRestore(store, store.journal.find(id), paths)).catch(nothingChanged)
     if (flags['dry-run']) return report(call, id, plan, workspace)
-    const question = [
-      ...wording.actionSection('This will change', wording.statusesOf(plan.changes, workspace)),
-      `Restore ${id}?`,
-    ]
+    const question = [...actionSection('This will change', statusesOf(plan.changes, workspace)), `Restore ${id}?`]
     if (plan.changes.length > 0 && !(await call.confirm(question.join('\n'))))
       throw new CcError('Not restored; nothing was changed.')
   }
@@ -41,18 +50,18 @@ export async function restoreCheckpoint(call: RestoreCall): Promise<void> {
 
 function report(call: RestoreCall, id: string, result: Plan & Partial<Applied>, workspace: Workspace): void {
   const isDryRun = result.failures === undefined
-  const changes = wording.statusesOf(result.changes, workspace)
-  const failed = wording.withShownPaths([...result.blocked, ...(result.failures ?? [])], workspace)
-  const uncovered = wording.withShownPaths(result.uncovered, workspace)
+  const changes = statusesOf(result.changes, workspace)
+  const failed = withShownPaths([...result.blocked, ...(result.failures ?? [])], workspace)
+  const uncovered = withShownPaths(result.uncovered, workspace)
   call.report(call.flags.json, {id, dry_run: isDryRun, safety: result.safety ?? null, changes, failed, uncovered}, () =>
     [
       ...(changes.length + failed.length === 0 ? [`Nothing to restore: the files are as ${id} holds them.`] : []),
       ...(isDryRun
-        ? wording.actionSection(`Restoring ${id} would change`, changes, changes.length)
-        : wording.actionSection(`Restored ${id}, changing`, changes)),
-      ...wording.section(isDryRun ? 'Cannot be restored:' : 'Not restored:', wording.reasonLines(failed)),
-      ...wording.uncoveredSection(uncovered),
-      ...wording.undoHint(result.safety),
+        ? actionSection(`Restoring ${id} would change`, changes, changes.length)
+        : actionSection(`Restored ${id}, changing`, changes)),
+      ...section(isDryRun ? 'Cannot be restored:' : 'Not restored:', reasonLines(failed)),
+      ...uncoveredSection(uncovered),
+      ...undoHint(result.safety),
     ].join('\n'),
   )
 }

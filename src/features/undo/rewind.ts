@@ -1,10 +1,10 @@
 import {CcError, UsageError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {oneLine, plural} from '../../core/text.js'
-import {filesChangedIn} from '../../engine/checkpoints/changed-files.js'
-import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import {filesChangedIn} from '../../engine/checkpoints/index.js'
+import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
-import type {PromptEntry} from '../../engine/sessions/session.js'
+import type {PromptEntry} from '../../engine/sessions/index.js'
 import {allPrompts, CHECKPOINTS_OFF, revertTurns} from './undo.js'
 
 const PARTS = {both: 'Conversation and files', conversation: 'Conversation only', files: 'Files only'} as const

@@ -1,12 +1,22 @@
 import {CcError, UsageError} from '../../core/errors.js'
 import {reminderBlock} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
-import {Store} from '../../engine/checkpoints/store.js'
-import {callsNotUndone, changesOf, undoCalls} from '../../engine/checkpoints/undo.js'
-import * as wording from '../../engine/checkpoints/wording.js'
-import type {SlashCall, SlashOutcome} from '../../engine/commands/types.js'
+import {
+  actionSection,
+  callsNotUndone,
+  changesOf,
+  reasonLines,
+  Store,
+  section,
+  shownPath,
+  statusesOf,
+  undoCalls,
+  undoHint,
+  withShownPaths,
+} from '../../engine/checkpoints/index.js'
+import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
-import type {PromptEntry, Session} from '../../engine/sessions/session.js'
+import type {PromptEntry, Session} from '../../engine/sessions/index.js'
 
 export const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
 
@@ -25,18 +35,18 @@ export async function revertTurns({project, session}: Conversation, turns: reado
     ({turn}) => ids.has(turn),
     label,
   )
-  const files = wording.statusesOf(changes, workspace)
+  const files = statusesOf(changes, workspace)
   const lines = [
-    ...(files.length === 0 ? ['No file was reverted.'] : wording.actionSection('Reverted', files)),
-    ...wording.section(
+    ...(files.length === 0 ? ['No file was reverted.'] : actionSection('Reverted', files)),
+    ...section(
       'Skipped, because they have changed since:',
-      skipped.map((file) => wording.shownPath(file, workspace)),
+      skipped.map((file) => shownPath(file, workspace)),
     ),
-    ...wording.section('Not reverted:', wording.reasonLines(wording.withShownPaths(failures, workspace))),
+    ...section('Not reverted:', reasonLines(withShownPaths(failures, workspace))),
     ...cutOff.map(
       (id) => `A call was cut off, so its changes are unknown. To go back before it: cc checkpoint restore ${id}`,
     ),
-    ...wording.undoHint(safety),
+    ...undoHint(safety),
   ]
   tellReverted(
     session,
@@ -48,10 +58,7 @@ export async function revertTurns({project, session}: Conversation, turns: reado
 }
 
 function tellReverted(session: Session, reverted: readonly string[]): void {
-  const text = wording.section(
-    'The user undid your changes to these. Read them again before you rely on them:',
-    reverted,
-  )
+  const text = section('The user undid your changes to these. Read them again before you rely on them:', reverted)
   if (reverted.length > 0)
     session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', text.join('\n'))]}})
 }

@@ -2,17 +2,16 @@ import path from 'node:path'
 import {messageOf} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {RunOptions} from '../../core/run-options.js'
-import {SessionStore} from '../../engine/sessions/store.js'
+import {SessionStore} from '../../engine/sessions/index.js'
 import {resolveLinks} from '../../platform/files.js'
 import {findGitRoot} from '../../platform/git.js'
 import {resolveTyped} from '../../platform/paths.js'
-import type {RunResult} from '../jobs/result.js'
 import {createWorktree} from './worktree.js'
 
 export interface Isolation {
   options: RunOptions
   /** Removes the worktree if nothing changed, and otherwise names it. Never rejects. */
-  finish(warn: (text: string) => void): Promise<RunResult['worktree']>
+  finish(warn: (text: string) => void): Promise<{path: string; branch: string} | undefined>
 }
 
 /** A fresh worktree has no sessions, so --continue means the last one where it was typed. */

@@ -1,7 +1,13 @@
 import type {Project} from '../../../config/project.js'
 import {messageOf} from '../../../core/errors.js'
-import {type Endpoint, endpointOf, PROVIDERS, providerNamed, storeProvider} from '../../../engine/providers/open.js'
-import {listModels} from '../../../engine/providers/probe.js'
+import {
+  type Endpoint,
+  endpointOf,
+  listModels,
+  PROVIDERS,
+  providerNamed,
+  storeProvider,
+} from '../../../engine/providers/index.js'
 import type {Asking, Prompter} from './prompter.js'
 
 type Answers = Parameters<typeof storeProvider>[1]

@@ -2,7 +2,7 @@ import type {Project} from '../../../config/project.js'
 import {grantTrust, readGrants} from '../../../config/trust.js'
 import {listGrants} from '../../../config/trust-report.js'
 import type {RunOptions} from '../../../core/run-options.js'
-import {chooseModel} from '../../../engine/providers/open.js'
+import {chooseModel} from '../../../engine/providers/index.js'
 import type {Asking} from './prompter.js'
 
 /** No comes first, so that a stray Enter grants nothing. */

@@ -1,5 +1,5 @@
 import {oneLine} from '../../../core/text.js'
-import type {Completion} from '../../../engine/commands/types.js'
+import type {Completion} from '../../../engine/commands/index.js'
 import {fit, padTo, widthOf} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import type {Theme} from '../view/theme.js'

@@ -1,5 +1,5 @@
 import type {Project} from '../../../config/project.js'
-import type {Session} from '../../../engine/sessions/session.js'
+import type {Session} from '../../../engine/sessions/index.js'
 import {isInside} from '../../../platform/paths.js'
 import {clean} from './clean.js'
 import {type Look, wrap} from './rows.js'

@@ -1,6 +1,6 @@
 import {textOf} from '../../../core/messages.js'
 import {clip, plural} from '../../../core/text.js'
-import type {Session} from '../../../engine/sessions/session.js'
+import type {Session} from '../../../engine/sessions/index.js'
 import type {Scrollback} from './scrollback.js'
 
 const TURNS = 3

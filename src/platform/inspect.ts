@@ -1,8 +1,8 @@
 import type fs from 'node:fs'
-import {CcError} from '../../core/errors.js'
-import type {ToolContext} from '../../core/tool.js'
-import {encodingOf, statOf} from '../../platform/files.js'
-import {displayPath} from '../../platform/paths.js'
+import {CcError} from '../core/errors.js'
+import type {ToolContext} from '../core/tool.js'
+import {encodingOf, statOf} from './files.js'
+import {displayPath} from './paths.js'
 
 export const SNIFF_BYTES = 8192
 

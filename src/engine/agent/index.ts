@@ -1,0 +1,4 @@
+// What the rest of the program may use of this part.
+export {findAgentType, listAgentTypes} from './agent-types.js'
+export {Budget} from './budget.js'
+export type {SubAgentRecord} from './sub-agents.js'

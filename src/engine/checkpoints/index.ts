@@ -1,0 +1,22 @@
+// What the rest of the program may use of this part.
+export {filesChangedIn} from './changed-files.js'
+export {createCheckpointer} from './checkpointer.js'
+export {storeFolder} from './journal.js'
+export {MAX_DIFF_BYTES} from './limits.js'
+export {infoOf, lineOf, listCheckpoints} from './listing.js'
+export {type Change, isLeaf, type Node, touchesFile} from './nodes.js'
+export {Objects} from './objects.js'
+export {DEFAULT_RETENTION, expired, removeCheckpoints} from './prune.js'
+export {type Applied, nothingChanged, type Plan, planRestore, restore} from './restore.js'
+export {Store} from './store.js'
+export {callsNotUndone, changesOf, undoCalls} from './undo.js'
+export {
+  actionSection,
+  reasonLines,
+  section,
+  shownPath,
+  statusesOf,
+  uncoveredSection,
+  undoHint,
+  withShownPaths,
+} from './wording.js'

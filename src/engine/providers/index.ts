@@ -1,0 +1,22 @@
+// What the rest of the program may use of this part.
+export {claudeTraits} from './models.js'
+export {
+  chooseModel,
+  type Endpoint,
+  endpointOf,
+  keyProblem,
+  type ModelChoice,
+  maskKey,
+  openProvider,
+  PROVIDER_NAMES,
+  PROVIDERS,
+  providerNamed,
+  retirementNotice,
+  serverOf,
+  storeProvider,
+} from './open.js'
+export {listModels} from './probe.js'
+export {maskSetting} from './secrets.js'
+export {Models} from './selection.js'
+export {PER_PROVIDER, PROVIDER, PROVIDER_SETTINGS} from './settings.js'
+export {findOwnerless, PROVIDER_KEYS, switchProvider} from './stored.js'

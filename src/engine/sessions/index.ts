@@ -1,0 +1,6 @@
+// What the rest of the program may use of this part.
+export {pathToLast} from './branch.js'
+export {parseEntry, readEntries} from './log-reader.js'
+export {LogWriter} from './log-writer.js'
+export {type PromptEntry, Session} from './session.js'
+export {receiptFile, SessionStore, type StoredSession, subAgentFolder} from './store.js'

@@ -1,0 +1,2 @@
+export {isolate} from './isolation.js'
+export {baseCommit} from './worktree.js'
