@@ -2,8 +2,14 @@ import {createRequire} from 'node:module'
 import path from 'node:path'
 import {Plugin, settings} from '@oclif/core'
 
-/** The text of a built plugin's oclif.manifest.json, with its commands in a stable order. */
-export async function manifestOf(root, registered = {}) {
+/** The text of an oclif.manifest.json, with its commands in a stable order. */
+function textOf({commands, version}) {
+  const sorted = Object.entries(commands).sort(([a], [b]) => (a < b ? -1 : 1))
+  return `${JSON.stringify({commands: Object.fromEntries(sorted), version}, null, 2)}\n`
+}
+
+/** A built plugin's manifest, which oclif reads from its classes. */
+export async function manifestOf(root) {
   settings.enableAutoTranspile = false
   const plugin = new Plugin({
     root,
@@ -13,12 +19,12 @@ export async function manifestOf(root, registered = {}) {
     respectNoCacheDefault: true,
   })
   await plugin.load()
-  const commands = Object.entries({...plugin.manifest.commands, ...registered}).sort(([a], [b]) => (a < b ? -1 : 1))
-  return `${JSON.stringify({...plugin.manifest, commands: Object.fromEntries(commands)}, null, 2)}\n`
+  return textOf(plugin.manifest)
 }
 
 /** Our own manifest, whose commands come from the features' registry. */
 export async function ownManifest(root) {
   const require = createRequire(path.join(root, 'package.json'))
-  return manifestOf(root, await require('./dist/cli/manifest.js').manifestCommands(require('./package.json').name))
+  const {name, version} = require('./package.json')
+  return textOf({commands: await require('./dist/cli/manifest.js').manifestCommands(name), version})
 }

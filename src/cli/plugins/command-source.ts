@@ -9,7 +9,7 @@ export function pluginCommandSource(plugins: LoadedPlugins): CommandSource {
   return {
     commands() {
       const {config} = plugins
-      if (read?.config !== config) read = {config, commands: oclifCommands(config)}
+      if (read?.config !== config) read = {config, commands: {plugin: oclifCommands(config)}}
       return read.commands
     },
     problems: () => [...pluginProblems(plugins.config), ...subcommandClashes(plugins.config)],

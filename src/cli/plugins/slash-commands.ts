@@ -54,8 +54,7 @@ async function askedCompletions(root: Command.Loadable, words: string[], cwd: st
 
 function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Interfaces.Config): SlashCommand {
   const slash = isJsonObject(root.slash) ? root.slash : {}
-  const own = owner.name === config.name
-  const plugin = own ? undefined : owner.name
+  const plugin = owner.name
   const name = withoutSlash(textOf(slash.name) ?? root.id)
   const family = familyOf(root, owner)
   return {
@@ -63,11 +62,11 @@ function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Int
     aliases: [slash.aliases].flat().flatMap((alias) => (textOf(alias) ? withoutSlash(alias as string) : [])),
     description: family[0].summary,
     kind: slash.kind === 'prompt' || slash.kind === 'local-ui' ? slash.kind : 'local',
-    category: textOf(slash.category) ?? (own ? 'Tools' : 'Plugins'),
+    category: textOf(slash.category) ?? 'Plugins',
     usage: textOf(slash.argumentHint),
     details: detailsOf(name, family),
     hidden: root.hidden,
-    source: own ? 'builtin' : 'plugin',
+    source: 'plugin',
     plugin,
     complete: async (words, {project}) => [
       ...completionsOf(family, words),
@@ -83,12 +82,8 @@ function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Int
 }
 
 /** The oclif commands that declare `static slash`. Only manifests are read. */
-export function oclifCommands(config: Interfaces.Config): {builtin: SlashCommand[]; plugin: SlashCommand[]} {
-  const commands = config
+export function oclifCommands(config: Interfaces.Config): SlashCommand[] {
+  return config
     .getPluginsList()
     .flatMap((plugin) => plugin.commands.filter(({slash}) => slash).map((root) => commandOf(root, plugin, config)))
-  return {
-    builtin: commands.filter(({source}) => source === 'builtin'),
-    plugin: commands.filter(({source}) => source === 'plugin'),
-  }
 }

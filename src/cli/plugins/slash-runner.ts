@@ -15,8 +15,7 @@ export interface OclifRun {
   command: Command.Loadable
   argv: string[]
   config: Interfaces.Config
-  /** Undefined for one of this package's commands, which is given the live conversation as well. */
-  plugin: string | undefined
+  plugin: string
   /** Its name in the table. */
   name: string
   isPrompt: boolean
@@ -43,7 +42,7 @@ class Invocation {
     private readonly call: SlashCall,
   ) {
     this.link = new ConversationLink(call.conversation, call.channel)
-    this.label = `/${run.name}${run.plugin ? ` (plugin ${run.plugin})` : ''}`
+    this.label = `/${run.name} (plugin ${run.plugin})`
   }
 
   async outcome(): Promise<SlashOutcome> {
@@ -51,8 +50,7 @@ class Invocation {
     const sessionBefore = call.conversation.session.id
     const {result, status} = await this.execute().finally(() => this.keepTextIfStopped())
     const {text} = this
-    if (status !== 0)
-      throw new CcError(run.plugin || !text ? `${text}\n${this.label} failed with status ${status}.`.trim() : text)
+    if (status !== 0) throw new CcError(`${text}\n${this.label} failed with status ${status}.`.trim())
     const outcome = {text, conversationChanged: call.conversation.session.id !== sessionBefore}
     const prompt = run.isPrompt ? promptInputOf(result) : undefined
     if (prompt) return {...outcome, prompt}
@@ -62,7 +60,6 @@ class Invocation {
 
   private get text(): string {
     const text = this.output.replace(/\n$/, '')
-    if (!this.run.plugin) return text
     const cut = text.length > MAX_PLUGIN_OUTPUT ? `\n[Cut at ${formatCount(MAX_PLUGIN_OUTPUT)} characters.]` : ''
     return stripVTControlCharacters(text.slice(0, MAX_PLUGIN_OUTPUT)) + cut
   }
@@ -76,7 +73,7 @@ class Invocation {
   }
 
   private write(text: string): void {
-    if (!this.run.plugin || this.output.length <= MAX_PLUGIN_OUTPUT + 1) this.output += text
+    if (this.output.length <= MAX_PLUGIN_OUTPUT + 1) this.output += text
   }
 
   private async execute(): Promise<{result?: unknown; status: number}> {
@@ -85,9 +82,7 @@ class Invocation {
     const exitCodeBefore = process.exitCode
     try {
       process.exitCode = undefined
-      const result = await (this.run.plugin
-        ? supervise({label, link, work, write: (text) => this.write(text)}, call)
-        : work(link.api(call.channel.signal)))
+      const result = await supervise({label, link, work, write: (text) => this.write(text)}, call)
       return {result, status: Number(process.exitCode ?? 0)}
     } catch (error) {
       if (errorCode(error) !== 'EEXIT') throw this.failureOf(error)
@@ -100,7 +95,7 @@ class Invocation {
 
   private start(cc: PluginConversation): Promise<unknown> {
     return runRedirected(this.run, {
-      members: {cc, ...(!this.run.plugin && {live: this.call})},
+      members: {cc},
       write: (text) => this.write(text),
       warn: (text) => this.link.channel.emit({type: 'warning', text}),
     })
@@ -109,10 +104,9 @@ class Invocation {
   /** What the command logged before it failed is often the explanation, so it is kept. */
   private failureOf(error: unknown): unknown {
     if (error instanceof Halt || this.call.channel.signal.aborted) return error
-    const {plugin} = this.run
     const message = forConversation(messageOf(error), this.run)
     const isUsage = error instanceof UsageError || (error instanceof Error && 'parse' in error)
-    const lines = [this.text, plugin ? `${this.label}: ${message}` : message]
+    const lines = [this.text, `${this.label}: ${message}`]
     return new (isUsage ? UsageError : CcError)(lines.filter(Boolean).join('\n'))
   }
 }
