@@ -20,6 +20,13 @@ export const filesUnder = (folder, extension) =>
 
 const isOclifClass = (file) => fs.readFileSync(file, 'utf8').includes('export default class')
 
+/** esbuild copies each piece's exports to a second object, which over a hundred pieces takes milliseconds. */
+const exportInPlace = (code) =>
+  code.replace(
+    'module.exports=__toCommonJS(stdin_exports)',
+    'module.exports=Object.defineProperty(stdin_exports,"__esModule",{value:!0})',
+  )
+
 async function toCommonJs(file, root) {
   const importer = path.relative(path.dirname(file.path), path.join(root, 'bin', 'import.js'))
   const importing = `const __import = (id) => require(${JSON.stringify(importer)})(id);\n`
@@ -34,7 +41,7 @@ async function toCommonJs(file, root) {
     supported: {'dynamic-import': false},
   })
   fs.mkdirSync(path.dirname(file.path), {recursive: true})
-  fs.writeFileSync(file.path, code)
+  fs.writeFileSync(file.path, exportInPlace(code))
 }
 
 /** Gives the model SDKs our own `Headers`, since the first use of the global one loads all of Node's fetch. */
