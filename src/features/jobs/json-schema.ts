@@ -1,11 +1,13 @@
 // A user's JSON Schema, of draft 6, 7, 2019-09 or 2020-12. The validator knows the keywords of them all.
 import {dereference, type OutputUnit, type Schema, Validator, validate} from '@cfworker/json-schema'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
+import {formatBounds} from './format-bounds.js'
 
 const KNOWN_DRAFT = /^$|draft-0[67]|2019-09|2020-12/
 const TYPE = {enum: ['array', 'boolean', 'integer', 'null', 'number', 'object', 'string']}
 const SUBSCHEMA = {$ref: '#'}
 const NAMES = {type: 'array', items: {type: 'string'}, uniqueItems: true}
+const COUNT = {type: 'integer', minimum: 0}
 const ONE =
   'additionalItems additionalProperties contains else if not propertyNames then unevaluatedItems unevaluatedProperties'
 const LISTS = 'allOf anyOf oneOf prefixItems'
@@ -22,10 +24,7 @@ const SCHEMA_OF_SCHEMAS = {
     ...keywords(MAPS, {type: 'object', additionalProperties: SUBSCHEMA}),
     ...keywords('$id $ref $anchor $dynamicRef $dynamicAnchor format title description', {type: 'string'}),
     ...keywords('minimum maximum exclusiveMinimum exclusiveMaximum', {type: 'number'}),
-    ...keywords('minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties', {
-      type: 'integer',
-      minimum: 0,
-    }),
+    ...keywords('minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties', COUNT),
     ...keywords('uniqueItems nullable', {type: 'boolean'}),
     type: {if: {type: 'array'}, else: TYPE, items: TYPE, minItems: 1},
     items: {if: {type: 'array'}, else: SUBSCHEMA, items: SUBSCHEMA},
@@ -37,6 +36,20 @@ const SCHEMA_OF_SCHEMAS = {
     dependencies: {type: 'object', additionalProperties: {anyOf: [NAMES, SUBSCHEMA]}},
   },
 }
+
+const META_SCHEMA = /^https?:\/\/json-schema\.org\/((draft-0[67]|draft\/(2019-09|2020-12))\/)?(schema|meta\/[\w-]+)(?=#|$)/
+/** The parts of the published meta-schemas that a `$ref` can name. */
+const META_PARTS = {
+  schemaArray: {type: 'array', minItems: 1, items: SUBSCHEMA},
+  nonNegativeInteger: COUNT,
+  nonNegativeIntegerDefault0: COUNT,
+  simpleTypes: TYPE,
+  stringArray: NAMES,
+}
+
+/** Ours stands in for a published meta-schema. JSON makes the copy, since the validator marks each part with its place. */
+const metaSchemaAt = ($id: string): Schema =>
+  JSON.parse(JSON.stringify({...SCHEMA_OF_SCHEMAS, $id, definitions: META_PARTS, $defs: META_PARTS})) as Schema
 
 const TIME = String.raw`([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?([zZ]|[+-]\d\d(:?\d\d)?)?$`
 const whenNumber = (schema: Schema): Schema => ({anyOf: [{not: {type: 'number'}}, schema]})
@@ -61,8 +74,7 @@ function partsOf(schema: unknown): Schema[] {
 /** Rewrites what the validator would pass over. Throws for what it cannot check. */
 function translate(part: Schema): void {
   for (const pattern of [part.pattern ?? '', ...Object.keys(part.patternProperties ?? {})]) RegExp(pattern, 'u')
-  const bound = Object.keys(part).find((keyword) => /^format(Exclusive)?(Minimum|Maximum)$/.test(keyword))
-  if (bound) throw new Error(`"${bound}" is in no draft, and cannot be checked`)
+  for (const bound of formatBounds(part)) part.allOf = [...(part.allOf ?? []), bound]
   if (part.nullable && part.type) part.type = [part.type, 'null' as const].flat()
   // Within one document, a dynamic reference is a plain one.
   if (part.$dynamicAnchor) part.$anchor ??= part.$dynamicAnchor
@@ -83,6 +95,7 @@ function faultsIn(errors: OutputUnit[]): string[] {
         .replace(/^Instance does not match any of/, 'must be one of')
         .replace(/^Instance does not match (?=["\d[{-]|true|false|null)(?!"(then|else)" schema)/, 'must be ')
         .replace(/^Instance does not have required/, 'must have the')
+        .replace(/^String does not match format "(must be .*)"/, '$1')
         .replace('False boolean schema', 'is not allowed')
       return `${decodeURI(instanceLocation.slice(1)) || '/'} ${fault.replace(/^Instance /, '').replace(/\.$/, '')}`
     })
@@ -98,6 +111,10 @@ export function compileSchema(written: JsonObject): (value: unknown) => string[]
   const parts = partsOf(schema)
   parts.forEach(translate)
   const lookup = dereference(schema)
+  for (const {__absolute_ref__: target = ''} of parts) {
+    const id = META_SCHEMA.exec(target)?.[0]
+    if (id && !lookup[id]) Object.assign(lookup, {...dereference(metaSchemaAt(id)), ...lookup})
+  }
   const lost = parts.find(({$ref, __absolute_ref__: target = ''}) => $ref && lookup[target] === undefined)
   if (lost) throw new Error(`"$ref" names ${lost.$ref}, which is not in it`)
   return (value) => faultsIn(validate(value, schema, '2020-12', lookup, false).errors)
