@@ -17,19 +17,21 @@ function anchoredOptions(project: Project): {addDirs: string[]; settings?: strin
 
 export function changeFolder(call: SlashCall): SlashOutcome {
   const {project} = call.conversation
-  const {cwd: from, projectRoot} = project.workspace
+  const {cwd: from, projectRoot, gitRoot} = project.workspace
   if (call.args === '') return {text: from}
   const cwd = project.folderAt(wholeArgument(call), from)
   const moved = {...project.options, ...anchoredOptions(project), cwd}
-  if (new Project(project.host, moved, project.catalog).workspace.projectRoot === projectRoot) {
+  const target = new Project(project.host, moved, project.catalog).workspace
+  if (target.projectRoot === projectRoot) {
     project.reload(moved)
     return {text: `Now in ${cwd}`}
   }
-  // --trust was given for the project that the run started in.
-  const {trust} = new Project(project.host, {...moved, trust: false}, project.catalog)
+  // --trust was given for the repository that the run started in, with its packages.
+  if (gitRoot === undefined || target.gitRoot !== gitRoot) moved.trust = false
+  const {trust} = new Project(project.host, moved, project.catalog)
   if (trust.withheldHooks && !project.safeMode)
     throw new UsageError(`${cwd} is not trusted and has hooks, which may be guards. Run "cc trust" there first.`)
-  project.reload({...moved, trust: false})
+  project.reload(moved)
   const notes = [
     `Now in ${cwd}, with its own settings, rules and commands. MCP servers stay as they were.`,
     ...(trust.withheld.length > 0 ? [`It is not trusted, so these are ignored: ${trust.withheld.join('; ')}.`] : []),
