@@ -1,5 +1,5 @@
-import {distance} from 'fastest-levenshtein'
 import {UsageError} from '../core/errors.js'
+import {isSlipOf} from '../core/slip.js'
 import {oneLine} from '../core/text.js'
 import {booleanField, type Fields, fieldKey, numberField, stringField, toolListField} from './frontmatter.js'
 
@@ -29,12 +29,6 @@ const RESTRICTING: Record<string, Record<string, Check | undefined>> = {
 const LOOKS_RESTRICTING =
   /^((dis|un|not)allow(ed)?|den(y|ied)|block(ed)?|exclude[ds]?|forbid(den)?|disabled?)tools?$|^(deny|disallow(ed)?|readonly|permissions?)$/
 
-function isNearMiss(key: string, wanted: string): boolean {
-  const edits = distance(key, wanted)
-  const isShuffled = [...key].sort().join('') === [...wanted].sort().join('')
-  return edits === 1 || (edits === 2 && (wanted.length > 6 || isShuffled))
-}
-
 const startsLine = (key: string): RegExp => new RegExp(`^[ \\t]*${[...fieldKey(key)].join('[-_ ]?')}[ \\t]*[:=]`, 'im')
 
 /** A field above or between fences that are mistyped would be taken for the text of the prompt. */
@@ -58,7 +52,7 @@ export function checkRestrictions(kind: string, fields: Fields, body: string): s
     const fault = check?.(fields, key)
     if (fault) throw new UsageError(`"${key}" ${fault}.`)
     for (const [other, {name, written, value}] of fields) {
-      if (isNearMiss(other, fieldKey(key))) throw new UsageError(`"${name}" is not a field. Write "${key}".`)
+      if (other !== fieldKey(key) && isSlipOf(other, fieldKey(key))) throw new UsageError(`"${name}" is not a field. Write "${key}".`)
       // An indented line goes on with the text above it.
       const isRunOn = value === undefined || (typeof value === 'string' && !/^\s*[|>"']/.test(written))
       if (!own && isRunOn && startsLine(key).test(written.replace(/^.*/, '')))

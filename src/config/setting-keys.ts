@@ -89,8 +89,9 @@ class KeyChecker {
     const inner = (example ?? members[0])?.key.slice(key.length + 1) ?? 'name'
     const message = `"${key}" must be an object, such as ${nested(inner)}.`
     if (!example) return [{kind: 'unknown', path, message}]
-    // A switch holds no rule that could be lost.
-    return [{kind: typeof value === 'boolean' ? 'unhonoured' : 'near-miss', path, message, meant: key}]
+    // A switch holds no rule that could be lost, but `"permissions": false` may be meant to forbid everything.
+    const isSwitch = typeof value === 'boolean' && key !== 'permissions'
+    return [{kind: isSwitch ? 'unhonoured' : 'near-miss', path, message, meant: key}]
   }
 
   private unknown(path: string[], value: unknown): KeyProblem {

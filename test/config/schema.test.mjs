@@ -30,6 +30,8 @@ test.for([
   [{permissions: {denyList: []}}, 'permissions.deny'],
   [{permissions: {sandbox: true}}, 'sandbox'],
   [{permissions: ['Bash']}, 'permissions'],
+  [{permissions: false}, 'permissions'],
+  [{permissions: true}, 'permissions'],
   [{'permissions.deny': []}, 'permissions.deny'],
   [{settings: {permissions: {deny: ['Bash']}}}, 'permissions.deny'],
   [{disallowedTools: []}, 'permissions.deny'],
