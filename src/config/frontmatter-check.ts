@@ -52,7 +52,8 @@ export function checkRestrictions(kind: string, fields: Fields, body: string): s
     const fault = check?.(fields, key)
     if (fault) throw new UsageError(`"${key}" ${fault}.`)
     for (const [other, {name, written, value}] of fields) {
-      if (other !== fieldKey(key) && isSlipOf(other, fieldKey(key))) throw new UsageError(`"${name}" is not a field. Write "${key}".`)
+      if (other !== fieldKey(key) && isSlipOf(other, fieldKey(key)))
+        throw new UsageError(`"${name}" is not a field. Write "${key}".`)
       // An indented line goes on with the text above it.
       const isRunOn = value === undefined || (typeof value === 'string' && !/^\s*[|>"']/.test(written))
       if (!own && isRunOn && startsLine(key).test(written.replace(/^.*/, '')))

@@ -5,6 +5,7 @@ import {messageOf, UsageError} from '../../core/errors.js'
 import type {Mode} from '../../core/permissions.js'
 import {EFFORTS, type Thinking} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
+import {misspeltTool} from '../../core/tool-slip.js'
 import {parseMode} from '../permissions/modes.js'
 
 const UNSUPPORTED_FIELDS = ['hooks', 'mcpservers', 'isolation', 'skills']
@@ -96,5 +97,9 @@ export function findAgentType(project: Project, name: string, warn: (text: strin
       `There is no sub-agent "${name}". Use one of: ${oneLine(types.map((t) => t.name).join(', '), 600)}. ${oneLine(problems.join(' '), 1000)}`.trim(),
     )
   if (type.ignoredFields?.length) warn(`${type.file}: these fields have no effect: ${type.ignoredFields.join(', ')}.`)
+  for (const entry of type.disallowedTools ?? []) {
+    const slip = misspeltTool(entry, project.catalog.tools)
+    if (slip) warn(`${type.file}: ${slip}`)
+  }
   return type
 }

@@ -8,6 +8,7 @@ import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {isSlipOf} from '../../core/slip.js'
 import type {ToolIndex} from '../../core/tool-index.js'
+import {misspeltTool} from '../../core/tool-slip.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
@@ -93,6 +94,10 @@ function readEvent(
         `this matcher cannot be read (${messageOf(error)}). Write it like "Edit|Write".`,
       )
       continue
+    }
+    for (const name of event === 'PreToolUse' && Array.isArray(matcher) ? matcher : []) {
+      const slip = misspeltTool(name, tools)
+      if (slip) config.problems.push(settingError(layer, [...groupPath, 'matcher'], slip).message)
     }
     if (isPermissionRule(matcherText, matcher, tools)) {
       const problem = `the matcher "${matcherText}" matches no tool. Give it the tool's name, and put the rule under "if".`

@@ -37,7 +37,8 @@ const SCHEMA_OF_SCHEMAS = {
   },
 }
 
-const META_SCHEMA = /^https?:\/\/json-schema\.org\/((draft-0[67]|draft\/(2019-09|2020-12))\/)?(schema|meta\/[\w-]+)(?=#|$)/
+const META_SCHEMA =
+  /^https?:\/\/json-schema\.org\/((draft-0[67]|draft\/(2019-09|2020-12))\/)?(schema|meta\/[\w-]+)(?=#|$)/
 /** The parts of the published meta-schemas that a `$ref` can name. */
 const META_PARTS = {
   schemaArray: {type: 'array', minItems: 1, items: SUBSCHEMA},

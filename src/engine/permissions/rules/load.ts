@@ -6,6 +6,7 @@ import {messageOf, UsageError} from '../../../core/errors.js'
 import type {Decision} from '../../../core/permissions.js'
 import type {PermissionOptions} from '../../../core/run-options.js'
 import {splitToolList} from '../../../core/tool-names.js'
+import {misspeltTool} from '../../../core/tool-slip.js'
 import {MANAGED_RULES_ONLY, RULES} from '../settings.js'
 import {DECISIONS, parseRule, type Rule} from './rule.js'
 
@@ -66,18 +67,24 @@ export function loadRules(project: Project, options: PermissionOptions, warn: (t
     if (decision !== 'allow') throw error
     warn(`${error.message} It is ignored.`)
   }
+  const warnOfSlip = ({decision, text, source}: Rule): void => {
+    const slip = decision !== 'allow' && misspeltTool(text, project.catalog.tools)
+    if (slip) warn(`${source}: ${slip}`)
+  }
   const rulesOf = (managed: boolean): Rule[] =>
     settings.layers
       .filter(({scope}) => (scope === 'managed') === managed)
       .flatMap((layer) => rulesOfLayer(layer, project, onMalformed))
+  const [ofPolicy, ofFiles] = [rulesOf(true), rulesOf(false)]
+  for (const rule of [...ofPolicy, ...ofFiles]) warnOfSlip(rule)
   const others = [
     ...rulesOfFlag('--disallowed-tools', options.disallowedTools ?? [], 'deny', project),
     // A bare name there only offers the tool.
     ...rulesOfFlag('--allowed-tools', options.allowedTools ?? [], 'allow', project).filter(({text}) =>
       text.includes('('),
     ),
-    ...rulesOf(false),
+    ...ofFiles,
   ]
   const managedOnly = allowsManagedRulesOnly(settings)
-  return [...rulesOf(true), ...others.filter(({decision}) => !managedOnly || decision !== 'allow')]
+  return [...ofPolicy, ...others.filter(({decision}) => !managedOnly || decision !== 'allow')]
 }
