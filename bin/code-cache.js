@@ -77,7 +77,8 @@ exports.install = (args) => {
     pieces.set(name, {source, script})
     const folder = path.dirname(filename)
     const load = (id) => {
-      const target = id.startsWith('.') ? path.join(folder, id) : ''
+      // Pieces name their neighbours a thousand times in a start, and path.join would cost milliseconds.
+      const target = id.startsWith('./') ? folder + id.slice(1) : id.startsWith('../') ? path.join(folder, id) : ''
       return target.startsWith(DIST) ? piece(target) : module.require(id)
     }
     const resolve = (id, options) => Module._resolveFilename(id, module, false, options)

@@ -18,8 +18,6 @@ export const filesUnder = (folder, extension) =>
     .filter((file) => file.endsWith(extension))
     .map((file) => path.join(folder, file))
 
-const isOclifClass = (file) => fs.readFileSync(file, 'utf8').includes('export default class')
-
 /** esbuild copies each piece's exports to a second object, which over a hundred pieces takes milliseconds. */
 const exportInPlace = (code) =>
   code.replace(
@@ -98,7 +96,6 @@ export async function bundleCli(root) {
       path.join(source, 'main.ts'),
       path.join(source, 'cli', 'manifest.ts'),
       path.join(source, 'engine', 'sandbox', 'helper.ts'),
-      ...filesUnder(path.join(source, 'commands'), '.ts').filter(isOclifClass),
     ],
     outbase: source,
     outdir: dist,

@@ -1,5 +1,5 @@
 import fs from 'node:fs'
-import {CcError, messageOf} from '../core/errors.js'
+import {CcError, errorCode, messageOf} from '../core/errors.js'
 import {printable} from '../core/text.js'
 
 /** Shows a failure without a stack trace (CC_DEBUG=1 adds one), and returns the exit code for it. */
@@ -8,6 +8,13 @@ export function reportFailure(error: unknown): number {
   if (code !== 'EEXIT') process.stderr.write(`cc: ${printable(messageOf(error))}\n`)
   if (process.env.CC_DEBUG && error instanceof Error) process.stderr.write(`${error.stack}\n`)
   return error instanceof CcError ? error.exitCode : (oclif?.exit ?? 1)
+}
+
+/** A reader that closed its pipe has had enough. Any other failure to write must not end in success. */
+export function failOnLostOutput(): void {
+  process.stdout.on('error', (error) => {
+    if (errorCode(error) !== 'EPIPE') throw error
+  })
 }
 
 /** Node takes a short write to a file for a whole one, so a full disk would cut the output without a word. */

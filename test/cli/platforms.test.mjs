@@ -1,7 +1,7 @@
 // Other systems are stood in for: none of this has run on macOS or Windows.
 import fs from 'node:fs'
 import {expect} from 'vitest'
-import {furnish, judgeIn} from '../engine/permissions/support.mjs'
+import {judgeIn, writeSampleProject} from '../engine/permissions/support.mjs'
 import {call, test} from '../support/fixtures.mjs'
 
 const preloading = (world, code) => ({env: {NODE_OPTIONS: `--require ${world.write('~/preload.cjs', code)}`}})
@@ -12,7 +12,7 @@ test('on Windows itself, a start says that WSL is needed', async ({world}) => {
 })
 
 test("the gate knows macOS's programs, and that its disks ignore letter case", async ({world}) => {
-  furnish(world)
+  writeSampleProject(world)
   const judge = judgeIn(world, {permissions: {deny: ['Bash(make:*)', 'Read(./secrets/**)']}, mode: 'autopilot'})
   const verdicts = {
     deny: ['arch -x86_64 make', 'arch -arch arm64 make', 'sandbox-exec -n x make', 'ditto . out', 'rm -rf /users'],
