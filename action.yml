@@ -13,7 +13,7 @@ inputs:
   model:
     description: The model; each provider has a default.
   permission-mode:
-    description: plan, default, acceptEdits or bypassPermissions.
+    description: plan, default, acceptEdits, workspace or bypassPermissions.
   verify:
     description: A command that must pass, such as "npm test".
   max-turns:

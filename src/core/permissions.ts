@@ -2,7 +2,7 @@ import type {JsonObject} from './json.js'
 import type {Effect} from './tool-data.js'
 
 /** From strictest to loosest. */
-export const MODES = ['plan', 'default', 'acceptEdits', 'bypassPermissions'] as const
+export const MODES = ['plan', 'default', 'acceptEdits', 'workspace', 'bypassPermissions'] as const
 export type Mode = (typeof MODES)[number]
 export type Decision = 'allow' | 'ask' | 'deny'
 

@@ -8,6 +8,7 @@ const MODE_FACTS: Record<Mode, string> = {
   default: 'Permission mode: default. Commands that are not read-only need a rule or approval.',
   acceptEdits:
     'Permission mode: acceptEdits. Edits, builds and tests are allowed; pushing, installing from the network and deleting need approval.',
+  workspace: 'Permission mode: workspace. Edits, builds, tests and installs are allowed; pushing needs approval.',
   bypassPermissions:
     'Permission mode: bypassPermissions. Calls run without approval, so take care with what cannot be undone.',
 }

@@ -163,7 +163,7 @@ function judgeChange(files: PathForms, context: JudgeContext): Finding {
     const reason = `${name} is outside the working folders. Write inside them, or have it added with --add-dir`
     return namedGrant(context, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
   }
-  if (mode === 'acceptEdits' || !context.editsAsk) return allow(`${name} is inside the working folders`)
+  if (mode !== 'default' || !context.editsAsk) return allow(`${name} is inside the working folders`)
   const find = (rules: RuleList): Rule | undefined =>
     rules.forFamily('edit') ?? rules.forTool(tool) ?? allowing('edit', files, tool)(rules)
   return grant(context, subject, find) ?? ask('edits ask first in the default mode', ...suggest('Edit', files, policy))

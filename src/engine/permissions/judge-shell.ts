@@ -78,7 +78,8 @@ function judgeTier(step: Step, context: JudgeContext): Finding {
   )
   if (granted) return granted
   if (context.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
-  if (mode === 'acceptEdits' && tier !== 'high') return allow('the acceptEdits mode allows the medium tier')
+  if ((mode === 'acceptEdits' || mode === 'workspace') && tier !== 'high')
+    return allow(`the ${mode} mode allows the medium tier`)
   const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
   const pattern = forms.suggestion?.()
   const suggestions = policy.tools.get(tool)?.rules?.suggestsName ? [tool] : pattern ? [`Bash(${pattern})`] : []

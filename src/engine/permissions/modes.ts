@@ -12,7 +12,7 @@ const NAMES = new Map<string, Mode>([
 
 const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
 const unknownMode = (name: string): string =>
-  `"${name}" is not a permission mode. Use plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk.`
+  `"${name}" is not a permission mode. Use plan, default (strict), acceptEdits (trusted), workspace, bypassPermissions (autopilot) or dontAsk.`
 
 export const isModeName = (name: string): boolean => NAMES.has(keyOf(name))
 
@@ -27,7 +27,7 @@ export function parseMode(name: string): Mode {
 export function objectionTo(mode: Mode, settings: Settings): string | undefined {
   const ban = settings.all(DISABLE_BYPASS).find(({value}) => value !== false)
   if (ban && mode === 'bypassPermissions')
-    return `${ban.layer.file} turns bypassPermissions off. Use acceptEdits with allow rules instead.`
+    return `${ban.layer.file} turns bypassPermissions off. Use workspace with allow rules instead.`
   return undefined
 }
 

@@ -36,7 +36,7 @@ export const DEFAULT_MODE = defineSetting({
   section,
   schema: {enum: [...MODES, 'dontAsk', 'strict', 'manual', 'trusted', 'auto', 'autopilot', 'bypass']},
   expected:
-    'a permission mode: plan, default (strict), acceptEdits (trusted), bypassPermissions (autopilot) or dontAsk',
+    'a permission mode: plan, default (strict), acceptEdits (trusted), workspace, bypassPermissions (autopilot) or dontAsk',
   default: 'default',
   trust: (value) => (STRICT_MODES.includes(String(value).toLowerCase()) ? 'harmless' : 'grant'),
   restricts: true,

@@ -54,7 +54,7 @@ export const runFlags = defineFlags({
     type: 'string',
     ...PERMISSIONS,
     helpValue: 'MODE',
-    description: 'plan, default, acceptEdits or bypassPermissions',
+    description: 'plan, default, acceptEdits, workspace or bypassPermissions',
   },
   'allowed-tools': {
     type: 'string',

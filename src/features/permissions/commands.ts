@@ -103,7 +103,7 @@ export default [
     description: "Show or switch a conversation's mode; with a file's flag, store the one that runs start in",
     examples: ['cc permissions mode', 'cc permissions mode acceptEdits --local'],
     args: {
-      mode: {description: 'plan, default, acceptEdits or bypassPermissions'},
+      mode: {description: 'plan, default, acceptEdits, workspace or bypassPermissions'},
     },
     flags: {...scopeFlags, ...jsonFlag},
     run: async (call) => (await import('./change.js')).mode(call),

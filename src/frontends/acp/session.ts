@@ -23,6 +23,7 @@ const MODE_WORDS: Record<Mode, {name: string; description: string}> = {
   plan: {name: 'Plan', description: 'Reads, and changes nothing'},
   default: {name: 'Default', description: 'Asks before edits and commands'},
   acceptEdits: {name: 'Accept edits', description: 'Edits files and runs ordinary commands without asking'},
+  workspace: {name: 'Workspace', description: 'Also runs inline code, and deletes what can be brought back'},
   bypassPermissions: {name: 'Bypass permissions', description: 'Asks only for ask rules and credentials'},
 }
 

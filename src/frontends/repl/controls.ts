@@ -5,7 +5,7 @@ import type {Key} from './terminal/keys.js'
 
 /** How long the first of two presses counts. */
 const SECOND_PRESS_MS = {escape: 800, 'ctrl+c': 2000}
-const CYCLED_MODES: Mode[] = ['default', 'acceptEdits', 'plan']
+const CYCLED_MODES: Mode[] = ['default', 'acceptEdits', 'workspace', 'plan']
 
 /** What each key does: the REPL's own keys first, and the rest in the editor. */
 export class Controls {

@@ -13,7 +13,13 @@ const thousands = (tokens: number): string =>
   tokens < 1e6 ? `${Math.round(tokens / 1e3)}k` : `${+(tokens / 1e6).toFixed(1)}M`
 
 function paintOf(mode: Mode, theme: Theme): Paint {
-  return {plan: theme.accent, default: theme.dim, acceptEdits: theme.caution, bypassPermissions: theme.bad}[mode]
+  return {
+    plan: theme.accent,
+    default: theme.dim,
+    acceptEdits: theme.caution,
+    workspace: theme.caution,
+    bypassPermissions: theme.bad,
+  }[mode]
 }
 
 /** The rows under the editor: mode, model, context and cost, then the user's own line. */
