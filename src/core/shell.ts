@@ -1,4 +1,5 @@
 import type {Env} from './host.js'
+import {shellQuote} from './text.js'
 
 /** How to start a command line, and with which variables. */
 export interface Launch {
@@ -19,3 +20,9 @@ export interface Sandbox {
 
 /** The longest that a command may be given. */
 export const MAX_TIMEOUT_MS = 3_600_000
+
+/** The line that runs a command in a folder, and runs none of it if the folder is not there. */
+export function inFolder(folder: string, command: string): string {
+  const cd = `cd ${shellQuote(folder.startsWith('-') ? `./${folder}` : folder)}`
+  return /[;\n]|\|\||(?<![&>])&(?![&>])/.test(command) ? `${cd} && {\n${command}\n}` : `${cd} && ${command}`
+}

@@ -1,12 +1,16 @@
 import type {Feature} from '../../engine/registry.js'
 import {shellsOf} from './service.js'
 import {shellTools} from './tools.js'
+import {folderTracker, workingFolder} from './working-folder.js'
 
-export {shellsOf}
+export {shellsOf, workingFolder}
 
 export const shell: Feature = {
   name: 'shell',
   commands: () => import('./commands.js'),
   tools: shellTools,
-  join: (conversation) => ({close: () => conversation.use(shellsOf).close()}),
+  join(conversation) {
+    conversation.use(folderTracker)(conversation.project.workspace.cwd)
+    return {close: () => conversation.use(shellsOf).close()}
+  },
 }

@@ -4,13 +4,16 @@ import {CcError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {Launch, Sandbox} from '../../core/shell.js'
 import {oneLine} from '../../core/text.js'
-import type {ToolContext, ToolOutput} from '../../core/tool.js'
+import type {ToolOutput} from '../../core/tool.js'
+import type {CallContext} from '../../engine/registry.js'
 import {statOf} from '../../platform/files.js'
 import {missing} from '../../platform/inspect.js'
 import {findProgram} from '../../platform/process.js'
 import {commandEnvironment} from './environment.js'
 import {Job} from './job.js'
+import {plainText} from './plain-text.js'
 import {Scratch} from './scratch.js'
+import {workingFolder} from './working-folder.js'
 
 /** Linux takes no single argument over 128 KiB. */
 export const MAX_COMMAND_BYTES = 100_000
@@ -19,6 +22,11 @@ export const MAX_BACKGROUND_COMMANDS = 20
 const CONFINED = /read-only file system|not permitted|permission denied|network allowlist|response 403|EAI_AGAIN/i
 const SANDBOX_HINT =
   '(Commands run in a sandbox: they write only in the project and $TMPDIR, read no credentials, and reach only allowed domains. If that is in the way, tell the user.)'
+const NOT_FOUND = /^\S*sh: .*: (command )?not found$/m
+const START_UP_HINT =
+  '(Shell start-up files such as ~/.bashrc are not read, so their aliases, functions and PATH are missing. Use the full path, or source what it needs.)'
+
+const notFoundHint = (output: string): string => (NOT_FOUND.test(output) ? START_UP_HINT : '')
 
 export interface BackgroundShell {
   id: string
@@ -64,22 +72,24 @@ export class Shells {
     private readonly sandbox: Sandbox | undefined,
   ) {}
 
-  async run(command: string, timeoutMs: number, context: ToolContext): Promise<ToolOutput> {
+  async run(command: string, timeoutMs: number, context: CallContext): Promise<ToolOutput> {
     const job = await this.start(command, context)
     job.stopAfter(timeoutMs)
     const listener = addAbortListener(context.signal, () => job.stop('Interrupted before it finished.'))
     await job.done
     listener[Symbol.dispose]()
-    const stdout = job.output.take().trimEnd()
+    const stdout = plainText(job.output.take()).trimEnd()
     const hint = this.sandbox && CONFINED.test(stdout) ? SANDBOX_HINT : ''
     return {
-      text: paragraphs(stdout, job.failed ? job.status : '', hint) || '(No output.)',
+      text:
+        paragraphs(stdout, job.failed ? job.status : '', hint, notFoundHint(stdout), this.renameNote(context)) ||
+        '(No output.)',
       isError: job.failed,
       hookResponse: {stdout, interrupted: job.wasStopped, exitCode: job.exit?.code},
     }
   }
 
-  async runInBackground(command: string, timeoutMs: number | undefined, context: ToolContext): Promise<ToolOutput> {
+  async runInBackground(command: string, timeoutMs: number | undefined, context: CallContext): Promise<ToolOutput> {
     if (this.list().filter(({status}) => status === 'running').length >= MAX_BACKGROUND_COMMANDS)
       throw new CcError(`${MAX_BACKGROUND_COMMANDS} background commands are running, the limit. Kill one first.`)
     const job = await this.start(command, context)
@@ -103,8 +113,8 @@ export class Shells {
     if (wait) await waitFor(job, wait, signal)
     if (kill) job.stop('Killed.')
     if (job.wasStopped) await job.done
-    const output = job.output.take(job.exit === undefined).trimEnd()
-    return {text: paragraphs(output || '(No new output.)', job.status)}
+    const output = plainText(job.output.take(job.exit === undefined)).trimEnd()
+    return {text: paragraphs(output || '(No new output.)', job.status, notFoundHint(output))}
   }
 
   list(): BackgroundShell[] {
@@ -131,18 +141,24 @@ export class Shells {
     await scratch?.reaper.close()
   }
 
-  private async start(command: string, context: ToolContext): Promise<Job> {
-    const {workspace, signal} = context
+  private renameNote(context: CallContext): string {
+    const folder = workingFolder(context)
+    return folder === context.workspace.cwd ? '' : `(The working directory was renamed. It is now ${folder}.)`
+  }
+
+  private async start(command: string, context: CallContext): Promise<Job> {
+    const {signal} = context
+    const cwd = workingFolder(context)
     if (command.includes('\0')) throw new CcError("A command cannot hold a NUL character. Write it as printf '\\0'.")
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
       throw new CcError(`The command is over the limit of ${MAX_COMMAND_BYTES} bytes. Write it to a file and run that.`)
-    if (!statOf(workspace.cwd)) throw missing(workspace.cwd, context)
-    const env = commandEnvironment(this.project.env, workspace.cwd)
+    if (!statOf(cwd)) throw missing(cwd, context)
+    const env = commandEnvironment(this.project.env, cwd)
     const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
     try {
       signal.throwIfAborted()
       this.scratch ??= new Scratch()
-      return await Job.start(launch, workspace.cwd, this.scratch)
+      return await Job.start(launch, cwd, this.scratch)
     } catch (error) {
       await launch.release?.()
       throw error

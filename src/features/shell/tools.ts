@@ -1,9 +1,10 @@
-import {MAX_TIMEOUT_MS} from '../../core/shell.js'
+import {inFolder, MAX_TIMEOUT_MS} from '../../core/shell.js'
 import {shellQuote} from '../../core/text.js'
 import type {Effect, ToolOutput} from '../../core/tool.js'
 import {BOOLEAN, described, type InputOf, integer, listOf, object, oneOf, STRING} from '../../core/tool-schema.js'
-import {type CallContext, featureTool} from '../../engine/registry.js'
+import {type CallContext, type CallScope, featureTool} from '../../engine/registry.js'
 import {shellsOf} from './service.js'
+import {workingFolder} from './working-folder.js'
 
 export const DEFAULT_TIMEOUT_MS = 120_000
 
@@ -17,13 +18,17 @@ interface Timing {
 
 /** The methods of a tool that runs a command. The line that rules and hooks judge is the very line that runs. */
 function running<Input>(commandOf: (input: Input) => string) {
+  const lineOf = (input: Input, scope: CallScope): string => {
+    const folder = workingFolder(scope)
+    return folder === scope.workspace.cwd ? commandOf(input) : inFolder(folder, commandOf(input))
+  }
   return {
-    effects: (input: Input): Effect[] => [{kind: 'exec', command: commandOf(input)}],
+    effects: (input: Input, scope: CallScope): Effect[] => [{kind: 'exec', command: lineOf(input, scope)}],
     async run(input: Input & Timing, context: CallContext): Promise<ToolOutput> {
       const shells = await context.conversation.use(shellsOf).open()
       return input.run_in_background
-        ? shells.runInBackground(commandOf(input), input.timeout, context)
-        : shells.run(commandOf(input), input.timeout ?? DEFAULT_TIMEOUT_MS, context)
+        ? shells.runInBackground(lineOf(input, context), input.timeout, context)
+        : shells.run(lineOf(input, context), input.timeout ?? DEFAULT_TIMEOUT_MS, context)
     },
   }
 }
