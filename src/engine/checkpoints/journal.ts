@@ -5,10 +5,22 @@ import type {Places, Workspace} from '../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
 import {folderKey} from '../../platform/paths.js'
+import type {GitChange, GitPosition} from './git-state.js'
 
 export const CHECKPOINT_FORMAT = 1
 
-export interface Checkpoint {
+/** What is known of a call, or of an undo, only once it has ended. */
+export interface Aftermath {
+  /** The number of the newest checkpoint at its end, which shows what ran beside it. */
+  ended?: number
+  /** Files that it brought in from where no snapshot holds them, and so are not new. */
+  arrived?: string[]
+  gitChange?: GitChange
+  /** What an undo moved: the id of each file or folder, and where it was. */
+  moved?: {id: string; from: string}[]
+}
+
+export interface Checkpoint extends Aftermath {
   id: string
   /** ISO 8601. */
   time: string
@@ -24,9 +36,14 @@ export interface Checkpoint {
   files?: string[]
   /** For a call that has been undone, the number of the newest checkpoint at that time. */
   undone?: number
+  git?: GitPosition
+  /** The process that runs a call which may write anywhere. A file tool's call has none. */
+  pid?: number
+  /** For the safety checkpoint of an undo, the calls that it took back. */
+  undoes?: string[]
 }
 
-const numberOf = (id: string): number => Number(/^(?:cp)?(\d+)$/i.exec(id.trim())?.[1])
+export const numberOf = (id: string): number => Number(/^(?:cp)?(\d+)$/i.exec(id.trim())?.[1])
 
 function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
   const isTextList = (value: unknown = []): boolean =>
@@ -71,7 +88,7 @@ export class Journal {
         this.latest = line.after ?? line.snapshot
         this.next = Math.max(this.next, numberOf(line.id) + 1)
       } else if (typeof line.after === 'string') {
-        Object.assign(byId.get(line.id) ?? {}, {after: line.after})
+        Object.assign(byId.get(line.id) ?? {}, line)
         if (byId.has(line.id)) this.latest = line.after
       } else if (typeof line.undone === 'number') Object.assign(byId.get(line.id) ?? {}, {undone: line.undone})
     }
@@ -98,16 +115,21 @@ export class Journal {
     return checkpoint
   }
 
-  noteAfter(id: string, after: string): void {
+  noteAfter(id: string, after: string, aftermath: Aftermath = {}): void {
     const checkpoint = this.checkpoints.findLast((candidate) => candidate.id === id)
     if (!checkpoint) return
-    this.append({id, after})
-    checkpoint.after = after
+    const line = {id, after, ended: this.next - 1, ...aftermath}
+    this.append(line)
+    Object.assign(checkpoint, line)
     this.latest = after
   }
 
   noteUndone(calls: readonly Checkpoint[]): void {
     this.mark(calls, this.next - 1)
+  }
+
+  noteRedone(calls: readonly Checkpoint[]): void {
+    this.mark(calls, 0)
   }
 
   /**

@@ -22,6 +22,8 @@ export interface Folder {
 export interface Gap {
   kind: 'gap'
   why: 'ignored' | 'too large' | 'nested repository' | 'unreadable' | 'special file' | 'out of reach'
+  /** From `idOf`. It finds the file or folder again after a move. */
+  id?: string
 }
 
 export type Node = Leaf | Folder | Gap | {kind: 'absent'}
@@ -29,8 +31,18 @@ export type Listing = ReadonlyMap<string, Node>
 
 export const ABSENT: Node = {kind: 'absent'}
 
-export function gap(why: Gap['why']): Gap {
-  return {kind: 'gap', why}
+interface Identity {
+  ino: number
+  birthtimeMs: number
+}
+
+/** A rename keeps it. The time of birth tells apart two files that were given the same inode in turn. */
+export function idOf({ino, birthtimeMs}: Identity): string {
+  return `${ino}@${birthtimeMs}`
+}
+
+export function gap(why: Gap['why'], stats?: Identity): Gap {
+  return stats ? {kind: 'gap', why, id: idOf(stats)} : {kind: 'gap', why}
 }
 
 export function isLeaf(node: Node): node is Leaf {
@@ -40,6 +52,7 @@ export function isLeaf(node: Node): node is Leaf {
 /** Whether a path is in the same state, leaving aside what a folder holds. */
 export function isSame(a: Node, b: Node): boolean {
   if (a.kind !== b.kind) return false
+  if (a.kind === 'gap') return a.id === (b as Gap).id
   if (a.kind === 'folder') return a.mode === (b as Folder).mode
   return !isLeaf(a) || (a.hash === (b as Leaf).hash && a.mode === (b as Leaf).mode)
 }

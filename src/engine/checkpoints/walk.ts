@@ -65,8 +65,8 @@ export class Walk {
 
   private leaf(file: string, stats: fs.Stats, old: Node): Node {
     if (isLeaf(old) && isUnchanged(old.stamp, stats)) return old
-    if (!stats.isFile() && !stats.isSymbolicLink()) return gap('special file')
-    if (stats.size > MAX_FILE_BYTES) return gap('too large')
+    if (!stats.isFile() && !stats.isSymbolicLink()) return gap('special file', stats)
+    if (stats.size > MAX_FILE_BYTES) return gap('too large', stats)
     const kind = stats.isFile() ? 'file' : 'link'
     let bytes: Buffer
     try {
@@ -98,7 +98,7 @@ export class Walk {
     } catch (error) {
       return failed(error)
     }
-    if (isNested && names.includes('.git')) return gap('nested repository')
+    if (isNested && names.includes('.git')) return gap('nested repository', stats)
     await this.countAndYield(names.length)
 
     const changed = new Map<string, Node>()
@@ -111,7 +111,7 @@ export class Walk {
       else {
         const isFolder = found.isDirectory()
         const wasCaptured = hasSameRules && (isFolder ? before.kind === 'folder' : isLeaf(before))
-        if (!wasCaptured && rules.ignores(file, isFolder)) node = gap('ignored')
+        if (!wasCaptured && rules.ignores(file, isFolder)) node = gap('ignored', found)
         else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
         else node = this.leaf(file, found, before)
       }
