@@ -1,5 +1,6 @@
 import {defineFlags, type Values} from '../engine/commands/index.js'
 import {jobFlags, runFlags, sessionFlags} from '../features/jobs/index.js'
+import {setupFlag} from '../features/worktrees/index.js'
 import {OUTPUT_FORMATS} from '../frontends/headless/output.js'
 
 const OUTPUT = {helpGroup: 'input and output'}
@@ -44,6 +45,7 @@ export const agentFlags = defineFlags({
     helpGroup: 'result',
     description: 'Work in a fresh git worktree and branch, removed if nothing changes',
   },
+  setup: {...setupFlag.setup, helpGroup: 'result', dependsOn: ['worktree']},
 })
 
 export type AgentFlags = Values<typeof agentFlags>

@@ -2,6 +2,7 @@ import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {CommandContext, RawCall} from '../engine/commands/index.js'
 import {choiceOf, conditionsOf, promptOf, runOptionsOf, timeoutOf, withRollback} from '../features/jobs/index.js'
+import {enterWorktree} from '../features/worktrees/index.js'
 import {reportEarlyFailure, runHeadless} from '../frontends/headless/index.js'
 import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
 import {type AgentFlags, unattendedFlags} from './agent-flags.js'
@@ -44,10 +45,8 @@ async function startRepl(
   const misplaced = Object.keys(unattendedFlags).find((name) => name in flags)
   if (misplaced) throw new UsageError(`--${misplaced} is for unattended runs. Add -p.`)
   const run = runOptionsOf(flags, projectOptions, true)
-  const isolation = flags.worktree
-    ? await (await import('../features/worktrees/isolation.js')).isolate(setup.host, run)
-    : undefined
   const {say, warn} = await import('../frontends/headless/trace.js')
+  const isolation = await enterWorktree(setup, run, {fresh: flags.worktree === true, warn})
   try {
     return await (await import('../frontends/repl/index.js')).runRepl({
       setup,
@@ -57,7 +56,7 @@ async function startRepl(
       verbose: flags.verbose === true,
     })
   } finally {
-    const kept = await isolation?.finish(warn)
+    const kept = await isolation?.finish()
     if (kept) say(`The changes are in ${kept.path}, on the branch ${kept.branch}.`)
   }
 }

@@ -69,6 +69,8 @@ export interface RunOptions
   appendSystemPrompt?: string
   outputStyle?: string
   sandbox?: boolean
+  /** Prepares a new worktree. */
+  setupCommand?: string
   maxTurns?: number
   maxBudgetUsd?: number
   /** A goal's id, or true for the active one. */

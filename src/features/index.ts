@@ -27,6 +27,7 @@ import {teams} from './teams/index.js'
 import {todos} from './todos/index.js'
 import {undo} from './undo/index.js'
 import {web} from './web/index.js'
+import {worktrees} from './worktrees/index.js'
 
 /** Everything that ships, in the order of its tools and prompt sections. */
 export const FEATURES: readonly Feature[] = [
@@ -55,6 +56,7 @@ export const FEATURES: readonly Feature[] = [
   display,
   plan,
   teams,
+  worktrees,
   loop,
   batch,
   macros,

@@ -35,8 +35,12 @@ export function inMainWorkTree(folder: string, gitRoot: string | undefined): str
 }
 
 /** Git's output without its last newline. A failure throws git's own words. */
-export async function git(args: readonly string[], options: ProcessOptions): Promise<string> {
-  const {code, stdout, stderr} = await runProcess('git', args, options).catch((error: unknown) => {
+export async function git(
+  args: readonly string[],
+  options: ProcessOptions & {config?: readonly string[]},
+): Promise<string> {
+  const settings = (options.config ?? []).flatMap((setting) => ['-c', setting])
+  const {code, stdout, stderr} = await runProcess('git', [...settings, ...args], options).catch((error: unknown) => {
     throw errorCode(error) === 'ENOENT' ? new CcError('This needs git, which is not on PATH. Install it first.') : error
   })
   if (code !== 0) throw new CcError(`git ${args[0]} failed: ${stderr.toString().trim()}`)

@@ -1,11 +1,15 @@
+import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
-import {failedOutcome} from '../../core/events.js'
 import {oneLine, plural} from '../../core/text.js'
 import {formatUsd} from '../../core/usage.js'
 import type {Budget} from '../../engine/agent/index.js'
-import {type RunResult, Tally} from '../jobs/index.js'
+import type {RunResult} from '../jobs/index.js'
+import type {Delivery} from './delivery.js'
 import {type Ledger, lineFor, type TaskResult} from './ledger.js'
 import type {Task} from './tasks.js'
+
+/** Such as a bad key or a broken --setup, which no later task would get past. */
+const MAX_BREAKDOWNS = 3
 
 export interface BatchParts {
   tasks: readonly Task[]
@@ -14,6 +18,7 @@ export interface BatchParts {
   /** Runs even the tasks that are done. */
   again: boolean
   budget: Budget
+  delivery: Delivery
   runTask(task: Task, channel: Channel): Promise<RunResult>
   onResult(result: TaskResult): void
 }
@@ -32,19 +37,36 @@ function channelFor({id}: Task, outer: Channel): Channel {
   }
 }
 
-async function resultOf(task: Task, parts: BatchParts, channel: Channel): Promise<TaskResult> {
+const isBreakdown = ({subtype, num_turns}: TaskResult): boolean =>
+  subtype === 'error_during_execution' && num_turns === 0
+
+async function earlierResult(task: Task, parts: BatchParts, channel: Channel): Promise<TaskResult | undefined> {
   const earlier = parts.again ? undefined : parts.ledger.earlierSuccess(task)
-  if (earlier) return {...earlier, status: 'skipped'}
-  if (channel.signal.aborted || parts.budget.isSpent) {
-    const result = channel.signal.aborted ? 'The batch was stopped first.' : 'The budget was spent first.'
-    return lineFor(task, 'not_run', {is_error: true, result})
+  if (!earlier) return undefined
+  const recovered = await parts.delivery.recover(task, earlier).catch(() => undefined)
+  if (recovered) return {...recovered, status: 'skipped'}
+  channel.emit({type: 'warning', text: `${task.id} was done before, but its work is gone, so it counts as not done.`})
+  return undefined
+}
+
+/** `breakdowns`: the last tasks, if they all failed before the model's first reply. */
+function reasonToStop({budget}: BatchParts, breakdowns: readonly TaskResult[], {signal}: Channel): string | undefined {
+  if (signal.aborted) return 'The batch was stopped first.'
+  if (budget.isSpent) return 'The budget was spent first.'
+  if (breakdowns.length < MAX_BREAKDOWNS) return undefined
+  return `${MAX_BREAKDOWNS} tasks running ended in an error: ${breakdowns.at(-1)?.result}`
+}
+
+async function freshResult(task: Task, {delivery, runTask}: BatchParts, channel: Channel): Promise<TaskResult> {
+  delivery.discard(task)
+  const result = await runTask(task, channelFor(task, channel))
+  if (result.is_error) return lineFor(task, 'failed', result)
+  try {
+    return lineFor(task, 'done', {...result, ...(await delivery.deliver(task, result.worktree))})
+  } catch (error) {
+    const failure = {subtype: 'error_during_execution', is_error: true, result: messageOf(error)} as const
+    return lineFor(task, 'failed', {...result, ...failure, errors: [failure.result]})
   }
-  const result = await parts
-    .runTask(task, channelFor(task, channel))
-    .catch((error: unknown) => new Tally().result(failedOutcome(error, channel.signal), null))
-  const line = lineFor(task, result.is_error ? 'failed' : 'done', result)
-  parts.ledger.add(line)
-  return line
 }
 
 /** Runs `jobs` tasks at a time. Every task gets one result line, whether or not it ran. */
@@ -54,12 +76,23 @@ export async function runBatch(parts: BatchParts, channel: Channel): Promise<Bat
   const running = new Set<string>()
   const queue = tasks.values()
   let finished = 0
+  let breakdowns: TaskResult[] = []
+  const resultOf = async (task: Task): Promise<TaskResult> => {
+    const earlier = await earlierResult(task, parts, channel)
+    if (earlier) return earlier
+    const reason = reasonToStop(parts, breakdowns, channel)
+    if (reason) return lineFor(task, 'not_run', {is_error: true, result: reason})
+    const line = await freshResult(task, parts, channel)
+    parts.ledger.add(line)
+    breakdowns = isBreakdown(line) ? [...breakdowns, line] : []
+    return line
+  }
   const work = async (): Promise<void> => {
     for (const task of queue) {
       running.add(task.id)
       const state = `${finished}/${tasks.length} finished, ${formatUsd(budget.costUsd)}`
       channel.emit({type: 'progress', text: `${state}; running ${[...running].join(', ')}`})
-      const result = await resultOf(task, parts, channel)
+      const result = await resultOf(task)
       running.delete(task.id)
       counts[result.status]++
       finished++
@@ -72,9 +105,9 @@ export async function runBatch(parts: BatchParts, channel: Channel): Promise<Bat
   return counts
 }
 
-export function describeResult({id, status, result = '', worktree, changed_files}: TaskResult): string {
+export function describeResult({id, status, result = '', worktree, patch, changed_files}: TaskResult): string {
   const files = changed_files?.length ? `${plural(changed_files.length, 'file')} ` : ''
-  const where = worktree ? ` [${files}in ${worktree.path}]` : ''
+  const where = worktree ? ` [${files}in ${patch ?? worktree.path}]` : ''
   return `${status.replace('_', ' ').padEnd(7)} ${oneLine(id, 40)}: ${oneLine(result, 200)}${where}`
 }
 

@@ -1,5 +1,6 @@
 import {defineFlags, jsonFlag, type Values} from '../../engine/commands/index.js'
 import {CONVERSATION_FLAGS, seriesFlags} from '../jobs/index.js'
+import {setupFlag} from '../worktrees/index.js'
 
 export const DEFAULT_JOBS = 4
 const MAX_JOBS = 64
@@ -19,6 +20,15 @@ const ownFlags = defineFlags({
     helpValue: 'FILE',
     description: 'Where result lines are kept, and read by a rerun (default: under CC_HOME)',
   },
+  'task-timeout': {type: 'string', helpValue: 'DURATION', description: 'Stop a task after this long, such as 10m'},
+  'task-budget-usd': {type: 'dollars', helpValue: 'USD', description: 'Stop a task once it has spent this much'},
+  commit: {type: 'boolean', description: "Commit each done task on its worktree's branch"},
+  patches: {
+    type: 'string',
+    helpValue: 'DIR',
+    description: 'Write each done task as DIR/ID.patch, for "cc batch merge"',
+  },
+  ...setupFlag,
   again: {type: 'boolean', description: 'Run even the tasks that are done'},
 })
 

@@ -1,23 +1,20 @@
 import path from 'node:path'
+import {parseDuration} from '../../core/duration.js'
 import type {Channel} from '../../core/events.js'
 import {printable} from '../../core/text.js'
 import {formatUsd} from '../../core/usage.js'
 import type {Call} from '../../engine/commands/index.js'
 import {resolveLinks} from '../../platform/files.js'
 import {folderKey, resolveTyped} from '../../platform/paths.js'
-import {
-  DEFAULT_VERIFY_ATTEMPTS,
-  refuseInConversation,
-  runSeparately,
-  type Series,
-  seriesOf,
-  timeoutOf,
-  warningOnce,
-} from '../jobs/index.js'
-import {baseCommit} from '../worktrees/index.js'
+import {refuseInConversation, type Series, seriesOf, timeoutOf, warningOnce} from '../jobs/index.js'
+import {baseCommit, repositoryAround} from '../worktrees/index.js'
 import {describeCounts, describeResult, runBatch} from './batch.js'
+import {Delivery} from './delivery.js'
 import {type BatchFlags, DEFAULT_JOBS, SLASH_FLAGS} from './flags.js'
 import {Ledger, type TaskResult} from './ledger.js'
+import {patchName} from './patches.js'
+import {resultsName} from './shards.js'
+import {runTask} from './task-run.js'
 import {readTasks, shardOf} from './tasks.js'
 
 type BatchCall = Call<BatchFlags, {tasks: string}>
@@ -27,23 +24,35 @@ async function runBatchFile(
   series: Series,
   {channel, onResult}: {channel: Channel; onResult(result: TaskResult): void},
 ): Promise<{isError: boolean; summary: string}> {
-  const {setup, run, conditions} = series
+  const {setup, run} = series
+  const {host} = setup
   const {budget} = series.shared
   const {cwd} = openProject(run).workspace
-  const file = resolveLinks(resolveTyped(typed, cwd, setup.host.places.home))
+  const file = resolveLinks(resolveTyped(typed, cwd, host.places.home))
   const tasks = shardOf(readTasks(file), flags.shard)
-  await baseCommit(setup.host, cwd)
-  const name = [folderKey(file), ...(flags.shard?.match(/\d+/g) ?? [])].join('-')
-  const ledger = new Ledger(
-    flags.results === undefined
-      ? path.join(setup.host.places.ccHome, 'batches', folderKey(cwd), `${name}.jsonl`)
-      : resolveTyped(flags.results, cwd, setup.host.places.home),
+  const typedTimeout = flags['task-timeout']
+  const timeoutMs = typedTimeout === undefined ? undefined : parseDuration(typedTimeout, '--task-timeout')
+  const limits = {timeoutMs, budgetUsd: flags['task-budget-usd']}
+  const root = repositoryAround(cwd)
+  await baseCommit(host, root)
+  const pathOf = (typed: string | undefined): string | undefined => typed && resolveTyped(typed, cwd, host.places.home)
+  const patches = pathOf(flags.patches)
+  if (patches) for (const {id} of tasks) patchName(id)
+  const shard = flags.shard?.match(/\d+/g) ?? []
+  const kept = path.join(
+    host.places.ccHome,
+    'batches',
+    folderKey(cwd),
+    `${[folderKey(file), ...shard].join('-')}.jsonl`,
   )
-  // Each task opens the provider itself, so that each plays a --fake script from its start.
-  const shared = {budget, models: run.record === undefined ? undefined : series.shared.models}
-  const attempts = conditions.verify?.attempts ?? DEFAULT_VERIFY_ATTEMPTS
+  // "cc batch merge" reads every task's status and cost beside the patches.
+  const beside = patches && path.join(patches, resultsName(shard))
+  const ledger = new Ledger(pathOf(flags.results) ?? beside ?? kept)
+  let copy: Ledger | undefined
   const spentBefore = budget.costUsd
+  const prepared = {...series, run: {...run, setupCommand: flags.setup}}
   try {
+    if (beside && beside !== ledger.file) copy = new Ledger(beside)
     const counts = await runBatch(
       {
         tasks,
@@ -51,12 +60,13 @@ async function runBatchFile(
         again: flags.again === true,
         ledger,
         budget,
-        onResult,
-        runTask({id, prompt, verify: command}, inner) {
-          const verify = command === undefined ? conditions.verify : {command, attempts}
-          const options = {...series, shared, worktree: id, conditions: {...conditions, verify, reportChanges: true}}
-          return runSeparately(options, {typed: prompt}, inner)
+        delivery: new Delivery({host, root, commit: flags.commit === true, patches}),
+        onResult(result) {
+          if (copy) copy.add(result)
+          else if (beside && result.status === 'not_run') ledger.add(result)
+          onResult(result)
         },
+        runTask: (task, inner) => runTask(task, prepared, limits, inner),
       },
       channel,
     )
@@ -65,6 +75,7 @@ async function runBatchFile(
     return {isError: counts.failed + counts.not_run > 0, summary}
   } finally {
     ledger.close()
+    copy?.close()
   }
 }
 

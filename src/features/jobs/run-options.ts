@@ -37,7 +37,7 @@ function thinkingOf(flags: RunFlags): Thinking {
 }
 
 export function runOptionsOf(
-  flags: RunFlags & {'goal-assess'?: boolean},
+  flags: RunFlags & {'goal-assess'?: boolean; setup?: string},
   {cwd, bundles}: Pick<ProjectOptions, 'cwd' | 'bundles'>,
   interactive = false,
 ): RunOptions {
@@ -60,6 +60,7 @@ export function runOptionsOf(
     trust: flags.trust,
     safeMode: flags['safe-mode'],
     sandbox: flags.sandbox,
+    setupCommand: flags.setup,
     checkpoint: flags.checkpoint,
     maxTurns: flags['max-turns'] ?? (interactive ? undefined : UNATTENDED_MAX_TURNS),
     maxBudgetUsd: flags['max-budget-usd'],

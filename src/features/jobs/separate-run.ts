@@ -2,7 +2,7 @@ import type {Channel} from '../../core/events.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Line} from '../../engine/conversation.js'
 import {openConversation, type Setup, type Shared} from '../../engine/open.js'
-import {isolate} from '../worktrees/index.js'
+import {enterWorktree} from '../worktrees/index.js'
 import {answer} from './answer.js'
 import type {Conditions} from './job.js'
 import {type RunResult, withWorktree} from './result.js'
@@ -20,7 +20,10 @@ export interface SeparateRun {
 export async function runSeparately(options: SeparateRun, line: Line, channel: Channel): Promise<RunResult> {
   const {setup, run, conditions, shared, worktree} = options
   const warn = (text: string): void => channel.emit({type: 'warning', text})
-  const isolation = worktree === undefined ? undefined : await isolate(setup.host, run, worktree)
+  const isolation =
+    worktree === undefined
+      ? undefined
+      : await enterWorktree(setup, run, {fresh: worktree, signal: channel.signal, warn})
   let result: RunResult
   let kept: RunResult['worktree']
   try {
@@ -29,7 +32,7 @@ export async function runSeparately(options: SeparateRun, line: Line, channel: C
       conversation.close(),
     )
   } finally {
-    kept = await isolation?.finish(warn)
+    kept = await isolation?.finish()
   }
   return isolation ? withWorktree(result, kept) : result
 }

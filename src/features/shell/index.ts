@@ -3,6 +3,7 @@ import {shellsOf} from './service.js'
 import {shellTools} from './tools.js'
 import {folderTracker, workingFolder} from './working-folder.js'
 
+export {runUserCommand} from './user-command.js'
 export {shellsOf, workingFolder}
 
 export const shell: Feature = {

@@ -1,70 +1,96 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {UsageError} from '../../core/errors.js'
+import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import {newId} from '../../core/ids.js'
 import {storeFolder} from '../../engine/checkpoints/index.js'
 import {makePrivateFolder, resolveLinks} from '../../platform/files.js'
-import {findGitRoot, git} from '../../platform/git.js'
-import {withLock} from '../../platform/lock.js'
-import {folderKey} from '../../platform/paths.js'
+import {findGitRoot, git, inMainWorkTree} from '../../platform/git.js'
+import {tryLock, withLock} from '../../platform/lock.js'
+import {folderKey, isInside} from '../../platform/paths.js'
 
+/** A worktree that `cc` made. */
 export interface Worktree {
+  /** A checkout of its repository. */
+  root: string
   path: string
   branch: string
-  /** The place in the worktree that matches the folder it was made from. */
-  cwd: string
-  /** Removes the worktree and its branch unless they hold work. True if they were removed. */
-  removeIfUnchanged(): Promise<boolean>
 }
 
-/** The repository around a folder and the commit that its worktrees would start from. */
-export async function baseCommit({env}: Host, cwd: string): Promise<{root: string; base: string}> {
+/** Not under our home folder, where every edit needs approval. */
+export const worktreesFolder = ({places}: Host): string => resolveLinks(`${places.ccHome}-worktrees`)
+
+export const folderFor = (host: Host, root: string): string =>
+  path.join(worktreesFolder(host), folderKey(inMainWorkTree(root, root)))
+
+export const worktreeAt = (root: string, folder: string): Worktree => ({
+  root,
+  path: folder,
+  branch: `cc/${path.basename(folder)}`,
+})
+
+export function repositoryAround(cwd: string): string {
   const root = findGitRoot(cwd)
-  if (!root)
-    throw new UsageError(`A worktree needs a git repository, and ${cwd} is in none. Run "git init" and commit first.`)
-  const base = await git(['rev-parse', '--verify', 'HEAD'], {cwd: root, env}).catch(() => {
-    throw new UsageError(
-      'A worktree starts from a commit, and this repository has none that git can read. Commit first.',
-    )
-  })
-  return {root, base}
+  if (root) return root
+  throw new UsageError(`A worktree needs a git repository, and ${cwd} is in none. Run "git init" and commit first.`)
 }
 
-/** A fresh worktree of HEAD on a new branch, `cc/<label>-<random>`. Uncommitted changes stay behind. */
-export async function createWorktree(host: Host, from: string, label = 'run'): Promise<Worktree> {
-  const cwd = resolveLinks(from)
-  const {root, base} = await baseCommit(host, cwd)
-  const inRoot = (...args: string[]): Promise<string> => git(args, {cwd: root, env: host.env})
-  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${newId().slice(0, 8)}`
-  const branch = `cc/${name}`
-  // Not under our home folder, where every edit needs approval.
-  const parent = path.join(`${host.places.ccHome}-worktrees`, folderKey(root))
-  const folder = path.join(parent, name)
-  // Git's list of worktrees is not safe against two writers.
-  const inTurn = <Result>(work: () => Promise<Result>): Promise<Result> => withLock(`${parent}.lock`, work)
-  makePrivateFolder(parent)
-  await inTurn(() => inRoot('worktree', 'add', '--quiet', '-b', branch, folder, base))
-  const inside = path.join(folder, path.relative(root, cwd))
-  fs.mkdirSync(inside, {recursive: true})
+/** The commit that a repository's worktrees would start from. */
+export async function baseCommit({env}: Host, root: string): Promise<string> {
+  await git(['rev-parse', '--git-dir'], {cwd: root, env}).catch((error: unknown) => {
+    throw new UsageError(messageOf(error))
+  })
+  return git(['rev-parse', '--verify', 'HEAD'], {cwd: root, env}).catch(() => {
+    throw new UsageError('A worktree starts from a commit, and this repository has none. Commit first.')
+  })
+}
 
-  return {
-    path: folder,
-    branch,
-    cwd: inside,
-    async removeIfUnchanged() {
-      const here = (...args: string[]): Promise<string> => git(args, {cwd: folder, env: host.env})
-      // Ignored files count: they may be the very thing that was asked for.
-      if ((await here('status', '--porcelain', '--ignored', '--untracked-files=normal')) !== '') return false
-      if ((await here('rev-parse', 'HEAD', branch)) !== `${base}\n${base}`) return false
-      const checkpoints = storeFolder(host.places, {gitRoot: undefined, cwd: resolveLinks(folder)})
-      await inTurn(async () => {
-        await inRoot('worktree', 'remove', folder)
-        await inRoot('branch', '-D', branch)
-      })
-      // They hold a copy of every file, and no later run would come to prune them.
-      await fs.promises.rm(checkpoints, {recursive: true, force: true})
-      return true
-    },
-  }
+/** Where a new worktree goes, on the branch `cc/<label>-<random>`. */
+export function planWorktree(host: Host, root: string, label: string): Worktree {
+  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${newId().slice(0, 8)}`
+  return worktreeAt(root, path.join(folderFor(host, root), name))
+}
+
+export const hasBranch = ({env}: Host, {root, branch}: Worktree): Promise<boolean> =>
+  git(['show-ref', '--verify', `refs/heads/${branch}`], {cwd: root, env}).then(Boolean, () => false)
+
+/** Git's list of worktrees is not safe against two writers. */
+function changeList(host: Host, {root}: Worktree, args: string[]): Promise<string> {
+  // A worktree's reflog is what later shows that no commit would be lost with it.
+  const options = {cwd: root, env: host.env, config: ['core.logAllRefUpdates=true']}
+  return withLock(`${folderFor(host, root)}.lock`, () => git(args, options))
+}
+
+/** Checks out its branch, which is made at `base` if that is given. */
+export async function addWorktree(host: Host, worktree: Worktree, base: string | undefined): Promise<void> {
+  const {path: folder, branch} = worktree
+  const target = base ? ['-b', branch, folder, base] : [folder, branch]
+  // --force passes over a deleted folder's entry.
+  await changeList(host, worktree, ['worktree', 'add', '--quiet', '--force', ...target])
+}
+
+/** Removes it whatever it holds. A worktree that was only half made is removed too. */
+export async function removeWorktree(host: Host, worktree: Worktree, {keepBranch = false} = {}): Promise<void> {
+  const {root, path: folder, branch} = worktree
+  if ((await listWorktrees(host, root)).some((each) => each.path === folder))
+    await changeList(host, worktree, ['worktree', 'remove', '--force', folder])
+  if (!keepBranch && (await hasBranch(host, worktree))) await changeList(host, worktree, ['branch', '-D', branch])
+  // No later run would come to prune its checkpoints.
+  await fs.promises.rm(storeFolder(host.places, {gitRoot: undefined, cwd: folder}), {recursive: true, force: true})
+}
+
+/** Marks a worktree as in use, so that no other run enters it and no prune removes it. */
+export function holdWorktree({path: folder}: Worktree): {release(): void} {
+  makePrivateFolder(path.dirname(folder))
+  const lock = tryLock(`${folder}.lock`)
+  if ('ownerPid' in lock) throw new CcError(`Process ${lock.ownerPid} is working in ${folder}. Let it finish first.`)
+  return lock
+}
+
+/** Those that `cc` made of this repository. */
+export async function listWorktrees(host: Host, root: string): Promise<Worktree[]> {
+  const listing = await git(['worktree', 'list', '--porcelain'], {cwd: root, env: host.env})
+  return [...listing.matchAll(/^worktree (.+)$/gm)]
+    .map(([, folder = '']) => worktreeAt(root, folder))
+    .filter((worktree) => isInside(worktreesFolder(host), worktree.path))
 }

@@ -6,6 +6,7 @@ import {openConversation, type Setup} from '../../engine/open.js'
 import {answer} from '../../features/jobs/answer.js'
 import type {Conditions} from '../../features/jobs/job.js'
 import {type RunResult, Tally, withWorktree} from '../../features/jobs/result.js'
+import {enterWorktree} from '../../features/worktrees/index.js'
 import type {Isolation} from '../../features/worktrees/isolation.js'
 import {announcementOf} from './announcement.js'
 import {Output, type OutputOptions} from './output.js'
@@ -62,9 +63,10 @@ class HeadlessRun {
         'There is no prompt. Give one as an argument, as in: cc agent -p "fix the failing test", or pipe it in.',
       )
     const result = await this.answer(await this.open(), {typed, piped, images}, this.stopper.signal)
+    const isIsolated = this.isolation !== undefined
     // Children and SessionEnd hooks finish first, so that whoever reads the result finds the work at rest.
     const kept = await this.close()
-    return this.report(this.options.worktree ? withWorktree(result, kept) : result)
+    return this.report(isIsolated ? withWorktree(result, kept) : result)
   }
 
   private async converse(): Promise<number> {
@@ -96,8 +98,7 @@ class HeadlessRun {
   private async open(): Promise<Conversation> {
     const {setup, run, worktree} = this.options
     const {output} = this
-    if (worktree)
-      this.isolation = await (await import('../../features/worktrees/isolation.js')).isolate(setup.host, run)
+    this.isolation = await enterWorktree(setup, run, {fresh: worktree, signal: this.stopper.signal, warn})
     const conversation = await openConversation(setup, this.isolation?.options ?? run, warn)
     this.conversation = conversation
     output.sessionId = conversation.session.id
@@ -121,7 +122,7 @@ class HeadlessRun {
     const {conversation, isolation} = this
     this.conversation = this.isolation = undefined
     await conversation?.close()
-    return isolation?.finish(warn)
+    return isolation?.finish()
   }
 
   private report(result: RunResult): number {
