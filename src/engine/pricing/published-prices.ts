@@ -1,4 +1,5 @@
 import {type ConditionalPrice, calcPrice, type ModelPrice} from '@pydantic/genai-prices'
+import {plainModelId} from '../providers/models.js'
 import {type Rates, type Tariff, withCacheRates} from './tariff.js'
 
 const DAY_MS = 86_400_000
@@ -6,6 +7,15 @@ const PROVIDER_IDS: ReadonlyMap<string, string> = new Map([
   ...['anthropic', 'openai', 'deepseek', 'mistral'].map((name) => [name, name] as const),
   ['gemini', 'google'],
 ])
+
+/** Names that tell their maker through any gateway. Open models do not: they may run at home for nothing. */
+const MAKERS: readonly [names: RegExp, providerId: string][] = [
+  [/(^|[./])claude-/i, 'anthropic'],
+  [/(^|[./])(gpt-\d|o\d(-|$))/i, 'openai'],
+  [/(^|\/)gemini-/i, 'google'],
+  [/(^|\/)deepseek(\/|-flash$|-v4-pro$)/i, 'deepseek'],
+  [/(^|\/)mistral(ai)?\/|^mistral-(medium|large)/i, 'mistral'],
+]
 
 function conditionOf({constraint}: ConditionalPrice): (timeMs: number) => boolean {
   if (!constraint) return () => true
@@ -41,8 +51,10 @@ function tiersOf(prices: ModelPrice): {above: number; rates: Rates}[] {
 
 /** The package finds the model. Its own sums would take minutes over a million requests, so we apply its prices. */
 export function publishedTariff(provider: string, model: string): Tariff | undefined {
-  const providerId = PROVIDER_IDS.get(provider)
-  const found = providerId && calcPrice({}, model, {providerId})
+  // Ollama's paid models are not sold by the token.
+  if (provider === 'ollama') return undefined
+  const providerId = MAKERS.find(([names]) => names.test(model))?.[1] ?? PROVIDER_IDS.get(provider)
+  const found = providerId && calcPrice({}, plainModelId(model), {providerId})
   if (!found || found.model_price.input_mtok === undefined) return undefined
   const {prices} = found.model
   const periods = (Array.isArray(prices) ? prices : [{prices}]).map((period, at) => ({

@@ -55,9 +55,35 @@ export function claudeTraits(model: string): Omit<ClaudeTraits, 'contextWindow'>
   }
 }
 
+/**
+ * A model's id as its maker spells it, from a cloud's or a gateway's spelling, such as
+ * `us.anthropic.claude-haiku-4-5-20251001-v1:0`, `claude-haiku-4-5@20251001` or `anthropic/claude-haiku-4.5`.
+ */
+export function plainModelId(model: string): string {
+  const name = model
+    .toLowerCase()
+    .replace(/^.*\/|\[1m\]$/g, '')
+    .replace(/^([a-z-]+\.)?(anthropic|openai)\./, '')
+  if (!name.startsWith('claude-')) return name
+  return name
+    .replace(/(-v\d+)?(:\d+)?(@\w+)?$/, '')
+    .replace(/-\d{8}$/, '')
+    .replaceAll('.', '-')
+}
+
+const WINDOWS: readonly [ids: RegExp, tokens: number][] = [
+  [/^gpt-([6-9]|5\.[4-9](?!.*(mini|nano)))/, 1_050_000],
+  // Their window of 400,000 keeps the rest for the reply.
+  [/^gpt-5/, 272_000],
+  [/^gpt-4\.1|^deepseek-(flash|v4)|^qwen3\.8-(max|flash)|^gemini-[23]/, 1_000_000],
+  [/^gemini-4|^mistral-large-4/, 1_048_576],
+  [/^mistral-medium-(latest|3[-.]5)/, 262_144],
+  [/^doubao-seed-2[-.]1/, 256_000],
+]
+
 export function knownContextWindow(row: ProviderRow, model: string): number {
-  if (/^gpt-[5-9]/.test(model)) return 272_000
-  return claudeTraits(model).contextWindow ?? row.contextWindow
+  const id = plainModelId(model)
+  return claudeTraits(id).contextWindow ?? WINDOWS.find(([ids]) => ids.test(id))?.[1] ?? row.contextWindow
 }
 
 const RETIRED: readonly [names: RegExp, successor: string][] = [
