@@ -75,3 +75,11 @@ export function textOf(blocks: readonly Block[]): string {
 export function toolCallsOf(message: Message): ToolCall[] {
   return message.role === 'assistant' ? message.content.filter((block) => block.type === 'tool_call') : []
 }
+
+/** Those in tool results too. */
+export function imagesIn(message: Message): ImageBlock[] {
+  const blocks: readonly Block[] = message.content
+  return blocks
+    .flatMap((block) => (block.type === 'tool_result' ? block.content : [block]))
+    .filter((block) => block.type === 'image')
+}

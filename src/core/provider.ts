@@ -20,6 +20,8 @@ export interface ModelRequest {
   /** A message object that has been sent is never changed, so its wire form may be cached by identity. */
   messages: readonly Message[]
   thinking: Thinking
+  /** The same for all the requests of a session, so that a provider can send them to one cache. */
+  sessionId?: string
   signal: AbortSignal
 }
 
@@ -37,8 +39,8 @@ export type ProviderEvent =
   | {type: 'retry'; attempt: number; maxRetries: number; delayMs: number; status?: number; text: string; model?: string}
   /** Once for each attempt that was billed, failed and aborted ones included. */
   | {type: 'usage'; record: UsageRecord}
-  /** Last, and only when the reply is whole. */
-  | {type: 'reply'; message: AssistantMessage; stop: StopReason}
+  /** Last, and only when the reply is whole. `explanation` is the provider's reason for a refusal. */
+  | {type: 'reply'; message: AssistantMessage; stop: StopReason; explanation?: string}
 
 export interface Provider {
   readonly name: string
@@ -54,7 +56,8 @@ export class ProviderError extends CcError {
   constructor(
     readonly kind: FailureKind,
     message: string,
-    readonly details: {status?: number; retryAfterMs?: number} = {},
+    /** `isBusy` marks an overload or a rate limit, which is worth waiting minutes for. */
+    readonly details: {status?: number; retryAfterMs?: number; isBusy?: boolean} = {},
   ) {
     super(message)
   }

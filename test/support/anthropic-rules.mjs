@@ -13,6 +13,11 @@ export function signatureFor({system, tools, messages}, index = messages.length)
     .digest('base64')
 }
 
+function longestSideOfPng(data) {
+  const head = Buffer.from(data.slice(0, 32), 'base64')
+  return head.length === 24 && head.includes('PNG') ? Math.max(head.readUInt32BE(16), head.readUInt32BE(20)) : 0
+}
+
 function messageFault(body, message, index) {
   const blocks = blocksOf(message)
   const idsOf = (other, type, key) => (other ? blocksOf(other) : []).filter((b) => b.type === type).map((b) => b[key])
@@ -22,6 +27,10 @@ function messageFault(body, message, index) {
     return 'text content blocks must contain non-whitespace text'
   if (blocks.some((block) => block.is_error && !block.content?.length))
     return 'content cannot be empty if is_error is true'
+  if (blocks.some((block) => block.is_error && blocksOf(block).some(({type}) => type !== 'text')))
+    return 'all content must be type `text` if `is_error` is true'
+  if (nested.some((block) => block.type === 'image' && longestSideOfPng(block.source.data) > 8000))
+    return 'At least one of the image dimensions exceed max allowed size: 8000 pixels'
   const results = idsOf(message, 'tool_result', 'tool_use_id')
   const calls = idsOf(body.messages[index - 1], 'tool_use', 'id')
   if (results.toSorted().join() !== calls.toSorted().join())

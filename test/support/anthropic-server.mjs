@@ -1,6 +1,6 @@
 // A strict scripted Messages API on loopback.
 //
-// A reply is `{text, thinking, tools: [{name, input, rawInput}], stop, usage}`, or a fault:
+// A reply is `{text, thinking, tools: [{name, input, rawInput}], stop, stopDetails, usage}`, or a fault:
 //   {status, error: {type, message}, headers}   an HTTP error
 //   {streamError: 'overloaded_error'}           an error event after the content
 //   {cutAt: bytes, reset}                       the stream ends early, cleanly or with a reset
@@ -47,7 +47,11 @@ function streamOf(reply, body, serial) {
   const ending = reply.streamError
     ? [{type: 'error', error: {type: reply.streamError, message: 'Scripted failure'}}]
     : [
-        {type: 'message_delta', delta: {stop_reason: stop}, usage: {output_tokens: usage.output_tokens}},
+        {
+          type: 'message_delta',
+          delta: {stop_reason: stop, stop_details: reply.stopDetails},
+          usage: {output_tokens: usage.output_tokens},
+        },
         {type: 'message_stop'},
       ]
   const events = [

@@ -1,6 +1,6 @@
 // A scripted server for the Chat Completions, Responses and Ollama formats, which refuses what each vendor does.
 //
-// A reply is `{text, thinking, tools: [{name, input, rawInput}], cutOff, noUsage}`, `{events}` sent as they are,
+// A reply is `{text, thinking, tools: [{name, input, rawInput}], cutOff, finish, noUsage}`, `{events}` sent as they are,
 // or a fault: `{status, body, headers}`, or `{cutAt, reset}`. Each reply reports 100 prompt tokens, 40 of them cached.
 import http from 'node:http'
 import {text as readText} from 'node:stream/consumers'
@@ -18,7 +18,7 @@ function callDeltas(vendor, call, index) {
   return [{index, id, function: {name: call.name}}, ...pieces]
 }
 
-function chatEvents({text, thinking, tools = [], cutOff, noUsage}, vendor) {
+function chatEvents({text, thinking, tools = [], cutOff, finish, noUsage}, vendor) {
   const thought = (part) =>
     vendor === 'mistral' ? {content: [{type: 'thinking', thinking: [{text: part}]}]} : {reasoning_content: part}
   const deltas = [
@@ -30,12 +30,12 @@ function chatEvents({text, thinking, tools = [], cutOff, noUsage}, vendor) {
   const finish_reason = cutOff ? 'length' : tools.length > 0 && vendor !== 'gemini' ? 'tool_calls' : 'stop'
   return [
     ...deltas.map((delta) => ({choices: [{delta}]})),
-    {choices: [{delta: {}, finish_reason}]},
+    {choices: [{delta: {}, finish_reason: finish ?? finish_reason}]},
     ...(noUsage ? [] : [{choices: [], usage: {prompt_tokens: 100, completion_tokens: 20, ...cached}}]),
   ]
 }
 
-function responsesEvents({text, thinking, tools = [], cutOff}, serial) {
+function responsesEvents({text, thinking, tools = [], cutOff, finish}, serial, vendor) {
   const items = [
     thinking && {type: 'reasoning', id: `rs_${serial}`, summary: [{text: thinking}], encrypted_content: 'sealed'},
     text && {
@@ -54,17 +54,22 @@ function responsesEvents({text, thinking, tools = [], cutOff}, serial) {
     })),
   ].filter(Boolean)
   const usage = {input_tokens: 100, output_tokens: 20, total_tokens: 120, input_tokens_details: {cached_tokens: 40}}
+  const reason = finish ?? (cutOff && 'max_output_tokens')
+  const status = reason ? 'incomplete' : 'completed'
+  const response = {id: `resp_${serial}`, status, incomplete_details: reason ? {reason} : null, output: items, usage}
+  // Azure seals its reasoning only in the last event.
+  const early = (item) => (vendor === 'azure' ? {...item, encrypted_content: undefined} : item)
   return [
     ...items
       .filter(({type}) => type === 'message')
       .map((item) => ({type: 'response.output_item.added', item: {...item, content: []}})),
     ...halves(text).map((delta) => ({type: 'response.output_text.delta', delta})),
-    ...items.map((item) => ({type: 'response.output_item.done', item})),
-    {type: cutOff ? 'response.incomplete' : 'response.completed', response: {id: `resp_${serial}`, usage}},
+    ...items.map((item) => ({type: 'response.output_item.done', item: early(item)})),
+    {type: `response.${status}`, response},
   ]
 }
 
-function ollamaEvents({text, thinking, tools = [], cutOff}) {
+function ollamaEvents({text, thinking, tools = [], cutOff, finish}) {
   return [
     ...halves(thinking).map((part) => ({message: {thinking: part}})),
     ...halves(text).map((content) => ({message: {content}})),
@@ -73,7 +78,7 @@ function ollamaEvents({text, thinking, tools = [], cutOff}) {
     })),
     {
       done: true,
-      done_reason: cutOff ? 'length' : 'stop',
+      done_reason: finish ?? (cutOff ? 'length' : 'stop'),
       prompt_eval_count: 100,
       prompt_eval_cached_count: 40,
       eval_count: 20,
@@ -92,6 +97,7 @@ function faultIn(vendor, body) {
   const faults = {
     'unpaired or repeated call ids': asked.join() !== answered.join() || new Set(asked).size < asked.length,
     'would be stored': body.input && body.store !== false,
+    'would stop at 4096 tokens': vendor === 'volcengine' && !body.max_tokens,
     'would truncate': vendor === 'ollama' && (body.truncate !== false || body.shift !== false || !body.options.num_ctx),
     'arguments must be an object':
       vendor === 'ollama' && calls.some((call) => typeof call.function.arguments !== 'object'),
@@ -128,7 +134,7 @@ export async function startWireServer() {
     const isOllama = route === '/api/chat'
     const events =
       reply.events ??
-      (isOllama ? ollamaEvents(reply) : body.input ? responsesEvents(reply, serial) : chatEvents(reply, vendor))
+      (isOllama ? ollamaEvents(reply) : body.input ? responsesEvents(reply, serial, vendor) : chatEvents(reply, vendor))
     const stream = Buffer.from(
       events.map((event) => (isOllama ? `${JSON.stringify(event)}\n` : `data: ${JSON.stringify(event)}\n\n`)).join(''),
     )

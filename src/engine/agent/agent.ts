@@ -61,8 +61,11 @@ export class Agent {
     const rounds = new ToolRounds(pipeline, session)
     for (let stopBlocks = 0, isFirst = true; ; isFirst = false) {
       turns.take()
-      const {message, stop} = await this.nextReply(channel)
-      if (stop === 'refusal') throw new CcError('The model refused this request. Reword it, or try another model.')
+      const {message, stop, explanation} = await this.nextReply(channel)
+      if (stop === 'refusal')
+        throw new CcError(
+          `The model refused this request${explanation ? ` (${explanation})` : ''}. Reword it, or try another model.`,
+        )
       session.append({type: 'message', message})
       this.lastText = textOf(message.content)
 
@@ -117,7 +120,8 @@ export class Agent {
       channel.emit(event)
     }
     try {
-      return await callModel(access, {model, system, tools, messages: session.messages, thinking}, {...channel, emit})
+      const request = {model, system, tools, messages: session.messages, thinking, sessionId: session.id}
+      return await callModel(access, request, {...channel, emit})
     } catch (error) {
       if (channel.signal.aborted && shown.trim() !== '') {
         const content = [textBlock(`${shown} [interrupted]`)]

@@ -18,5 +18,5 @@ export function askAside(
   const emit: Channel['emit'] = (event) => {
     if (!['text', 'thinking', 'reply'].includes(event.type)) channel.emit(event)
   }
-  return callModel(access, {model, system, tools, messages, thinking}, {...channel, emit})
+  return callModel(access, {model, system, tools, messages, thinking, sessionId: session.id}, {...channel, emit})
 }

@@ -9,6 +9,12 @@ const NOTICE_AFTER_MS = 20_000
 
 export type Stream = (request: ModelRequest) => AsyncIterable<ProviderEvent>
 
+/** How long a server may be silent before the model's first word, and after it. */
+export interface Silences {
+  startMs: number
+  idleMs: number
+}
+
 /** Undefined if the time runs out first. */
 async function within<Value>(pending: Promise<Value>, ms: number): Promise<Value | undefined> {
   let timer: NodeJS.Timeout | undefined
@@ -23,9 +29,10 @@ async function within<Value>(pending: Promise<Value>, ms: number): Promise<Value
 async function* watched(
   events: AsyncIterable<WireEvent>,
   exchange: Exchange,
-  idleMs: number,
+  silences: Silences,
 ): AsyncIterable<WireEvent> {
-  const noticeMs = Math.min(NOTICE_AFTER_MS, idleMs / 2)
+  const noticeMs = Math.min(NOTICE_AFTER_MS, silences.idleMs / 2)
+  let idleMs = silences.startMs
   const iterator = events[Symbol.asyncIterator]()
   for (;;) {
     const askedAt = performance.now()
@@ -34,7 +41,7 @@ async function* watched(
     let next = await within(pending, noticeMs)
     for (let noticed = false; !next; next = await within(pending, (noticed ? idleMs : noticeMs) - silence())) {
       if (noticed && silence() >= idleMs) {
-        const advice = 'For a slow model, raise CC_IDLE_TIMEOUT, as in CC_IDLE_TIMEOUT=10m.'
+        const advice = 'For a slow model, raise CC_IDLE_TIMEOUT, as in CC_IDLE_TIMEOUT=20m.'
         throw new Failure('transient', `The model sent nothing for ${formatDuration(idleMs)}.`, advice)
       }
       if (noticed || silence() < noticeMs) continue
@@ -42,12 +49,13 @@ async function* watched(
       yield {type: 'notice', text: `No word from the model for ${formatDuration(noticeMs)}; still waiting.`}
     }
     if (next.done) return
+    if (next.value.type !== 'notice' && 'text' in next.value && next.value.text) idleMs = silences.idleMs
     yield next.value
   }
 }
 
 /** One attempt: what was billed is reported however it ends, and its connection never outlives it. */
-export function attempts(wire: Wire, endpoint: Endpoint, idleMs: number): Stream {
+export function attempts(wire: Wire, endpoint: Endpoint, silencesOf: (model: string) => Silences): Stream {
   return async function* (request) {
     const {model, signal} = request
     signal.throwIfAborted()
@@ -57,7 +65,7 @@ export function attempts(wire: Wire, endpoint: Endpoint, idleMs: number): Stream
     const exchange = new Exchange(endpoint, model, connection.signal)
     let outcome: WireEvent | Error = brokenReply()
     try {
-      for await (const event of watched(wire.stream(request, exchange), exchange, idleMs))
+      for await (const event of watched(wire.stream(request, exchange), exchange, silencesOf(model)))
         if (event.type === 'reply') outcome = event
         else yield event
     } catch (error) {

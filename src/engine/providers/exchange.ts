@@ -3,7 +3,9 @@ import type {ModelRequest, ProviderEvent} from '../../core/provider.js'
 import type {Usage} from '../../core/usage.js'
 import {type HttpOptions, type HttpResponse, httpRequest, readBody} from '../../platform/http.js'
 import type {Endpoint} from './endpoint.js'
+import {isErrorBody, isWholeReply} from './error-body.js'
 import {brokenReply, connectionFailure, Failure, refusalFailure} from './failures.js'
+import type {Offer} from './wires/effort.js'
 
 const MAX_ERROR_BYTES = 64 * 1024
 export const MAX_REPLY_BYTES = 256 * 1024 * 1024
@@ -13,6 +15,8 @@ export type WireEvent = Extract<ProviderEvent, {type: 'text' | 'thinking' | 'rep
 /** One format of request and reply. It makes a single attempt, and ends with the reply only if that is whole. */
 export interface Wire {
   stream(request: ModelRequest, exchange: Exchange): AsyncIterable<WireEvent>
+  /** Which thinking options the format can carry to this model. */
+  offer?(model: string): Offer | undefined
   /** For a server that can be asked. */
   contextWindow?(model: string): Promise<number>
 }
@@ -41,9 +45,9 @@ export class Exchange {
 
   get foundNoSuchPath(): boolean {
     const {failure} = this
-    return (
-      failure instanceof Failure && failure.kind === 'rejected' && [404, 405, 501].includes(failure.details.status ?? 0)
-    )
+    if (!(failure instanceof Failure) || failure.kind !== 'rejected') return false
+    // LM Studio says so under status 200.
+    return [404, 405, 501].includes(failure.details.status ?? 0) || /unexpected endpoint/i.test(failure.what)
   }
 
   async send(url: string, options: HttpOptions): Promise<HttpResponse & {chunks: AsyncIterable<Buffer>}> {
@@ -52,7 +56,7 @@ export class Exchange {
       const response = await httpRequest(url, {...options, signal: this.signal})
       this.lastHeardAt = performance.now()
       if (response.ok && !response.headers.get('content-type')?.includes('html'))
-        return {...response, chunks: this.listen(response.body)}
+        return {...response, chunks: this.listen(response)}
       throw await this.refusalIn(response)
     } catch (error) {
       this.failure = error instanceof CcError ? error : connectionFailure(error, this.endpoint)
@@ -81,13 +85,15 @@ export class Exchange {
     return refusalFailure({status, headers, body: said}, this.endpoint, this.model)
   }
 
-  private async *listen(body: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  private async *listen({status, headers, body}: HttpResponse): AsyncIterable<Buffer> {
+    const head: Buffer[] = []
     let size = 0
     try {
       for await (const chunk of body) {
         this.lastHeardAt = performance.now()
         size += chunk.length
         if (size > MAX_REPLY_BYTES) break
+        if (size <= MAX_ERROR_BYTES) head.push(chunk)
         yield chunk
       }
     } catch {
@@ -95,5 +101,11 @@ export class Exchange {
     }
     if (size > MAX_REPLY_BYTES)
       throw new Failure('rejected', `The reply is over the limit of ${MAX_REPLY_BYTES} bytes.`, 'Check the server.')
+    const text = size <= MAX_ERROR_BYTES ? String(Buffer.concat(head)) : ''
+    if (isWholeReply(text))
+      throw new Failure('rejected', 'The server sent its reply whole, not as a stream.', 'Turn its streaming on.')
+    if (!isErrorBody(text)) return
+    this.failure = refusalFailure({status, headers, body: text}, this.endpoint, this.model)
+    throw this.failure
   }
 }

@@ -1,13 +1,32 @@
 import {errorCode, messageOf} from '../../core/errors.js'
-import {tryParseJson, valueAt} from '../../core/json.js'
+import {tryParseJson} from '../../core/json.js'
 import {type FailureKind, ProviderError} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
 import type {Headers} from '../../platform/headers.js'
 import {type Endpoint, serverOf} from './endpoint.js'
+import {retryAfterMs, statusIn, wordsOf} from './error-body.js'
+import {isLocal} from './local.js'
 import {hideKeys} from './secrets.js'
 
-const OVERFLOW =
-  /prompt is too long|(input|request|messages?) (is )?too (long|large)(?! for)|context[ _](length|window|size|limit)|maximum (number of|allowed) (input )?tokens|input token count|range of input length|exceed max message tokens|too large for model/i
+const OVERFLOW = new RegExp(
+  [
+    /(prompt|input|request|messages?|conversation) (is |was )?too (long|large)(?! for \S+ (in organization|on tokens))/,
+    /context[ _](length|window|size|limit)|too large for model|request_too_large/,
+    /maximum (number of|allowed) (input )?tokens|maximum (prompt|input|model|sequence) length/,
+    /(input|prompt) token count|range of input length|exceed max message tokens|reduce the length of the (messages|prompt)/,
+    /exceeded model token limit|token limit exceeded|too many (input |prompt )?tokens/,
+    /(prompt|input) (length |tokens )?exceeds? (the )?(max|configured limit)|inputs.{0,40}max_new_tokens/,
+  ]
+    .map(({source}) => source)
+    .join('|'),
+  'i',
+)
+/** Some rate limits speak of too many tokens as well. */
+const THROTTLED = /rate.?limit|throttl|too many requests|please wait|resource.exhausted/i
+const OVERLOADED = /overload|unavailable|busy|capacity|server_error|api_error/i
+/** No wait helps once a day's quota is spent, or when one request is larger than a minute's. */
+const BEYOND_WAITING = /PerDay|request too large for/i
+const DROPPED = /^(ECONNRESET|ETIMEDOUT|EPIPE)$/
 const STALE_THINKING =
   /bound to a different conversation|signature.{0,20}thinking|thinking.{0,20}signature|invalid.encrypted.content/i
 const UNKNOWN_MODEL =
@@ -25,24 +44,22 @@ export interface Refusal {
   headers?: Headers
 }
 
-function wordsOf(body: unknown): string {
-  const root = Array.isArray(body) ? body[0] : body
-  const places = [root, ...['error.message', 'error', 'message', 'detail'].map((path) => valueAt(root, path))]
-  return places.find((value) => typeof value === 'string') ?? JSON.stringify(body) ?? ''
-}
-
 function kindOf({status, body, headers}: Refusal, endpoint: Endpoint): FailureKind {
   const all = JSON.stringify(body) ?? ''
   if (status === 401 || status === 402 || status === 403 || BAD_KEY.test(all)) return 'auth'
   // DashScope gives this name to a rate limit.
   if (NO_CREDIT.test(all) && !(endpoint.row.name === 'dashscope' && status === 429)) return 'auth'
-  if (status !== 429 && (status === 413 || OVERFLOW.test(all))) return 'context_overflow'
+  const isThrottled = status === 429 || THROTTLED.test(all)
+  if (status === 413 || (!isThrottled && OVERFLOW.test(all))) return 'context_overflow'
+  // Cerebras refuses a prompt that is too long with no words at all.
+  if (status === 400 && body === '' && endpoint.baseUrl.includes('cerebras')) return 'context_overflow'
   if (STALE_THINKING.test(all)) return 'stale_thinking'
   const is404ForModel =
     status === 404 && (endpoint.row.wire === 'anthropic' ? /model|not_found_error/i : /model/i).test(all)
   if (is404ForModel || UNKNOWN_MODEL.test(all)) return 'unknown_model'
   const advised = headers?.get('x-should-retry')
   if (advised) return advised === 'true' ? 'transient' : 'rejected'
+  if (status === 200) return isThrottled || OVERLOADED.test(all) ? 'transient' : 'rejected'
   if (status === undefined) return /invalid_(request|prompt)/.test(all) ? 'rejected' : 'transient'
   return [408, 409, 429].includes(status) || (status >= 500 && status !== 501) ? 'transient' : 'rejected'
 }
@@ -62,13 +79,12 @@ function adviceFor(kind: FailureKind, {status = 0, body}: Refusal, endpoint: End
   return 'Check the model and its options.'
 }
 
-function retryAfterMs(headers: Headers | undefined): number | undefined {
-  const after = headers?.get('retry-after') || ''
-  const waits = [
-    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
-    /^[\d.]+$/.test(after) ? Number(after) * 1000 : Math.max(0, Date.parse(after) - Date.now()),
-  ]
-  return waits.find((wait) => wait >= 0)
+function isBusy({status, body}: Refusal, {row}: Endpoint): boolean {
+  const all = JSON.stringify(body) ?? ''
+  if (BEYOND_WAITING.test(all)) return false
+  // Ollama answers 500 for a model that cannot be loaded.
+  if (status && status !== 200) return status !== 409 && !(status === 500 && row.wire === 'ollama')
+  return THROTTLED.test(all) || OVERLOADED.test(all)
 }
 
 /** A failure in two parts, since a retry's notice shows only what happened. */
@@ -88,13 +104,15 @@ const sentence = (text: string): string => (/[.!?。…]$/.test(text) ? text : `
 export function refusalFailure(refusal: Refusal, endpoint: Endpoint, model: string): Failure {
   const {status, headers} = refusal
   const body = typeof refusal.body === 'string' ? (tryParseJson(refusal.body) ?? refusal.body) : refusal.body
-  const kind = kindOf({...refusal, body}, endpoint)
+  const meant = {headers, body, status: status && status !== 200 ? status : (statusIn(body) ?? status)}
+  const kind = kindOf(meant, endpoint)
   const words = oneLine(hideKeys(wordsOf(body), endpoint), 500) || 'no reason given'
   const who = endpoint.isCustom ? `${endpoint.row.label} at ${serverOf(endpoint)}` : endpoint.row.label
   const what = sentence(`${who} ${status ? `answered ${status}` : 'failed in mid-reply'}: ${words}`)
-  return new Failure(kind, what, adviceFor(kind, refusal, endpoint, model), {
+  return new Failure(kind, what, adviceFor(kind, meant, endpoint, model), {
     status,
-    retryAfterMs: retryAfterMs(headers),
+    retryAfterMs: retryAfterMs(headers, body),
+    isBusy: kind === 'transient' && isBusy(meant, endpoint),
   })
 }
 
@@ -107,7 +125,7 @@ export function connectionFailure(error: unknown, endpoint: Endpoint): Failure {
     endpoint.row.name === 'ollama'
       ? 'Start Ollama with "ollama serve", set ANTHROPIC_API_KEY, or choose another --provider.'
       : 'Check the network, the base URL and any proxy.'
-  return new Failure('transient', what, advice)
+  return new Failure('transient', what, advice, {isBusy: DROPPED.test(code) && !isLocal(endpoint)})
 }
 
 /** A reply that is not whole. Asking again may give one that is. */

@@ -1,14 +1,13 @@
 import type {Project} from '../../config/project.js'
 import {type Provider, ProviderError} from '../../core/provider.js'
-import {withinAbilities} from './abilities.js'
 import {attempts} from './attempt.js'
 import type {ModelChoice} from './choice.js'
 import {type Endpoint, keyProblem} from './endpoint.js'
 import type {Wire} from './exchange.js'
-import {withFallback} from './fallback.js'
 import {knownContextWindow} from './models.js'
-import {withRetries} from './retry.js'
-import {claudeThinkingOf, idleTimeoutOf, maxRetriesOf} from './tuning.js'
+import {withRecovery} from './recovery.js'
+import {claudeThinkingOf, maxRetriesOf, silencesOf} from './tuning.js'
+import {unsentOptions} from './wires/effort.js'
 
 const WIRES: Record<Endpoint['row']['wire'], (endpoint: Endpoint) => Promise<Wire>> = {
   anthropic: async (endpoint) => (await import('./wires/anthropic.js')).anthropicWire(endpoint),
@@ -25,13 +24,19 @@ export function remoteProvider(choice: ModelChoice, endpoint: Endpoint, project:
     loading ??= WIRES[row.wire](endpoint)
     return loading
   }
+  const said = new Set<string>()
   const wire: Wire = {
     async *stream(request, exchange) {
-      yield* (await loaded()).stream(request, exchange)
+      const format = await loaded()
+      for (const text of unsentOptions(request, format.offer?.(request.model))) {
+        if (!said.has(text)) yield {type: 'notice', text}
+        said.add(text)
+      }
+      yield* format.stream(request, exchange)
     },
   }
-  const retried = withRetries(attempts(wire, endpoint, idleTimeoutOf(project)), maxRetriesOf(project))
-  const stream = withFallback(withinAbilities(retried), choice.fallbackModels)
+  const attempt = attempts(wire, endpoint, silencesOf(project, endpoint))
+  const stream = withRecovery(attempt, choice.fallbackModels, maxRetriesOf(project))
   const usualThinking = row.name === 'anthropic' ? claudeThinkingOf(project) : {}
   return {
     name: row.name,

@@ -24,7 +24,7 @@ const modelsAsked = (server) => server.requests.map(({model}) => model)
 test.for(ONE_PER_WIRE)('%s: a stream cut at any byte gives the whole reply or a retry', async (provider, {serve}) => {
   const {server, url} = serve(provider)
   const endpoint = {row: providerNamed(provider), baseUrl: url, isCustom: true, env: {}}
-  const stream = attempts(WIRES[provider](endpoint), endpoint, 30_000)
+  const stream = attempts(WIRES[provider](endpoint), endpoint, () => ({startMs: 30_000, idleMs: 30_000}))
   const messages = [{role: 'user', content: [{type: 'text', text: 'Go'}]}]
   const request = {model: 'm', system: '', tools: [], messages, thinking: {}, signal: new AbortController().signal}
   const tool = {name: 'write_file', input: {file_path: 'a', content: '好'}}

@@ -1,11 +1,11 @@
 import type {Anthropic} from '@anthropic-ai/sdk'
 import {isSwitchOn} from '../../../core/host.js'
-import type {AssistantMessage, Block, Content, Message} from '../../../core/messages.js'
+import type {Block, Content, Message} from '../../../core/messages.js'
 import type {ModelRequest, Thinking} from '../../../core/provider.js'
 import type {ToolSpec} from '../../../core/tool.js'
 import type {Endpoint} from '../endpoint.js'
 import {claudeTraits} from '../models.js'
-import {encodedOnce, historyEncoder, itemBytes, NO_CONTENT, requestBody} from './body.js'
+import {encodedOnce, historyEncoder, itemBytes, mediaTypeOf, NO_CONTENT, requestBody} from './body.js'
 import {wireId, wireName} from './calls.js'
 import {effortAmong, wantsThinking} from './effort.js'
 import {objectSchema} from './schemas.js'
@@ -14,6 +14,8 @@ const CACHED = {cache_control: {type: 'ephemeral'}} as const
 const LEVEL_BUDGETS = {off: 0, on: 8000, hard: 16_000, ultra: 32_000}
 const SMALLEST_BUDGET = 1024
 const ANSWER_TOKENS = 32_000
+/** Names of arguments that may hold a whole file. */
+const LONG_ARGUMENT = /content|new_|edits|patch|diff|code|command|script|body|text|data|^(plan|input|files)$/i
 
 type ThinkingFields = Pick<Anthropic.MessageCreateParams, 'max_tokens' | 'thinking' | 'output_config'>
 
@@ -44,7 +46,7 @@ export function thinkingFields(model: string, asked: Thinking, maxOutputTokens?:
 
 function contentParams(block: Content): (Anthropic.TextBlockParam | Anthropic.ImageBlockParam)[] {
   if (block.type === 'text') return block.text.trim() === '' ? [] : [{type: 'text', text: block.text}]
-  const media_type = block.mediaType as Anthropic.Base64ImageSource['media_type']
+  const media_type = mediaTypeOf(block) as Anthropic.Base64ImageSource['media_type']
   return [{type: 'image', source: {type: 'base64', media_type, data: block.data}}]
 }
 
@@ -52,10 +54,10 @@ function orNoContent<Param extends {type: string}>(params: Param[]): (Param | An
   return params.some(({type}) => !type.endsWith('thinking')) ? params : [...params, {type: 'text', text: NO_CONTENT}]
 }
 
-function blockParams(block: Block, message: Message): Anthropic.ContentBlockParam[] {
+function blockParams(block: Block, isOwn: boolean): Anthropic.ContentBlockParam[] {
   switch (block.type) {
     case 'thinking': {
-      const native = (message as AssistantMessage).provider === 'anthropic' ? block.native : undefined
+      const native = isOwn ? block.native : undefined
       if (typeof native?.data === 'string') return [{type: 'redacted_thinking', data: native.data}]
       return native ? [{type: 'thinking', thinking: block.text, signature: String(native.signature)}] : []
     }
@@ -64,6 +66,11 @@ function blockParams(block: Block, message: Message): Anthropic.ContentBlockPara
     case 'tool_result': {
       const tool_use_id = wireId(block.callId, /^[\w-]+$/)
       const content = orNoContent(block.content.flatMap(contentParams))
+      // A result that is marked as an error may hold only text.
+      if (block.isError && content.some(({type}) => type === 'image'))
+        return [
+          {type: 'tool_result', tool_use_id, content: [{type: 'text', text: 'Error: the call failed.'}, ...content]},
+        ]
       return [{type: 'tool_result', tool_use_id, content, is_error: block.isError || undefined}]
     }
     default:
@@ -71,8 +78,9 @@ function blockParams(block: Block, message: Message): Anthropic.ContentBlockPara
   }
 }
 
-function messageParam(message: Message, isBreakpoint = false): Anthropic.MessageParam {
-  const content = orNoContent(message.content.flatMap((block) => blockParams(block, message)))
+function messageParam(message: Message, provider: string, isBreakpoint = false): Anthropic.MessageParam {
+  const isOwn = message.role === 'assistant' && message.provider === provider
+  const content = orNoContent(message.content.flatMap((block) => blockParams(block, isOwn)))
   if (isBreakpoint) Object.assign(content.at(-1) ?? {}, CACHED)
   return {role: message.role, content}
 }
@@ -81,11 +89,22 @@ function toolParam({name, description, schema}: ToolSpec): Anthropic.Tool {
   return {name, description, input_schema: objectSchema(schema)}
 }
 
-export function anthropicEncoder({env, maxOutputTokens}: Endpoint): (request: ModelRequest) => Buffer {
+/** Otherwise the server holds an argument back until it is whole, and a long one looks like silence. */
+function eagerToolParam(tool: ToolSpec): Anthropic.Tool {
+  const isLong = Object.keys(tool.schema.properties ?? {}).some((name) => LONG_ARGUMENT.test(name))
+  return {...toolParam(tool), eager_input_streaming: isLong || undefined}
+}
+
+export function anthropicEncoder({
+  row,
+  env,
+  maxOutputTokens,
+}: Endpoint): (request: ModelRequest, isEager: boolean) => Buffer {
   const caches = isSwitchOn(env.CC_PROMPT_CACHE, true)
-  const encodeHistory = historyEncoder((message: Message) => [messageParam(message)])
+  const encodeHistory = historyEncoder((message: Message) => [messageParam(message, row.name)])
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
-  return ({model, system, tools, messages, thinking}) => {
+  const encodeEagerTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(eagerToolParam))
+  return ({model, system, tools, messages, thinking}, isEager) => {
     const fields: Omit<Anthropic.MessageCreateParamsStreaming, 'messages'> = {
       model,
       stream: true,
@@ -93,8 +112,10 @@ export function anthropicEncoder({env, maxOutputTokens}: Endpoint): (request: Mo
       system: system.trim() === '' ? undefined : [{type: 'text', text: system, ...(caches && CACHED)}],
     }
     // The last request's breakpoint is marked again, as one looks back only 20 blocks and a round may hold more.
-    const recent = messages.slice(-3).map((message) => messageParam(message, caches && message.role === 'user'))
+    const recent = messages
+      .slice(-3)
+      .map((message) => messageParam(message, row.name, caches && message.role === 'user'))
     const history = [...encodeHistory(messages.slice(0, -3)), itemBytes(recent)]
-    return requestBody(fields, {tools: [encodeTools(tools)], messages: history})
+    return requestBody(fields, {tools: [(isEager ? encodeEagerTools : encodeTools)(tools)], messages: history})
   }
 }

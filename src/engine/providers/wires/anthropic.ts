@@ -1,14 +1,16 @@
 import type {Anthropic} from '@anthropic-ai/sdk'
 import {BaseAnthropic} from '@anthropic-ai/sdk/client'
 import type {AssistantMessage} from '../../../core/messages.js'
-import type {StopReason} from '../../../core/provider.js'
 import type {Usage} from '../../../core/usage.js'
 import {anthropicHeaders, type Endpoint} from '../endpoint.js'
 import type {Exchange, Wire} from '../exchange.js'
-import {brokenReply, Failure} from '../failures.js'
+import {brokenReply} from '../failures.js'
+import {claudeTraits} from '../models.js'
 import {anthropicEncoder} from './anthropic-request.js'
 import {JSON_CONTENT} from './body.js'
 import {replyEvent, toolCall} from './calls.js'
+import {endingOf} from './endings.js'
+import {withExtraField} from './extras.js'
 
 type Counts = Partial<Anthropic.Usage>
 
@@ -41,14 +43,6 @@ function blocksOf({start, body, signature}: Draft): AssistantMessage['content'] 
   return start.type === 'tool_use' ? [toolCall(start.id, start.name, body || start.input)] : []
 }
 
-function stopOf(reason: Anthropic.StopReason | null): StopReason {
-  if (reason === 'schema_enforcement_failed') throw brokenReply('did not fit its schema')
-  if (reason === 'model_context_window_exceeded')
-    throw new Failure('context_overflow', 'The reply ran past the model’s context window.', 'Send less at once.')
-  if (reason === 'pause_turn') return 'paused'
-  return reason === 'max_tokens' || reason === 'refusal' ? reason : 'end'
-}
-
 function clientFor(endpoint: Endpoint, exchange: Exchange): BaseAnthropic {
   const {baseUrl, key} = endpoint
   return new BaseAnthropic({
@@ -67,14 +61,16 @@ function clientFor(endpoint: Endpoint, exchange: Exchange): BaseAnthropic {
 export function anthropicWire(endpoint: Endpoint): Wire {
   const encode = anthropicEncoder(endpoint)
   return {
-    async *stream(request, exchange) {
+    offer: (model) => ({efforts: claudeTraits(model).efforts, takesBudget: claudeTraits(model).budget}),
+    stream: withExtraField('eager_input_streaming', async function* (request, exchange, isEager) {
       const events = await clientFor(endpoint, exchange).post<AsyncIterable<Anthropic.RawMessageStreamEvent>>(
         '/v1/messages',
-        {body: encode(request), headers: JSON_CONTENT, stream: true},
+        {body: encode(request, isEager), headers: JSON_CONTENT, stream: true},
       )
       const drafts = new Map<number, Draft>()
       const counts: Counts = {}
-      let reason: Anthropic.StopReason | null = null
+      let reason = 'end_turn'
+      let explanation: string | undefined
       const count = (reported: object = {}): void => {
         Object.assign(counts, Object.fromEntries(Object.entries(reported ?? {}).filter(([, value]) => value !== null)))
         exchange.usage = usageOf(counts)
@@ -84,6 +80,7 @@ export function anthropicWire(endpoint: Endpoint): Wire {
         else if (event.type === 'message_delta') {
           count(event.usage)
           reason = event.delta.stop_reason ?? reason
+          explanation = event.delta.stop_details?.explanation ?? event.delta.stop_details?.category ?? explanation
         } else if (event.type === 'content_block_start') {
           const start = event.content_block
           const body = (start.type === 'text' && start.text) || ''
@@ -101,8 +98,13 @@ export function anthropicWire(endpoint: Endpoint): Wire {
             yield {type: delta.type === 'text_delta' ? 'text' : 'thinking', text}
           }
         } else if (event.type === 'message_stop')
-          yield replyEvent('anthropic', request, [...drafts.values()].flatMap(blocksOf), stopOf(reason))
+          yield replyEvent(
+            endpoint.row.name,
+            request,
+            [...drafts.values()].flatMap(blocksOf),
+            endingOf(reason, explanation),
+          )
       }
-    },
+    }),
   }
 }

@@ -1,3 +1,4 @@
+import {imageTypeOf} from '../../../core/image.js'
 import type {ImageBlock, Message, ToolResult} from '../../../core/messages.js'
 import {NO_USAGE, type Usage} from '../../../core/usage.js'
 
@@ -64,8 +65,13 @@ export function requestBody(fields: object, lists: Record<string, Buffer[]>): Bu
   return Buffer.concat([...parts, Buffer.from('}')])
 }
 
-export function dataUrl({mediaType, data}: ImageBlock): string {
-  return `data:${mediaType};base64,${data}`
+/** A tool may state the wrong type, which providers refuse. */
+export function mediaTypeOf({mediaType, data}: ImageBlock): string {
+  return imageTypeOf(Buffer.from(data.slice(0, 16), 'base64')) ?? mediaType
+}
+
+export function dataUrl(image: ImageBlock): string {
+  return `data:${mediaTypeOf(image)};base64,${image.data}`
 }
 
 /** For the formats that have no flag for a failed call. */

@@ -1,7 +1,8 @@
 import {isJsonObject, tryParseJson} from '../../../core/json.js'
 import {type AssistantMessage, type Message, type ToolCall, toolCallsOf} from '../../../core/messages.js'
-import type {ModelRequest, ProviderEvent, StopReason} from '../../../core/provider.js'
+import type {ModelRequest, ProviderEvent} from '../../../core/provider.js'
 import {clip} from '../../../core/text.js'
+import type {Ending} from './endings.js'
 
 const CUT_OFF = 'The reply reached its token limit inside this call. Send it again in smaller parts.'
 
@@ -45,7 +46,7 @@ export function replyEvent(
   provider: string,
   {model, messages}: ModelRequest,
   blocks: AssistantMessage['content'],
-  stop: StopReason,
+  {stop, explanation}: Ending,
 ): Extract<ProviderEvent, {type: 'reply'}> {
   const content = blocks.filter((block) => block.type === 'tool_call' || block.text !== '' || block.native)
   const message: AssistantMessage = {role: 'assistant', content, provider, model}
@@ -53,5 +54,10 @@ export function replyEvent(
   const last = content.at(-1)
   if (stop === 'max_tokens' && last?.type === 'tool_call') last.invalid = CUT_OFF
   if (calls.length > 0) makeIdsUnique(calls, messages)
-  return {type: 'reply', message, stop: stop === 'end' && calls.length > 0 ? 'tool_use' : stop}
+  return {
+    type: 'reply',
+    message,
+    stop: stop === 'end' && calls.length > 0 ? 'tool_use' : stop,
+    ...(explanation && {explanation}),
+  }
 }

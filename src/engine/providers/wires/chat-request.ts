@@ -12,6 +12,7 @@ import type {Endpoint} from '../endpoint.js'
 import {dataUrl, encodedOnce, historyEncoder, itemBytes, NO_CONTENT, requestBody, resultText} from './body.js'
 import {wireId, wireName} from './calls.js'
 import {type Vendor, vendorOf} from './chat-vendors.js'
+import {effortAmong} from './effort.js'
 
 /** Plain text where that will do, as some servers take no list of parts. */
 function userContent(blocks: Content[]): Api.ChatCompletionUserMessageParam['content'] {
@@ -44,16 +45,19 @@ function assistantParam(message: AssistantMessage, vendor: Vendor, isOwn: boolea
     // Of several calls, only the first is signed.
     extra_content: (isOwn ? native?.extra_content : undefined) ?? (isOwn && at > 0 ? undefined : vendor.unsignedCall),
   }))
-  const reasoning = isOwn && vendor.reasoningBack ? said('thinking') : ''
+  const thought = isOwn ? message.content.find((block) => block.type === 'thinking') : undefined
+  const details = thought?.native?.reasoning_details
+  const reasoning = isOwn && vendor.reasoningBack && !details ? said('thinking') : ''
   return {
     role: 'assistant',
     content: said('text') || (calls.length > 0 ? null : NO_CONTENT),
     ...(calls.length > 0 && {tool_calls: calls}),
     ...((reasoning || vendor.reasoningBack === 'always') && {reasoning_content: reasoning}),
+    ...(details ? {reasoning_details: details} : {}),
   }
 }
 
-export function chatEncoder({row, maxOutputTokens}: Endpoint): (request: ModelRequest) => Buffer {
+export function chatEncoder({row, maxOutputTokens}: Endpoint): (request: ModelRequest, withExtra: boolean) => Buffer {
   const vendor = vendorOf(row.name)
   const encodeHistory = historyEncoder((message: Message) =>
     message.role === 'user'
@@ -65,13 +69,15 @@ export function chatEncoder({row, maxOutputTokens}: Endpoint): (request: ModelRe
     function: {name, description, parameters: vendor.schema(schema)},
   })
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
-  return ({model, system, tools, messages, thinking}) => {
+  return (request, withExtra) => {
+    const {model, system, tools, messages, thinking} = request
     const fields: Omit<Api.ChatCompletionCreateParamsStreaming, 'messages'> = {
       model,
       stream: true,
       stream_options: vendor.refusesStreamOptions ? undefined : {include_usage: true},
-      max_tokens: maxOutputTokens,
-      ...vendor.thinkingFields(thinking),
+      ...(withExtra && vendor.extra && {[vendor.extra.name]: vendor.extra.value(request)}),
+      ...(maxOutputTokens && {max_tokens: maxOutputTokens}),
+      ...vendor.thinkingFields(thinking, effortAmong(thinking, vendor.efforts)),
     }
     const opening = itemBytes(system ? [{role: 'system', content: system}] : [])
     return requestBody(fields, {

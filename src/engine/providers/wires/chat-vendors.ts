@@ -1,11 +1,14 @@
 import type {JsonObject} from '../../../core/json.js'
-import type {Thinking} from '../../../core/provider.js'
-import {effortAmong, wantsThinking} from './effort.js'
+import type {ModelRequest, Thinking} from '../../../core/provider.js'
+import {type Offer, THREE_EFFORTS, wantsThinking} from './effort.js'
 import {objectSchema, plainSchema} from './schemas.js'
 
 /** How one vendor's Chat Completions differs from the others'. */
-export interface Vendor {
-  thinkingFields(thinking: Thinking): JsonObject
+export interface Vendor extends Offer {
+  /** `effort` is the nearest among `efforts`. */
+  thinkingFields(thinking: Thinking, effort: string | undefined): JsonObject
+  /** A field that only helps, which a server may refuse. */
+  extra?: {name: string; value(request: ModelRequest): unknown}
   schema(schema: JsonObject): JsonObject
   /** Which assistant messages carry `reasoning_content` back: every one, or those that came with it. */
   reasoningBack?: 'always' | 'own'
@@ -17,8 +20,6 @@ export interface Vendor {
   refusesUserAfterTool?: boolean
 }
 
-const THREE_EFFORTS = ['low', 'medium', 'high'] as const
-
 function switched(thinking: Thinking, effort: string | undefined): JsonObject {
   const wanted = wantsThinking(thinking)
   if (wanted === false) return {thinking: {type: 'disabled'}}
@@ -26,21 +27,28 @@ function switched(thinking: Thinking, effort: string | undefined): JsonObject {
 }
 
 const COMPATIBLE: Vendor = {
-  thinkingFields: (thinking) => ({reasoning_effort: effortAmong(thinking, THREE_EFFORTS)}),
+  efforts: THREE_EFFORTS,
+  thinkingFields: (_thinking, effort) => ({reasoning_effort: effort}),
   schema: objectSchema,
   reasoningBack: 'own',
 }
 
 const DIFFERENCES: Readonly<Record<string, Partial<Vendor>>> = {
   deepseek: {
-    thinkingFields: (thinking) => switched(thinking, effortAmong(thinking, ['low', 'high', 'max'])),
+    efforts: ['low', 'high', 'max'],
+    thinkingFields: switched,
     reasoningBack: 'always',
   },
   dashscope: {
+    efforts: [],
+    takesBudget: true,
     thinkingFields: (thinking) => ({enable_thinking: wantsThinking(thinking), thinking_budget: thinking.budgetTokens}),
   },
   mistral: {
-    thinkingFields: (thinking) => ({reasoning_effort: wantsThinking(thinking) ? 'high' : undefined}),
+    efforts: ['high'],
+    thinkingFields: (thinking) => ({
+      reasoning_effort: (wantsThinking(thinking) ?? thinking.effort) ? 'high' : undefined,
+    }),
     reasoningBack: undefined,
     callId: /^[a-zA-Z0-9]{9}$/,
     refusesStreamOptions: true,
@@ -51,7 +59,16 @@ const DIFFERENCES: Readonly<Record<string, Partial<Vendor>>> = {
     reasoningBack: undefined,
     unsignedCall: {google: {thought_signature: 'skip_thought_signature_validator'}},
   },
-  volcengine: {thinkingFields: (thinking) => switched(thinking, effortAmong(thinking, THREE_EFFORTS))},
+  // Left to itself, it ends a reply at 4,096 tokens.
+  volcengine: {thinkingFields: switched, extra: {name: 'max_tokens', value: () => 32_000}},
+  openai: {extra: {name: 'prompt_cache_key', value: ({sessionId}) => sessionId}},
+  openrouter: {
+    takesBudget: true,
+    // It takes a budget or an effort, not both.
+    thinkingFields: ({budgetTokens}, effort) => ({
+      reasoning: budgetTokens ? {max_tokens: budgetTokens} : effort && {effort},
+    }),
+  },
 }
 
 export function vendorOf(provider: string): Vendor {

@@ -1,14 +1,15 @@
 import type * as Api from 'openai/resources/chat/completions/completions'
-import {valueAt} from '../../../core/json.js'
+import {type JsonObject, valueAt} from '../../../core/json.js'
 import type {ToolCall} from '../../../core/messages.js'
-import type {StopReason} from '../../../core/provider.js'
 import type {Usage} from '../../../core/usage.js'
 import type {Endpoint} from '../endpoint.js'
 import type {Wire} from '../exchange.js'
-import {brokenReply} from '../failures.js'
 import {usageWithin} from './body.js'
 import {replyEvent, toolCall} from './calls.js'
 import {chatEncoder} from './chat-request.js'
+import {vendorOf} from './chat-vendors.js'
+import {endingOf, overflowedReply, refused} from './endings.js'
+import {withExtraField} from './extras.js'
 import {postStreamed} from './openai-client.js'
 
 /** A piece of a call, with all that vendors are known to leave out or add. */
@@ -23,6 +24,7 @@ interface Delta {
   content?: string | {type: string; text?: string; thinking?: {text?: string}[]}[] | null
   reasoning_content?: string | null
   reasoning?: string | null
+  reasoning_details?: JsonObject[] | null
   refusal?: string | null
   tool_calls?: CallDelta[] | null
 }
@@ -57,8 +59,9 @@ function callOf({id, name, json, extra_content}: CallDraft): ToolCall {
   return extra_content ? {...toolCall(id, name, json), native: {extra_content}} : toolCall(id, name, json)
 }
 
-function wordsIn({content, reasoning_content, reasoning}: Delta): {thinking: string; text: string} {
-  if (!Array.isArray(content)) return {thinking: reasoning_content ?? reasoning ?? '', text: content ?? ''}
+function wordsIn({content, reasoning_content, reasoning, reasoning_details}: Delta): {thinking: string; text: string} {
+  const detailed = reasoning_details?.map(({text, summary}) => text ?? summary ?? '').join('')
+  if (!Array.isArray(content)) return {thinking: reasoning_content || reasoning || detailed || '', text: content ?? ''}
   const join = (parts: {text?: string}[]): string => parts.map(({text}) => text ?? '').join('')
   return {thinking: join(content.flatMap(({thinking}) => thinking ?? [])), text: join(content)}
 }
@@ -70,32 +73,49 @@ function usageOf(usage: NonNullable<Api.ChatCompletionChunk['usage']>): Usage {
   return usageWithin(usage.prompt_tokens, output, cached)
 }
 
-function stopOf(reason: string): StopReason {
-  if (/error|insufficient_system_resource|malformed/i.test(reason)) throw brokenReply(`ended with "${reason}"`)
-  if (reason.startsWith('content_filter')) return 'refusal'
-  return reason.endsWith('length') ? 'max_tokens' : 'end'
+/** Text comes in pieces, with its signature last, and must go back as one detail. Encrypted details come whole. */
+function addDetail(details: JsonObject[], piece: JsonObject): void {
+  const field = piece.type === 'reasoning.summary' ? 'summary' : 'text'
+  const last = details.at(-1)
+  const goesOn = last && last.type === piece.type && last.index === piece.index && !last.signature
+  if (!goesOn || piece.type === 'reasoning.encrypted') details.push({...piece})
+  else {
+    const given = Object.entries(piece).filter(([, value]) => value !== null && value !== '')
+    Object.assign(last, Object.fromEntries(given), {[field]: `${last[field] ?? ''}${piece[field] ?? ''}`})
+  }
+}
+
+/** The SDK throws for a chunk's `error`. OpenRouter also puts one in the choice, and vLLM sends one bare. */
+function errorIn(chunk: Api.ChatCompletionChunk): unknown {
+  const error = valueAt(chunk.choices?.[0], 'error')
+  if (error) return {error}
+  return !chunk.choices && typeof valueAt(chunk, 'message') === 'string' ? chunk : undefined
 }
 
 export function chatWire(endpoint: Endpoint): Wire {
   const encode = chatEncoder(endpoint)
+  const vendor = vendorOf(endpoint.row.name)
   return {
-    async *stream(request, exchange) {
-      const chunks = await postStreamed<Api.ChatCompletionChunk>(
-        endpoint,
-        exchange,
-        '/chat/completions',
-        encode(request),
-      )
+    offer: () => vendor,
+    stream: withExtraField(vendor.extra?.name, async function* (request, exchange, withExtra) {
+      const body = encode(request, withExtra)
+      const chunks = await postStreamed<Api.ChatCompletionChunk>(endpoint, exchange, '/chat/completions', body)
       const said = {thinking: '', text: ''}
       const drafts: CallDraft[] = []
+      const details: JsonObject[] = []
       let reason: string | undefined
-      let hasRefused = false
-      for await (const {choices, usage} of chunks) {
+      let refusal = ''
+      for await (const chunk of chunks) {
+        const {choices, usage} = chunk
         if (usage) exchange.usage = usageOf(usage)
+        const error = errorIn(chunk)
+        if (error) throw exchange.refusal(error)
         const delta = (choices?.[0]?.delta ?? {}) as Delta
-        reason = choices?.[0]?.finish_reason || reason
-        hasRefused ||= Boolean(delta.refusal)
+        // DashScope has sent "not yet" as the word.
+        reason = choices?.[0]?.finish_reason?.replace(/^null$/, '') || reason
+        refusal += delta.refusal ?? ''
         for (const piece of delta.tool_calls ?? []) addCallDelta(drafts, piece)
+        for (const piece of delta.reasoning_details ?? []) addDetail(details, piece)
         const words = wordsIn(delta)
         for (const type of ['thinking', 'text'] as const) {
           said[type] += words[type]
@@ -103,13 +123,16 @@ export function chatWire(endpoint: Endpoint): Wire {
         }
       }
       if (reason === undefined) return
-      const blocks = (['thinking', 'text'] as const).map((type) => ({type, text: said[type]}))
-      yield replyEvent(
-        endpoint.row.name,
-        request,
-        [...blocks, ...drafts.map(callOf)],
-        hasRefused ? 'refusal' : stopOf(reason),
-      )
-    },
+      const ending = refusal ? refused(refusal) : endingOf(reason)
+      // Some servers cut the prompt to their window, which leaves no room for a single token.
+      if (ending.stop === 'max_tokens' && exchange.usage?.output === 0 && !said.text && !said.thinking && !drafts[0])
+        throw overflowedReply()
+      const native = details.length > 0 ? {native: {reasoning_details: details}} : {}
+      const blocks = [
+        {type: 'thinking', text: said.thinking, ...native},
+        {type: 'text', text: said.text},
+      ] as const
+      yield replyEvent(endpoint.row.name, request, [...blocks, ...drafts.map(callOf)], ending)
+    }),
   }
 }

@@ -1,10 +1,9 @@
 import {createInterface} from 'node:readline'
 import {Readable} from 'node:stream'
 import {isJsonObject, tryParseJson} from '../../../core/json.js'
-import {type Block, type Message, type ToolCall, toolCallsOf} from '../../../core/messages.js'
+import {type Block, imagesIn, type Message, type ToolCall, toolCallsOf} from '../../../core/messages.js'
 import type {ToolSpec} from '../../../core/tool.js'
 import {type HttpOptions, httpRequest, readBody} from '../../../platform/http.js'
-import {holdsImage} from '../abilities.js'
 import type {Endpoint} from '../endpoint.js'
 import type {Wire} from '../exchange.js'
 import {Failure} from '../failures.js'
@@ -19,7 +18,8 @@ import {
   usageWithin,
 } from './body.js'
 import {replyEvent, toolCall} from './calls.js'
-import {wantsThinking} from './effort.js'
+import {effortAmong, type Offer, THREE_EFFORTS, wantsThinking} from './effort.js'
+import {endingOf} from './endings.js'
 import {plainSchema} from './schemas.js'
 
 const SHOW_TIMEOUT_MS = 10_000
@@ -89,6 +89,9 @@ function toolParam({name, description, schema}: ToolSpec): object {
   return {type: 'function', function: {name, description, parameters: plainSchema(schema)}}
 }
 
+/** Of the local models only gpt-oss has levels of thought. The others have a switch. */
+const offer = (model: string): Offer => ({efforts: model.includes('gpt-oss') ? THREE_EFFORTS : []})
+
 export function ollamaWire(endpoint: Endpoint): Wire {
   const encodeHistory = historyEncoder(messageParams)
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
@@ -99,12 +102,17 @@ export function ollamaWire(endpoint: Endpoint): Wire {
     return facts ?? {contextWindow: endpoint.contextWindow ?? endpoint.row.contextWindow}
   }
   return {
+    offer,
     contextWindow: async (model) => (await factsOf(model)).contextWindow,
     async *stream(request, exchange) {
       const {model, system, tools, messages} = request
       const {contextWindow, capabilities} = await factsOf(model)
       // The server would drop the images without a word.
-      if (Array.isArray(capabilities) && !capabilities.includes('vision') && messages.some(holdsImage))
+      if (
+        Array.isArray(capabilities) &&
+        !capabilities.includes('vision') &&
+        messages.some((message) => imagesIn(message).length > 0)
+      )
         throw new Failure('rejected', `${model} cannot read images.`, 'Choose another model.')
       const options = {num_ctx: contextWindow, num_predict: endpoint.maxOutputTokens}
       // Unless told not to truncate or shift, the server silently forgets what does not fit.
@@ -113,7 +121,7 @@ export function ollamaWire(endpoint: Endpoint): Wire {
         stream: true,
         truncate: false,
         shift: false,
-        think: wantsThinking(request.thinking),
+        think: effortAmong(request.thinking, offer(model).efforts) ?? wantsThinking(request.thinking),
         options,
       }
       const opening = itemBytes(system ? [{role: 'system', content: system}] : [])
@@ -136,7 +144,7 @@ export function ollamaWire(endpoint: Endpoint): Wire {
         if (!line.done) continue
         exchange.usage = usageWithin(line.prompt_eval_count, line.eval_count, line.prompt_eval_cached_count)
         const blocks = (['thinking', 'text'] as const).map((type) => ({type, text: said[type]}))
-        yield replyEvent('ollama', request, [...blocks, ...calls], line.done_reason === 'length' ? 'max_tokens' : 'end')
+        yield replyEvent('ollama', request, [...blocks, ...calls], endingOf(line.done_reason || 'stop'))
       }
     },
   }

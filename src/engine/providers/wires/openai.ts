@@ -10,6 +10,7 @@ export function openaiWire(endpoint: Endpoint): Wire {
   const chat = chatWire(endpoint)
   let hasOnlyChat = false
   return {
+    offer: (model) => (hasOnlyChat ? chat : responses).offer?.(model),
     async *stream(request, exchange) {
       try {
         if (!hasOnlyChat) return yield* responses.stream(request, exchange)

@@ -1,13 +1,16 @@
 import type * as Api from 'openai/resources/responses/responses'
 import {valueAt} from '../../../core/json.js'
 import type {AssistantMessage, Content, Message, UserMessage} from '../../../core/messages.js'
-import type {ModelRequest, StopReason} from '../../../core/provider.js'
+import {EFFORTS, type ModelRequest} from '../../../core/provider.js'
 import type {ToolSpec} from '../../../core/tool.js'
 import type {Endpoint} from '../endpoint.js'
 import type {Wire} from '../exchange.js'
+import {plainModelId} from '../models.js'
 import {dataUrl, encodedOnce, historyEncoder, requestBody, resultText, usageWithin} from './body.js'
 import {replyEvent, toolCall, wireId, wireName} from './calls.js'
-import {effortAmong, wantsThinking} from './effort.js'
+import {effortAmong, type Offer, wantsThinking} from './effort.js'
+import {type Ending, endingOf, refused} from './endings.js'
+import {withExtraField} from './extras.js'
 import {postStreamed} from './openai-client.js'
 import {objectSchema} from './schemas.js'
 
@@ -28,14 +31,15 @@ function userItems({content}: UserMessage): Api.ResponseInputItem[] {
   return parts.length > 0 ? [...items, {type: 'message', role: 'user', content: parts}] : items
 }
 
-function assistantItems({content, provider}: AssistantMessage): Api.ResponseInputItem[] {
+function assistantItems({content}: AssistantMessage, isOwn: boolean): Api.ResponseInputItem[] {
   // An item's id ties it to the reasoning before it, so ids go back only while that does.
-  const isLinked = provider === 'openai' && content.some((block) => block.type === 'thinking' && block.native)
+  const isLinked = isOwn && content.some((block) => block.type === 'thinking' && block.native?.type === 'reasoning')
   const lastSaid = content.findLastIndex((block) => block.type !== 'thinking')
   return content.slice(0, lastSaid + 1).flatMap((block): Api.ResponseInputItem[] => {
-    const native = provider === 'openai' ? block.native : undefined
+    const native = isOwn ? block.native : undefined
     const id = (isLinked ? native?.id : undefined) as string
-    if (block.type === 'thinking') return native ? [native as unknown as Api.ResponseReasoningItem] : []
+    if (block.type === 'thinking')
+      return native?.type === 'reasoning' ? [native as unknown as Api.ResponseReasoningItem] : []
     if (block.type === 'tool_call') {
       const {name, input} = block
       return [
@@ -52,15 +56,18 @@ function toolParam({name, description, schema}: ToolSpec): Api.FunctionTool {
   return {type: 'function', name, description, parameters: objectSchema(schema), strict: false}
 }
 
+const offer = (model: string): Offer =>
+  /^(chat)?gpt-[34]/.test(plainModelId(model)) ? {efforts: [], cannotThink: true} : {efforts: EFFORTS}
+
 function fieldsOf({model, system, thinking}: ModelRequest, endpoint: Endpoint): Api.ResponseCreateParamsStreaming {
-  const reasons = !/^(chat)?gpt-[34]/.test(model)
-  const effort = reasons && effortAmong(thinking, ['low', 'medium', 'high', 'xhigh', 'max'])
+  const {efforts, cannotThink} = offer(model)
+  const effort = effortAmong(thinking, efforts)
   return {
     model,
     stream: true,
     store: false,
     instructions: system || undefined,
-    include: reasons ? ['reasoning.encrypted_content'] : undefined,
+    include: cannotThink ? undefined : ['reasoning.encrypted_content'],
     reasoning: effort ? {effort, summary: wantsThinking(thinking) ? 'auto' : undefined} : undefined,
     max_output_tokens: endpoint.maxOutputTokens,
   }
@@ -80,21 +87,36 @@ function blocksOf(item: Api.ResponseOutputItem): AssistantMessage['content'] {
   return [{type: 'thinking', text, native: stands ? {...item, status: undefined} : undefined}]
 }
 
-function stopOf(response: Api.Response, items: Api.ResponseOutputItem[]): StopReason {
-  const isRefusal = items.some((item) => item.type === 'message' && item.content.some(({type}) => type === 'refusal'))
-  if (isRefusal || response.incomplete_details?.reason === 'content_filter') return 'refusal'
-  return response.incomplete_details || response.status === 'incomplete' ? 'max_tokens' : 'end'
+function responseEnding({status, incomplete_details}: Api.Response, items: Api.ResponseOutputItem[]): Ending {
+  const parts = items.flatMap((item) => (item.type === 'message' ? item.content : []))
+  const refusal = parts.find((part) => part.type === 'refusal')
+  if (refusal) return refused(refusal.refusal)
+  return endingOf(
+    incomplete_details?.reason ?? (status === 'incomplete' ? 'max_output_tokens' : (status ?? 'completed')),
+  )
+}
+
+/** Azure seals its reasoning only in the last event, and some servers list an item nowhere else. */
+function wholeItems(done: Api.ResponseOutputItem[], listed: Api.ResponseOutputItem[]): Api.ResponseOutputItem[] {
+  const thoughts = [...done, ...listed].filter((item) => item.type === 'reasoning')
+  return (listed.length > done.length ? listed : done).map((item) =>
+    item.type === 'reasoning' && !item.encrypted_content
+      ? (thoughts.find(({id, encrypted_content}) => id === item.id && encrypted_content) ?? item)
+      : item,
+  )
 }
 
 export function responsesWire(endpoint: Endpoint): Wire {
   const encodeHistory = historyEncoder((message: Message) =>
-    message.role === 'user' ? userItems(message) : assistantItems(message),
+    message.role === 'user' ? userItems(message) : assistantItems(message, message.provider === endpoint.row.name),
   )
   const encodeTools = encodedOnce((tools: readonly ToolSpec[]) => tools.map(toolParam))
   return {
-    async *stream(request, exchange) {
+    offer,
+    stream: withExtraField('prompt_cache_key', async function* (request, exchange, withKey) {
       const lists = {tools: [encodeTools(request.tools)], input: encodeHistory(request.messages)}
-      const body = requestBody(fieldsOf(request, endpoint), lists)
+      const prompt_cache_key = withKey ? request.sessionId : undefined
+      const body = requestBody({...fieldsOf(request, endpoint), prompt_cache_key}, lists)
       const done: Api.ResponseOutputItem[] = []
       for await (const event of await postStreamed<Api.ResponseStreamEvent>(endpoint, exchange, '/responses', body)) {
         switch (event.type) {
@@ -117,16 +139,14 @@ export function responsesWire(endpoint: Endpoint): Wire {
             const written = Number(valueAt(usage, 'input_tokens_details.cache_write_tokens') ?? 0)
             const cached = usage?.input_tokens_details?.cached_tokens
             if (usage) exchange.usage = usageWithin(usage.input_tokens, usage.output_tokens, cached, written)
-            if (event.type === 'response.failed') throw exchange.refusal({error})
-            const items = done.length > 0 ? done : (output ?? [])
-            const stop = stopOf(
-              event.type === 'response.completed' ? event.response : {...event.response, status: 'incomplete'},
-              items,
-            )
-            yield replyEvent('openai', request, items.flatMap(blocksOf), stop)
+            if (event.type === 'response.failed' || error) throw exchange.refusal({error})
+            const items = wholeItems(done, output ?? [])
+            const status = event.type === 'response.incomplete' ? 'incomplete' : event.response.status
+            const ending = responseEnding({...event.response, status}, items)
+            yield replyEvent(endpoint.row.name, request, items.flatMap(blocksOf), ending)
           }
         }
       }
-    },
+    }),
   }
 }
