@@ -21,6 +21,8 @@ export interface Verdict extends Omit<Segment, 'text' | 'tier'> {
   segments: Segment[]
   /** The narrowest allow rules that would let the call through; empty when no rule can. */
   suggestions: string[]
+  /** When the call is not allowed: what the mode does allow, in words. */
+  modeAllows?: string
 }
 
 export interface GateCall {
@@ -47,11 +49,25 @@ export interface Denial {
   suggestions: string[]
 }
 
+/** What the model may use in every mode. */
+export interface Admission {
+  /** The user's own check, as `--verify` gives it. */
+  command?: string
+  isSavedOutput?(path: string): boolean
+}
+
 /** The permissions of the current run. It follows changes to the settings and the roots. */
 export interface Gate {
   mode: Mode
   /** False for a tool that the flags or a bare deny rule hide from the model. */
   offers(tool: string): boolean
+  /** False for a tool that would be denied whatever its input. */
+  mayAllow(tool: {name: string; server?: string}, scope?: CallScope): boolean
+  /** What the model is told about the mode. */
+  describe(scope?: CallScope): string
+  admit(admission: Admission): void
+  /** Runs a call of the model's, so that the files which appear meanwhile count as made by this run. */
+  watch<Result>(run: () => Promise<Result>): Promise<Result>
   judge(call: GateCall, scope?: CallScope): Promise<Verdict>
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */
   mayRead(path: string): boolean

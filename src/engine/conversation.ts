@@ -7,7 +7,7 @@ import type {Channel, Outcome} from '../core/events.js'
 import type {Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {JsonObject} from '../core/json.js'
 import {textBlock} from '../core/messages.js'
-import type {Gate, GateCall, Mode, Verdict} from '../core/permissions.js'
+import type {Admission, Gate, GateCall, Mode, Verdict} from '../core/permissions.js'
 import type {PromptInput} from '../core/prompt-input.js'
 import type {RunOptions} from '../core/run-options.js'
 import {MAX_TIMEOUT_MS, type Sandbox} from '../core/shell.js'
@@ -236,6 +236,11 @@ export class Conversation {
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */
   mayRead(path: string): boolean {
     return this.gate.mayRead(path)
+  }
+
+  /** Lets the model use something in every mode. */
+  admit(admission: Admission): void {
+    this.gate.admit(admission)
   }
 
   // Sessions

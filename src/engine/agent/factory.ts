@@ -3,7 +3,7 @@ import type {Checkpointer} from '../../core/checkpoints.js'
 import type {Prefix} from '../../core/entries.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import type {Extension, Facts} from '../../core/extension.js'
-import {type Gate, stricterMode} from '../../core/permissions.js'
+import type {Gate} from '../../core/permissions.js'
 import type {Tool} from '../../core/tool.js'
 import type {Compactor} from '../context/compactor.js'
 import type {CurrentSession} from '../sessions/current.js'
@@ -75,7 +75,8 @@ export class AgentFactory {
     const all = [...registered, ...added.flat()]
     const isOffered = ({name}: Tool): boolean => this.parts.gate.offers(name) && role.mayUse(name)
     const offered = all.filter(isOffered)
-    let tools = offered
+    // The pipeline keeps a tool that would always be denied, so that a call to it is told which rule would allow it.
+    let tools = offered.filter((tool) => this.parts.gate.mayAllow(tool, role.scope))
     for (const extension of extensions) tools = (await extension.arrangeTools?.(tools)) ?? tools
     const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
     return {tools, pipeline: this.pipeline(role, [...new Set([...tools, ...offered])], withheld)}
@@ -110,9 +111,8 @@ export class AgentFactory {
 
   private async factsFor(role: Role): Promise<Facts> {
     const {project, gate, interactive, contributions} = this.parts
-    const mode = stricterMode(gate.mode, role.scope.ceiling)
     const added = await Promise.all(contributions().extensions.map((each) => each.facts?.(role.session.state)))
     const planning = gate.mode === 'plan' && role.depth === 0 ? PLANNING_FACT : undefined
-    return Object.assign(surroundings(project.workspace, mode, interactive), {planning}, ...added)
+    return Object.assign(surroundings(project.workspace, gate.describe(role.scope), interactive), {planning}, ...added)
   }
 }

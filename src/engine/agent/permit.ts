@@ -4,6 +4,7 @@ import type {Extension} from '../../core/extension.js'
 import type {HookEvent, HookOutcome} from '../../core/hooks.js'
 import type {ToolCall} from '../../core/messages.js'
 import type {Denial, Verdict} from '../../core/permissions.js'
+import {oneLine} from '../../core/text.js'
 
 export type RunHook = (event: HookEvent, channel: Channel) => Promise<HookOutcome>
 
@@ -21,10 +22,22 @@ export class Refusal extends Error {
 export const TRY_ANOTHER_WAY =
   'Do not repeat the call or work around the rule. Use a way that is allowed, or finish and say what you could not do.'
 
+/** A model that is not told so takes the first commands of a denied line for done. */
+function whatRan({segments}: Verdict): string {
+  if (!segments.some(({tier}) => tier)) return 'Nothing was done.'
+  const allowed = segments.filter(({decision}) => decision === 'allow').map(({text}) => `\`${oneLine(text, 60)}\``)
+  const rest =
+    allowed.length > 0 && allowed.length < segments.length
+      ? ` These parts would be allowed: ${allowed.slice(0, 6).join(', ')}.`
+      : ''
+  return `Nothing on the line ran.${rest}`
+}
+
 export function refusalOf(call: ToolCall, verdict: Verdict): Refusal {
   const reason =
     verdict.decision === 'ask' ? `${verdict.reason.replace(/\.$/, '')}; nobody is here to approve it` : verdict.reason
-  return new Refusal(call, reason, TRY_ANOTHER_WAY, verdict.suggestions)
+  const advice = [whatRan(verdict), verdict.modeAllows && `This mode allows: ${verdict.modeAllows}.`, TRY_ANOTHER_WAY]
+  return new Refusal(call, reason, advice.filter(Boolean).join(' '), verdict.suggestions)
 }
 
 /** Puts a question to the person, in their editor if one takes it, else at the front end. */
@@ -43,7 +56,7 @@ export async function seekApproval(
   signal.throwIfAborted()
   if (approval.answer !== 'no') return approval
   const advice = approval.reason ? `They said: ${approval.reason}` : 'Ask what they want instead.'
-  const refusal = new Refusal(request.call, 'the user said no', advice, request.verdict.suggestions)
+  const refusal = new Refusal(request.call, 'the user said no', `Nothing ran. ${advice}`, request.verdict.suggestions)
   refusal.quotesUser = Boolean(approval.reason)
   throw refusal
 }

@@ -122,10 +122,12 @@ export class Pipeline {
     const context = this.contextFor(call, channel)
     const run = async (): Promise<ToolOutput> => {
       channel.signal.throwIfAborted()
-      return tool.run(call.input, context).catch((error: unknown) => {
-        if (error instanceof Halt || channel.signal.aborted) throw error
-        return {text: messageOf(error), isError: true}
-      })
+      return this.parts.gate
+        .watch(() => tool.run(call.input, context))
+        .catch((error: unknown) => {
+          if (error instanceof Halt || channel.signal.aborted) throw error
+          return {text: messageOf(error), isError: true}
+        })
     }
     const guardedRun = (): Promise<ToolOutput> =>
       isProvablyReadOnly(effects, verdict) ? run() : this.guarded(checked, channel, run)

@@ -9,6 +9,10 @@ export interface Traversal {
   rulesOnly?: boolean
   /** For a copy: the folder whose entries will appear under the path. */
   from?: string
+  /** Whether `find` acts on an entry, and whether it goes on into it. The folder itself is the empty entry. */
+  picks?(entry: string, kind: 'file' | 'folder' | 'link'): {isPicked: boolean; enters: boolean}
+  /** The command goes through all of a folder that is picked, as `rm -r` does. */
+  isWhole?: boolean
 }
 
 /** One use of a path. `list` shows names only; `mention` is an argument of a program that we know nothing about. */

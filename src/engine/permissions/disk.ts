@@ -16,16 +16,24 @@ export interface Disk {
   /** Follows symlinks; undefined when nothing is there. */
   kindOf(file: string): 'file' | 'folder' | undefined
   list(folder: string): DiskEntry[]
-  /** The files under a folder that git tracks, or those with uncommitted changes. Undefined when git cannot say. */
-  gitFiles(folder: string, which: 'tracked' | 'changed'): string[] | undefined
+  /** The files under a folder that git tracks, that have changed, or that it does not ignore. */
+  gitFiles(folder: string, which: 'tracked' | 'changed' | 'unignored'): string[] | undefined
+  /** What a git command that only reads prints. Both are undefined when git cannot say. */
+  askGit(folder: string, args: readonly string[]): string | undefined
 }
 
-function filesFromGit(folder: string, command: string): string[] | undefined {
-  const args = ['-c', 'core.fsmonitor=false', ...command.split(' ')]
+function askGit(folder: string, command: readonly string[]): string | undefined {
+  const args = ['-c', 'core.fsmonitor=false', ...command]
   const {status, stdout} = process
     .getBuiltinModule('node:child_process')
     .spawnSync('git', args, {cwd: folder, encoding: 'utf8', maxBuffer: 2 ** 28, timeout: 10_000})
-  return status === 0 ? stdout.split('\0').map((name) => path.join(folder, name)) : undefined
+  return status === 0 ? stdout : undefined
+}
+
+function filesFromGit(folder: string, command: string): string[] | undefined {
+  return askGit(folder, command.split(' '))
+    ?.split('\0')
+    .map((name) => path.join(folder, name))
 }
 
 export const realDisk: Disk = {
@@ -48,7 +56,9 @@ export const realDisk: Disk = {
       return []
     }
   },
+  askGit,
   gitFiles(folder, which) {
+    if (which === 'unignored') return filesFromGit(folder, 'ls-files -z --cached --others --exclude-standard')
     if (which === 'tracked') return filesFromGit(folder, 'ls-files -z --cached')
     const modified = filesFromGit(folder, 'ls-files -z --modified')
     return modified?.concat(filesFromGit(folder, 'diff -z --cached --name-only --relative --no-renames') ?? [])

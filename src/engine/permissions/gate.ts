@@ -1,17 +1,22 @@
 import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
+import {isJsonObject} from '../../core/json.js'
 import {oncePerText} from '../../core/once.js'
-import {type CallScope, type Gate, stricterMode} from '../../core/permissions.js'
+import {type Admission, type CallScope, type Gate, type GateCall, stricterMode} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
+import {HOOKS} from '../hooks/settings.js'
 import {judgeCall} from './judge.js'
 import {pathFormsOf, restrictionOn} from './judge-path.js'
+import {describeMode} from './mode-facts.js'
 import {objectionTo, startingMode} from './modes.js'
 import {NestedRules} from './nested.js'
 import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
 import {namesTool} from './rules/rule.js'
 import {RuleList} from './rules/rule-set.js'
+import {isUsable} from './usable.js'
+import {MadeFiles} from './workspace/made.js'
 
 export {parseMode} from './modes.js'
 
@@ -30,6 +35,12 @@ export function createGate(project: Project, options: GateOptions): Gate {
   let cached: {settings: Settings; policy: Policy} | undefined
   const warnOnce = oncePerText(options.warn)
   let nestedForReads: {policy: Policy; rules: NestedRules} | undefined
+  const made = new MadeFiles()
+  const admitted: Admission = {}
+
+  const isOwnCommand = ({effects}: GateCall): boolean =>
+    effects.length > 0 &&
+    effects.every((effect) => effect.kind === 'exec' && effect.command.trim() === admitted.command?.trim())
 
   function currentPolicy(): Policy {
     if (cached?.settings !== project.settings)
@@ -64,6 +75,9 @@ export function createGate(project: Project, options: GateOptions): Gate {
       editsAsk: options.interactive === true || start.neverAsks,
       sandboxed: options.sandboxed,
       canRestore: options.canRestore,
+      isAttended: options.interactive === true && !start.neverAsks,
+      made,
+      isSavedOutput: admitted.isSavedOutput,
     }
   }
 
@@ -79,6 +93,18 @@ export function createGate(project: Project, options: GateOptions): Gate {
     },
     offers: (tool) =>
       (offered?.some((rule) => namesTool(rule, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
+    mayAllow(tool, scope) {
+      const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
+      const hooksMayAllow = hooks.some(({value}) => isJsonObject(value) && 'PreToolUse' in value)
+      return isUsable(tool, contextOf(tool.name, scope), hooksMayAllow)
+    },
+    describe(scope) {
+      const context = contextOf('', scope)
+      const {allowed, rest} = describeMode(context)
+      return `Permission mode: ${context.mode}. Allowed: ${allowed}. ${rest}`
+    },
+    admit: (admission) => void Object.assign(admitted, admission),
+    watch: (run) => made.during(run),
     mayRead(file) {
       const context = contextOf(project.catalog.tools.providing('file-reader'))
       const {policy} = context
@@ -94,7 +120,15 @@ export function createGate(project: Project, options: GateOptions): Gate {
       nestedForReads = undefined
       const context = contextOf(call.tool, scope)
       context.nested = new NestedRules(project, context.policy, warnOnce)
-      const verdict = judgeCall(call, context, shell?.judgeLine)
+      const written: string[] = []
+      context.onWrite = (file) => written.push(file)
+      // The user chose that command, so the mode has no say in it. Rules and the credential guard still have.
+      const isOwn = isOwnCommand(call) && scope?.ceiling !== 'plan'
+      const judged = judgeCall(call, isOwn ? {...context, mode: 'bypassPermissions'} : context, shell?.judgeLine)
+      for (const file of written) made.noteTarget(file, judged.decision === 'allow')
+      if (judged.decision === 'allow') return isOwn ? {...judged, reason: 'it is the --verify command'} : judged
+      const own = admitted.command === undefined || isOwn ? '' : `, and exactly \`${admitted.command}\``
+      const verdict = {...judged, modeAllows: describeMode(context).allowed + own}
       if (!start.neverAsks || verdict.decision !== 'ask') return verdict
       return {...verdict, decision: 'deny', reason: `${verdict.reason}. The dontAsk mode refuses whatever would ask`}
     },

@@ -61,10 +61,22 @@ export function matchesName(pattern: string, name: string): boolean {
 }
 
 /** What leaves the machine asks, unless a rule or the bypass mode allows it. */
-function judgeOutward(subject: string, find: Find, suggestion: string, context: JudgeContext): Finding[] {
+function judgeOutward(
+  subject: string,
+  find: Find,
+  suggestion: string,
+  context: JudgeContext,
+  onlyReads = true,
+): Finding[] {
   const restricted = restriction(context, subject, find)
   const findings = restricted ? [restricted] : []
-  if (context.mode === 'plan') return [...findings, refusedByPlan(`${subject} is neither`)]
+  if (context.mode === 'plan')
+    return [
+      ...findings,
+      onlyReads && context.isAttended
+        ? ask(`${subject} needs approval in plan mode`)
+        : refusedByPlan(`${subject} is neither`),
+    ]
   const granted = grant(context, subject, (rules) => rules.forTool(context.tool) ?? find(rules))
   const byMode =
     context.mode === 'bypassPermissions' ? BYPASSED : ask(`${subject} needs approval or an allow rule`, suggestion)
@@ -117,7 +129,7 @@ export function judgeNamed(effect: NamedEffect, context: JudgeContext): Part {
       // The model's name for the tool may have been shortened, so the server's own names count too.
       const text = `mcp__${effect.server}__${effect.tool}`
       const find: Find = (rules) => rules.forTool(text) ?? rules.forTool(text.replace(/[^\w-]/g, '_'))
-      return {text, findings: judgeOutward(`calling ${text}`, find, context.tool, context)}
+      return {text, findings: judgeOutward(`calling ${text}`, find, context.tool, context, false)}
     }
     default: {
       const name = effect.kind === 'agent' ? effect.type : effect.name

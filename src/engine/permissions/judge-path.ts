@@ -20,6 +20,7 @@ import {PROTECTED_NAMES} from './protected-paths.js'
 import type {PathPattern} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
+import {isInRoots, isOwnTemporary, isToolchain, temporaryFolders} from './workspace/places.js'
 
 /** A path as it was written and where it really leads; one entry when those are the same. */
 export type PathForms = readonly [written: string, ...real: string[]]
@@ -117,18 +118,22 @@ function allowing(
     rules.forPath(family, tool, realOf(files), accepts) && rules.forPath(family, tool, files[0])
 }
 
-const isInRoots = (files: PathForms, {workspace}: Policy): boolean =>
-  workspace.roots.some((root) => isInside(root, realOf(files)))
-
 function suggest(tool: 'Read' | 'Edit', files: PathForms, policy: Policy): string[] {
   return files.map((file) => ruleFor(tool, file, policy))
 }
 
-function judgeRead(files: PathForms, context: JudgeContext): Finding {
+function judgeRead(kind: Access['kind'], files: PathForms, context: JudgeContext): Finding {
   const {policy, tool, mode} = context
   const name = shown(files, policy)
-  if (isInRoots(files, policy)) return allow(`${name} is inside the working folders`)
+  const real = realOf(files)
+  if (isInRoots(real, policy)) return allow(`${name} is inside the working folders`)
   if (mode === 'bypassPermissions') return BYPASSED
+  if (context.isSavedOutput?.(real)) return allow(`${name} is output that was saved for the model`)
+  if (mode === 'workspace') {
+    if (isToolchain(real, policy)) return allow(`${name} belongs to a toolchain or a dependency`)
+    if (isOwnTemporary(real, context) || (kind === 'list' && temporaryFolders(policy).includes(real)))
+      return allow(`${name} is temporary, and nobody else's`)
+  }
   const find = (rules: RuleList): Rule | undefined => {
     // A rule for all of Bash grants commands, not the files outside that they name.
     const own = rules.forTool(tool)
@@ -143,12 +148,15 @@ function judgeRead(files: PathForms, context: JudgeContext): Finding {
   )
 }
 
-function judgeChange(files: PathForms, context: JudgeContext): Finding {
+function judgeChange(kind: Access['kind'], files: PathForms, context: JudgeContext): Finding {
   const {policy, tool, mode} = context
   const name = shown(files, policy)
   if (mode === 'plan') return refusedByPlan(`this changes ${name}`)
   if (mode === 'bypassPermissions') return BYPASSED
   const subject = `changing ${name}`
+  const isTemporary = mode === 'workspace' && isOwnTemporary(realOf(files), context)
+  // A repository that the run cloned there may go with its `.git`.
+  if (isTemporary && kind === 'delete') return allow(`${name} is temporary, and nobody else's`)
   const protectedPath = files.map((file) => protectedPathOf(file, policy)).findLast(Boolean)
   if (protectedPath !== undefined) {
     const namesIt = ({bases}: PathPattern, {pattern = ''}: Rule): boolean =>
@@ -159,8 +167,10 @@ function judgeChange(files: PathForms, context: JudgeContext): Finding {
       ask(reason, ...suggest('Edit', files, policy))
     )
   }
-  if (!isInRoots(files, policy)) {
-    const reason = `${name} is outside the working folders. Write inside them, or have it added with --add-dir`
+  if (isTemporary) return allow(`${name} is temporary, and nobody else's`)
+  if (!isInRoots(realOf(files), policy)) {
+    const other = mode === 'workspace' ? ' or to a new temporary file' : ''
+    const reason = `${name} is outside the working folders. Write inside them${other}, or have it added with --add-dir`
     return namedGrant(context, subject, allowing('edit', files, tool)) ?? ask(reason, ...suggest('Edit', files, policy))
   }
   if (mode !== 'default' || !context.editsAsk) return allow(`${name} is inside the working folders`)
@@ -175,6 +185,6 @@ export function judgePath(kind: Access['kind'], files: PathForms, context: Judge
   if (kind === 'mention') return restricted ?? allow('no rule covers its arguments')
   const family = changes({kind}) ? 'edit' : 'read'
   const byBareRule = restriction(context, `${VERBS[kind]} any file`, (rules) => rules.forFamily(family))
-  const byMode = family === 'edit' ? judgeChange(files, context) : judgeRead(files, context)
+  const byMode = family === 'edit' ? judgeChange(kind, files, context) : judgeRead(kind, files, context)
   return strictest([restricted, byBareRule, byMode].filter((finding) => finding !== undefined))
 }

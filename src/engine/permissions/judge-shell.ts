@@ -18,7 +18,11 @@ import type {CommandPattern} from './rules/command-pattern.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
 import {analyseLine} from './shell/line.js'
-import type {Step} from './shell/step.js'
+import {risksIn, type Step} from './shell/step.js'
+import {readCode} from './workspace/code.js'
+import {inWorkspace} from './workspace/judge-step.js'
+import {Losses} from './workspace/losses.js'
+import {temporaryFolders} from './workspace/places.js'
 
 const quoted = ({text}: Step): string => `\`${oneLine(text, 80)}\``
 
@@ -77,13 +81,21 @@ function judgeTier(step: Step, context: JudgeContext): Finding {
       ),
   )
   if (granted) return granted
-  if (context.sandboxed && mode !== 'plan') return allow('it runs in the sandbox')
+  // The sandbox lifts no tier that the workspace mode has only opened to rules.
+  if (
+    context.sandboxed &&
+    mode !== 'plan' &&
+    !risksIn(step).some(({kind}) => kind === 'download' || (kind === 'lost commits' && mode === 'workspace'))
+  )
+    return allow('it runs in the sandbox')
   if ((mode === 'acceptEdits' || mode === 'workspace') && tier !== 'high')
-    return allow(`the ${mode} mode allows the medium tier`)
+    return allow(
+      mode === 'workspace' ? 'the workspace mode allows ordinary work' : 'the acceptEdits mode allows the medium tier',
+    )
   const cause = tier === 'low' ? `autoMode.classifyAllShell is on, so ${subject}` : `${what}, so in the ${mode} mode it`
   const pattern = forms.suggestion?.()
   const suggestions = policy.tools.get(tool)?.rules?.suggestsName ? [tool] : pattern ? [`Bash(${pattern})`] : []
-  return ask(`${cause} needs approval or an allow rule`, ...suggestions)
+  return ask(`${cause} needs approval or an allow rule${step.instead ? `. ${step.instead}` : ''}`, ...suggestions)
 }
 
 function judgeStep(step: Step, context: JudgeContext): Part {
@@ -118,7 +130,28 @@ function judgeStep(step: Step, context: JudgeContext): Part {
   return {text: step.text, tier: step.tier, findings: findings.filter((finding) => finding !== undefined)}
 }
 
+/** The workspace mode runs inline code, so the commands that the code plainly starts are judged with it. */
+function judgeWorkspaceLine(line: string, cwd: string, context: JudgeContext, isInCode = false): Part[] {
+  const {home, disk, env} = context.policy
+  const [temporary = '/tmp'] = temporaryFolders(context.policy)
+  const steps = analyseLine(line, {cwd, home, disk, env, temporary})
+  const losses = new Losses(context)
+  return steps
+    .filter((step) => !(isInCode && step.unreadable))
+    .map((written) => {
+      const {step, findings} = inWorkspace(written, {steps, losses}, context)
+      const started = (isInCode ? [] : readCode(step.code ?? '').commands)
+        .flatMap((command) =>
+          (step.folders ?? []).flatMap((folder) => judgeWorkspaceLine(command, folder, context, true)),
+        )
+        .flatMap((part) => part.findings.filter(({decision}) => decision !== 'allow'))
+      const part = judgeStep(step, context)
+      return {...part, tier: written.tier, findings: [...part.findings, ...findings, ...started]}
+    })
+}
+
 export function judgeLine(line: string, context: JudgeContext): Part[] {
   const {workspace, home, disk, env} = context.policy
+  if (context.mode === 'workspace') return judgeWorkspaceLine(line, workspace.cwd, context)
   return analyseLine(line, {cwd: workspace.cwd, home, disk, env}).map((step) => judgeStep(step, context))
 }

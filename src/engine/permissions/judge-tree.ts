@@ -82,6 +82,7 @@ function judgeContents(access: Access, top: PathForms, context: JudgeContext): F
 /** The verdicts on a path and, for a recursive command, on what lies under it. */
 export function judgeAccess(access: Access, context: JudgeContext): Finding[] {
   const files = pathFormsOf(access.path, context.policy)
+  if (access.kind === 'write') context.onWrite?.(files.at(-1) ?? files[0])
   const own = judgePath(access.kind, files, context)
   return access.traversal && own.decision !== 'deny' ? [own, ...judgeContents(access, files, context)] : [own]
 }

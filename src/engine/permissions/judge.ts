@@ -5,6 +5,7 @@ import {ask, type Finding, type Part, restriction, strictest} from './finding.js
 import {judgeNamed} from './judge-named.js'
 import {judgeAccess} from './judge-tree.js'
 import type {JudgeContext} from './policy.js'
+import {Losses} from './workspace/losses.js'
 
 /** Passed in, so that the shell parser is loaded only for a call that holds a shell line. */
 export type LineJudge = (line: string, context: JudgeContext) => Part[]
@@ -16,6 +17,10 @@ function judgeFile(effect: Extract<Effect, {path: string}>, context: JudgeContex
   const isWhole = kind === 'delete' || (kind === 'read' && !effect.filtered && !listsOnly)
   const findings = judgeAccess({kind, path, traversal: isWhole ? {} : undefined}, context)
   if (kind !== 'delete' || context.mode === 'bypassPermissions' || context.canRestore(path)) return {text, findings}
+  if (context.mode === 'workspace') {
+    const loss = new Losses(context).of({kind, path, traversal: {}})
+    return loss ? {text, tier: 'guarded', findings: [...findings, loss]} : {text, findings}
+  }
   const reason = `no checkpoint holds ${text}, so deleting it cannot be undone and no rule allows it. Leave it, and say that it should go`
   return {text, tier: 'guarded', findings: [...findings, ask(reason)]}
 }

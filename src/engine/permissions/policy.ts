@@ -10,6 +10,7 @@ import type {Anchors} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import {type RuleList, type RuleSet, ruleSetOf} from './rules/rule-set.js'
 import {CLASSIFY_ALL_SHELL} from './settings.js'
+import type {MadeFiles} from './workspace/made.js'
 
 /** The rules and guards that the settings give. It is rebuilt when the settings change. */
 export interface Policy extends Anchors {
@@ -36,6 +37,13 @@ export interface JudgeContext {
   editsAsk: boolean
   sandboxed: boolean
   canRestore(path: string): boolean
+  /** There is a person who can answer a question. */
+  isAttended?: boolean
+  made?: Pick<MadeFiles, 'has'>
+  /** Whether a file holds output that was saved for the model. */
+  isSavedOutput?(path: string): boolean
+  /** Is told each path that the call would write. */
+  onWrite?(path: string): void
 }
 
 function once<Value>(compute: () => Value): () => Value {

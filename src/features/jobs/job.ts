@@ -48,6 +48,7 @@ class Job {
 
   async run(work: Work): Promise<RunResult> {
     const {conversation, conditions, channel} = this
+    conversation.admit({command: conditions.verify?.command})
     const rollback = conditions.rollbackOnFailure
       ? await (await import('./rollback.js')).prepareRollback(conversation)
       : undefined

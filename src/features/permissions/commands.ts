@@ -101,7 +101,7 @@ export default [
   defineCommand({
     name: 'permissions mode',
     description: "Show or switch a conversation's mode; with a file's flag, store the one that runs start in",
-    examples: ['cc permissions mode', 'cc permissions mode acceptEdits --local'],
+    examples: ['cc permissions mode', 'cc permissions mode workspace --local'],
     args: {
       mode: {description: 'plan, default, acceptEdits, workspace or bypassPermissions'},
     },
@@ -130,6 +130,7 @@ export default [
     examples: [
       'cc permissions test run_shell "npm test && git push"',
       'cc permissions test Edit src/app.ts --settings ci.json --headless --json',
+      'cc permissions test Bash "git push" --expect deny',
     ],
     args: {
       tool: {description: 'Such as Bash, read_file or mcp__server__tool', required: true},
@@ -143,6 +144,12 @@ export default [
       'add-dir': runFlags['add-dir'],
       sandbox: runFlags.sandbox,
       headless: {type: 'boolean', description: 'Judge as "cc agent -p" does, where there is nobody to ask'},
+      verify: {
+        type: 'string',
+        helpValue: 'COMMAND',
+        description: "The run's --verify command, which the model may run too",
+      },
+      expect: {type: 'string', options: ['allow', 'ask', 'deny'], description: 'Exit 1 unless this is the verdict'},
       ...jsonFlag,
     },
     run: async (call) => (await import('./dry-run.js')).dryRun(call),

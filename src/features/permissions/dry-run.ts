@@ -14,9 +14,11 @@ interface DryRunFlags extends SourceFlags {
   'add-dir'?: string[]
   sandbox?: boolean
   headless?: boolean
+  verify?: string
+  expect?: string
 }
 
-export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: string}>): Promise<void> {
+export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: string}>): Promise<number> {
   const {args, flags, conversation, warn, report} = context
   const project = openAsRun(context, {settings: flags.settings, trust: flags.trust, addDirs: flags['add-dir']})
   const checkpoints = conversation?.checkpoints ?? createCheckpointer(project, {})
@@ -30,6 +32,7 @@ export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: s
     canRestore: (path) => checkpoints.canRestore(path),
     warn,
   })
+  gate.admit({command: flags.verify})
   const {call, effects} = sampleCall(args.tool, args.input, project)
   let verdict: Verdict = await gate.judge({tool: call.name, input: call.input, effects})
   if (verdict.decision !== 'deny' && !gate.offers(call.name))
@@ -37,4 +40,7 @@ export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: s
   if (verdict.decision === 'ask' && flags.headless)
     verdict = {...verdict, decision: 'deny', reason: `${verdict.reason}; nobody is here to approve it`}
   report(flags.json, verdict, () => describeVerdict(verdict))
+  if (flags.expect === undefined || flags.expect === verdict.decision) return 0
+  warn(`The verdict is ${verdict.decision}, but --expect says ${flags.expect}.`)
+  return 1
 }

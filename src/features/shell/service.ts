@@ -11,8 +11,11 @@ export interface ShellService {
   close(): Promise<void>
 }
 
-export function shellsOf({project, sandbox}: Conversation): ShellService {
+export function shellsOf(conversation: Conversation): ShellService {
+  const {project, sandbox} = conversation
   let shells: Shells | undefined
+  const isOutputFile = (file: string): boolean => shells?.isOutputFile(file) === true
+  conversation.admit({isSavedOutput: isOutputFile})
   return {
     async open() {
       const {Shells} = await import('./shells.js')
@@ -21,7 +24,7 @@ export function shellsOf({project, sandbox}: Conversation): ShellService {
     },
     list: () => shells?.list() ?? [],
     kill: (id) => shells?.kill(id) ?? false,
-    isOutputFile: (file) => shells?.isOutputFile(file) === true,
+    isOutputFile,
     close: async () => shells?.close(),
   }
 }

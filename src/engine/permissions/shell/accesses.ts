@@ -64,7 +64,7 @@ export function accessesOf(uses: readonly Use[], scope: Scope): Access[] {
       // What find hands to an unknown program may all be read.
       if (kind === 'mention' && arg.traversal) return [{kind: 'read', path: file, traversal: arg.traversal}]
       return kind !== 'mention' || looksLikePath(text, file, scope)
-        ? [{kind, path: file, traversal: arg.traversal ?? traversal}]
+        ? [{kind, path: file, traversal: arg.traversal ? {...arg.traversal, isWhole: Boolean(traversal)} : traversal}]
         : []
     })
   })
@@ -97,7 +97,7 @@ export function riskOfPaths(uses: readonly Use[], scope: Scope): Risk | undefine
   if (paths.some(({arg}) => /^\/dev\/(tcp|udp)\//.test(arg.text))) return {tier: 'guarded', why: 'uses the network'}
   const isInUnknownFolder = ({arg}: Use): boolean => scope.folderUnknown && !path.isAbsolute(arg.text)
   if (changed.some((use) => use.arg.certainty === 'unknown' || isInUnknownFolder(use)))
-    return {tier: 'high', why: 'changes a path that is only known when it runs'}
+    return {tier: 'high', kind: 'computed path', why: 'changes a path that is only known when it runs'}
   if (paths.some((use) => !isKnown(use.arg) || isInUnknownFolder(use)))
     return {tier: 'medium', why: 'reads a path that is only known when it runs'}
   return undefined

@@ -45,7 +45,7 @@ function beginningOf(args: readonly Arg[]): string | undefined {
 /** The whole command. Below the high tier, free text such as a commit message becomes a wildcard. */
 function suggestionFor(args: readonly Arg[], assignments: readonly string[], tier: Tier): string | undefined {
   const free = args.findIndex((arg) => !isKnown(arg) || /\s/.test(arg.text))
-  const isOpen = tier !== 'high' && free > 1
+  const isOpen = tier !== 'high' && tier !== 'guarded' && free > 1
   const text = [...assignments, asWritten(isOpen ? args.slice(0, free) : args)].join(' ').replaceAll('*', '\\*')
   if (text.length > LONGEST_SUGGESTION || /:$|\n|\\\\\*/.test(text) || /^[^("']*\)/.test(text)) return undefined
   return isOpen ? `${text}:*` : text

@@ -2,10 +2,11 @@ import path from 'node:path'
 import {changes} from '../access.js'
 import {accessesOf, riskOfPaths} from './accesses.js'
 import {asWritten, formsOf, isStandard, type Wrapping} from './forms.js'
-import {type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
+import {INLINE_CODE, type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
 import {applyBuiltin} from './programs/builtins.js'
 import {profileOf} from './programs/index.js'
 import {codeIn} from './programs/interpreters.js'
+import {XARGS_INPUT} from './programs/wrappers.js'
 import type {Scope} from './scope.js'
 import {isAbove, plainStep, type Risk, type Step, worst} from './step.js'
 import {riskOfSetting} from './variables.js'
@@ -23,15 +24,25 @@ export interface CommandContext extends Wrapping {
   /** The text of its here-document or here-string. */
   input: Arg | undefined
   covered: boolean | undefined
+  /** The files whose names are piped into it. */
+  piped: readonly Arg[] | undefined
 }
 
 /** Where the steps of a line go, and how shell text inside a command is read. */
 export interface Collector {
+  /** The files whose names the last command prints. */
+  printed: readonly Arg[] | undefined
   add(step: Step): void
   script(text: string, context: CommandContext): void
 }
 
 const COMPUTED_NAME: Risk = {tier: 'high', why: 'runs a command that is only known when it runs'}
+const COMPUTED_PART: Risk = {...COMPUTED_NAME, kind: 'computed'}
+const DISCARDS_SOMEWHERE: Risk = {
+  tier: 'medium',
+  kind: 'computed path',
+  why: 'runs in a folder that is only known when it runs',
+}
 const COMPUTED_ARGUMENT: Risk = {tier: 'medium', why: 'has an argument that is only known when it runs'}
 
 export function tooDeep(text: string): Step {
@@ -68,24 +79,44 @@ function scopeIn(folders: readonly Arg[], outer: Scope): Scope {
 
 function runInner(inner: Inner, wrapper: readonly Arg[], context: CommandContext, collector: Collector): void {
   if ('args' in inner) {
-    invoke(inner.args, {...context, wrappers: [...context.wrappers, wrapper]}, collector)
+    const {piped} = context
+    const takesPiped =
+      piped && !wrapper.some(({text}) => /^(-a|--arg)/.test(text)) && /^(rm|sed|perl)$/.test(inner.args[0]?.text ?? '')
+    const args = takesPiped ? inner.args.flatMap((arg) => (arg === XARGS_INPUT ? piped : arg)) : inner.args
+    invoke(args, {...context, wrappers: [...context.wrappers, wrapper]}, collector)
     return
   }
   const script = inner.script === 'stdin' ? (context.input ?? unknownArg('')) : inner.script
   if (!isKnown(script)) {
     const forms = {...formsOf(wrapper, RUNS_CODE, 'high', context), beginning: ''}
-    collector.add(plainStep(asWritten(wrapper), RUNS_CODE, {forms}))
+    // Text that only has variables in it is judged below. Text from a pipe or a lone variable could be anything.
+    const isWritten = /^\s*[\w./[]/.test(script.text)
+    collector.add(plainStep(asWritten(wrapper), isWritten ? INLINE_CODE : RUNS_CODE, {forms}))
   }
   const scope = inner.sameShell ? context.scope : context.scope.subshell()
   const input = inner.script === 'stdin' ? undefined : context.input
-  collector.script(script.text, {...context, scope, input, wrappers: [...context.wrappers, wrapper]})
+  collector.script(script.text, {...context, scope, input, piped: undefined, wrappers: [...context.wrappers, wrapper]})
 }
 
 /** Code that an interpreter reads from a here-document is looked at like code in an argument. */
 function withInput(profile: Profile, input: Arg | undefined): Profile {
   if (!input || profile.why !== RUNS_CODE.why || profile.runs) return profile
-  const {uses = [], exposes} = codeIn([input])
-  return {...profile, uses: [...(profile.uses ?? []), ...uses], exposes: profile.exposes ?? exposes}
+  const {uses = [], exposes, code} = codeIn([input])
+  const risk = profile.kind === 'piped code' ? INLINE_CODE : undefined
+  return {
+    ...profile,
+    ...risk,
+    code: `${profile.code ?? ''}\n${code}`,
+    uses: [...(profile.uses ?? []), ...uses],
+    exposes: profile.exposes ?? exposes,
+  }
+}
+
+/** A program whose folder alone is computed, or that a variable of one value names, is still known by its name. */
+function riskOfName(program: Arg, next: Arg | undefined): Risk | undefined {
+  if (isKnown(program) && program.glob === undefined) return undefined
+  const isNamed = /^[\w.+-]+$/.test(path.basename(program.text)) && next?.word !== program.word && !program.traversal
+  return isNamed && program.glob === undefined ? COMPUTED_PART : COMPUTED_NAME
 }
 
 /** Adds the steps of one simple command, and of all that it runs in turn. */
@@ -108,7 +139,9 @@ export function invoke(args: readonly Arg[], context: CommandContext, collector:
   const mayShift = profile.transparent === true && computed.some(({word}) => !/^(\w+=)?"[^"@]*"$/.test(word.text))
   const risk = worst(
     profile,
-    (!isKnown(program) || program.glob !== undefined || mayShift) && COMPUTED_NAME,
+    riskOfName(program, rest[0]),
+    mayShift && COMPUTED_PART,
+    profile.discard && scope.folderUnknown && DISCARDS_SOMEWHERE,
     !isStandard(program.text) && UNLISTED,
     riskOfPaths(uses, scope),
     computed.length > 0 && !profile.transparent && COMPUTED_ARGUMENT,
@@ -125,6 +158,9 @@ export function invoke(args: readonly Arg[], context: CommandContext, collector:
       tier: risk.tier,
       why: risk.why,
       instead: risk.instead,
+      among: risk.among,
+      code: profile.code,
+      discard: profile.discard,
       forms: mayShift ? {...forms, beginning: ''} : forms,
       accesses,
       folders: scope.folders,
@@ -133,6 +169,7 @@ export function invoke(args: readonly Arg[], context: CommandContext, collector:
       covered,
     })
   }
+  collector.printed = profile.prints
   applyBuiltin(program.text, rest, context.scope)
   if (runs.length === 0) return
 

@@ -5,7 +5,7 @@ import {type Collector, type CommandContext, invoke, MAX_NESTING, tooDeep, withA
 import {READ_ONLY, UNLISTED, type Use} from './profile.js'
 import {inputOf, stepOfRedirect} from './redirections.js'
 import {Scope, type ShellEnvironment} from './scope.js'
-import {plainStep, type Step} from './step.js'
+import {plainStep, risksIn, type Step} from './step.js'
 import {riskOfSetting} from './variables.js'
 import {type Arg, expandWord, isKnown, unknownArg} from './words.js'
 
@@ -22,6 +22,7 @@ class Walker implements Collector {
   readonly steps: Step[] = []
   /** Every argument as a possible path, for a line that hands names from one command to another. */
   readonly named: {use: Use; scope: Scope}[] = []
+  printed: readonly Arg[] | undefined
   private source = ''
 
   add(step: Step | undefined): void {
@@ -78,8 +79,14 @@ class Walker implements Collector {
         break
       case 'Pipeline': {
         const before = scope.folders
-        for (const command of node.commands)
-          this.visit(command, node.commands.length > 1 ? {...subshell(), input: undefined} : context)
+        let piped: readonly Arg[] | undefined
+        for (const command of node.commands) {
+          this.printed = undefined
+          const isPlain = command.type === 'Command' && scope.environment.temporary !== undefined
+          const own = {...subshell(), input: undefined, piped: isPlain ? piped : undefined}
+          this.visit(command, node.commands.length > 1 ? own : context)
+          piped = isPlain ? this.printed : undefined
+        }
         if (node.prefixes.length > 0) scope.widen(before)
         break
       }
@@ -239,6 +246,7 @@ function walk(line: string, environment: ShellEnvironment): Step[] {
     risk: undefined,
     input: undefined,
     covered: false,
+    piped: undefined,
   })
   const {steps, named} = walker
   if (steps.length > MAX_STEPS)
@@ -246,6 +254,9 @@ function walk(line: string, environment: ShellEnvironment): Step[] {
   // In `echo .env | xargs cat`, the file that is read is named by another command.
   const reader = steps.find(({accesses}) => accesses.some(({kind, path}) => kind === 'read' && /[$`]|\{\}/.test(path)))
   reader?.accesses.push(...named.flatMap(({use, scope}) => accessesOf([use], scope)))
+  for (const step of environment.temporary ? steps : [])
+    if (risksIn(step).some(({kind}) => kind === 'computed path'))
+      step.namedNearby = named.flatMap(({use, scope}) => scope.locate(use.arg.text))
   return steps
 }
 

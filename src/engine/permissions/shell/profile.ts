@@ -1,5 +1,5 @@
 import type {Access, Traversal} from '../access.js'
-import type {Risk} from './step.js'
+import type {Discard, Risk} from './step.js'
 import type {Arg} from './words.js'
 
 export interface Use {
@@ -36,6 +36,11 @@ export interface Profile extends Risk {
   mayBeAlias?: boolean
   /** Its arguments are only text, so computed ones change nothing. */
   takesAnyText?: boolean
+  /** The inline code that it runs. */
+  code?: string
+  discard?: Discard
+  /** The files whose names it prints, one after another, for `xargs` to take. */
+  prints?: readonly Arg[]
 }
 
 export type Profiler = (args: readonly Arg[], name: string) => Profile
@@ -44,8 +49,11 @@ export const READ_ONLY: Risk = {tier: 'low', why: 'is read-only'}
 export const UNLISTED: Risk = {tier: 'medium', why: 'is not known to be read-only'}
 export const WRITES: Risk = {tier: 'medium', why: 'changes files'}
 export const RUNS_CODE: Risk = {tier: 'high', why: 'runs code that cannot be checked beforehand'}
+/** Code that the line itself holds, which is no worse than a script that the model writes and runs. */
+export const INLINE_CODE: Risk = {...RUNS_CODE, kind: 'code'}
 export const DELETES: Risk = {
   tier: 'guarded',
+  kind: 'deletion',
   why: 'deletes files',
   instead: 'Use delete_file for a file of the project',
 }

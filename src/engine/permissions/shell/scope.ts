@@ -10,6 +10,8 @@ export interface ShellEnvironment {
   home: string
   disk: Disk
   env: Env
+  /** Given in the workspace mode, which follows `mktemp`, and `find` into `xargs`, to learn what they will change. */
+  temporary?: string
 }
 
 /** What earlier parts of a line have done to the shell that later parts run in. */

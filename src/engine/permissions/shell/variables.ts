@@ -30,6 +30,9 @@ export const CODE_VARIABLE_PATTERNS: readonly RegExp[] = [
   /^\w*JAVA\w*_OPTIONS$/,
 ]
 
+/** Of those, the ones that hold a command, or that change what git or an agent does with one. */
+const STEERS_COMMANDS = /^(GIT|CC|CLAUDE|BASH|LESS|SSH)|(PAGER|EDITOR|VISUAL|COMMAND|PS4)$/
+
 /**
  * The risk in setting a variable; undefined when there is none.
  * A lower-case name that is not exported is the line's own, unless the environment already has it.
@@ -38,7 +41,11 @@ export function riskOfSetting(name: string, value: string | undefined, reachesPr
   if (HARMLESS_VARIABLES.has(name) || /^LC_\w+$/.test(name) || HARMLESS_ASSIGNMENTS.has(`${name}=${value ?? '?'}`))
     return undefined
   if (CODE_VARIABLES.has(name) || CODE_VARIABLE_PATTERNS.some((pattern) => pattern.test(name)))
-    return {tier: 'high', why: `sets ${name}, which can make programs run other code`}
+    return {
+      tier: 'high',
+      why: `sets ${name}, which can make programs run other code`,
+      kind: STEERS_COMMANDS.test(name) ? undefined : 'code',
+    }
   if (!reachesPrograms && /^[a-z_][a-z\d_]*$/.test(name)) return undefined
   return {tier: 'medium', why: `sets ${name}, which may change what programs do`}
 }

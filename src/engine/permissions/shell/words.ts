@@ -36,6 +36,9 @@ interface Expansion {
   certainty: Arg['certainty']
 }
 
+const MKTEMP =
+  /^(?:\$\(|`)\s*mktemp(?: -[dq]+| --directory| --suffix[= ][\w.]+| -d?t [\w.-]+| (\/tmp)\/[\w.-]+)*\s*[)`]$/
+
 const exactly = (...patterns: string[]): Expansion => ({patterns, certainty: 'known'})
 const quotedText = (text: string): string => escapeGlob(text).replaceAll('~', '\\~')
 const computed = (source: string): Expansion => ({patterns: [quotedText(source)], certainty: 'unknown'})
@@ -43,6 +46,7 @@ const computed = (source: string): Expansion => ({patterns: [quotedText(source)]
 function valuesOf(name: string, {variables, folders, environment}: Scope): readonly string[] | undefined {
   if (variables.has(name)) return variables.get(name)
   if (name === 'PWD') return folders
+  if (name === '$' && environment.temporary) return ['PID']
   const value = isSecretVariable(name) || !Object.hasOwn(environment.env, name) ? undefined : environment.env[name]
   return value === undefined ? undefined : [value]
 }
@@ -91,6 +95,8 @@ function expansionsOf(part: WordPart, isQuoted: boolean, scope: Scope): Expansio
       return [isUsable ? {patterns: guess.map(({text}) => quotedText(text)), certainty: 'guessed'} : value]
     }
     default:
+      if (scope.environment.temporary && MKTEMP.test(part.text))
+        return [exactly(quotedText(`${MKTEMP.exec(part.text)?.[1] ?? scope.environment.temporary}/tmp.XXXXXXXXXX`))]
       return [
         /^\$\(\s*pwd\s*\)$|^`pwd`$/.test(part.text) ? variable('PWD', part.text, isQuoted, scope) : computed(part.text),
       ]

@@ -1,6 +1,6 @@
 import {isSecretVariable} from '../../credentials.js'
 import {Options} from '../options.js'
-import {type Profile, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {INLINE_CODE, type Profile, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
 import type {Scope} from '../scope.js'
 import {worst} from '../step.js'
 import {riskOfSetting} from '../variables.js'
@@ -16,7 +16,7 @@ const valueIn = ({text}: Arg): string | undefined =>
 /** The shell evaluates an index in a name, and an index can hold a command. */
 function setting(args: readonly Arg[], exported: boolean): Profile {
   const risks = args.map((arg) =>
-    /^\w+$/.test(nameOf(arg)) ? riskOfSetting(nameOf(arg), valueIn(arg), exported) : RUNS_CODE,
+    /^\w+$/.test(nameOf(arg)) ? riskOfSetting(nameOf(arg), valueIn(arg), exported) : INLINE_CODE,
   )
   return {...worst(READ_ONLY, ...risks), takesAnyText: args.every((arg) => isKnown(arg) || /^\w+=/.test(arg.word.text))}
 }
@@ -32,7 +32,7 @@ function declare(args: readonly Arg[], name: string): Profile {
     ? options.operands.map(valueIn).find((value) => isSecretVariable(value ?? ''))
     : undefined
   const profile = options.all.some((option) => !/^-[rxp]$/.test(option.name))
-    ? RUNS_CODE
+    ? INLINE_CODE
     : setting(options.operands, name === 'export' || options.has('-x'))
   return {...profile, exposes: shown ? `prints ${shown.text}` : aliased && `reads $${aliased}`}
 }
@@ -72,5 +72,6 @@ export const BUILTINS = programs({
     if (args.length === 0) return {...READ_ONLY, exposes: 'prints the whole environment'}
     return args.every(({text}) => /^([-+][euxo]+|pipefail|errexit|nounset)$/.test(text)) ? READ_ONLY : UNLISTED
   },
-  'hash enable let mapfile readarray compgen complete bind fc': () => RUNS_CODE,
+  'hash let mapfile readarray compgen': () => INLINE_CODE,
+  'enable complete bind fc': () => RUNS_CODE,
 })

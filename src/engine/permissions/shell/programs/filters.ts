@@ -1,5 +1,5 @@
 import {Options} from '../options.js'
-import {type Profile, programs, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
+import {INLINE_CODE, type Profile, programs, READ_ONLY, UNLISTED, using, WRITES} from '../profile.js'
 import {worst} from '../step.js'
 import type {Arg} from '../words.js'
 import {codeIn} from './interpreters.js'
@@ -46,7 +46,7 @@ function sed(given: readonly Arg[]): Profile {
       READ_ONLY,
       edits && WRITES,
       (unclear.length > 0 || !isPlain) && UNLISTED,
-      unclear.some(({text}) => SED_RUNS.test(text)) && RUNS_CODE,
+      unclear.some(({text}) => SED_RUNS.test(text)) && INLINE_CODE,
     ),
     uses: [
       ...using(edits ? 'write' : 'read', files),
@@ -73,7 +73,8 @@ function awk(args: readonly Arg[]): Profile {
   const runs = /system\s*[(\\]|\|&?\s*(getline|")/.test(bare)
   const inCode = codeIn(code)
   return {
-    ...worst(READ_ONLY, !isPlain && UNLISTED, runs && RUNS_CODE),
+    ...worst(READ_ONLY, !isPlain && UNLISTED, runs && INLINE_CODE),
+    code: runs ? program : undefined,
     exposes: program.includes('ENVIRON') ? 'reads the environment' : undefined,
     uses: [
       ...using(edits ? 'write' : 'read', files),

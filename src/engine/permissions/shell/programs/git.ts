@@ -1,6 +1,7 @@
 import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
 import {
+  INLINE_CODE,
   mentions,
   type Profile,
   type Profiler,
@@ -11,7 +12,7 @@ import {
   using,
   WRITES,
 } from '../profile.js'
-import {type Risk, worst} from '../step.js'
+import {type Discard, type Risk, worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
 import {ALL_TRACKED, readingGit} from './git-reading.js'
 import {joined} from './interpreters.js'
@@ -38,6 +39,30 @@ const PUBLISHES: Risk = {tier: 'high', why: 'changes a remote repository'}
 
 const isHarmlessConfig = (setting: string): boolean => GIT_HARMLESS_CONFIG.some((pattern) => pattern.test(setting))
 const discards = (what: string, instead: string): Risk => ({tier: 'guarded', why: `discards ${what}`, instead})
+
+const losesCommits = (what: string): Risk => ({
+  tier: 'medium',
+  kind: 'lost commits',
+  why: `discards ${what}, which no checkpoint brings back`,
+  instead: 'Leave it, and say that it should go',
+})
+const ALL_CHANGES: Discard = {which: 'changed', pathspecs: [':/']}
+
+function discarding(which: Discard['which'], paths: readonly Arg[]): Discard {
+  const isUnknown = paths.some(({certainty}) => certainty === 'unknown')
+  return {which, pathspecs: isUnknown ? [':/'] : Options.orHere(paths).map(({text}) => text)}
+}
+
+/** A subcommand of which some uses drop commits or files for good. */
+function dropping(what: string, drops: (options: Options, action: string) => boolean): Profiler {
+  return (args) => {
+    const options = optionsOf(args)
+    const profile = otherSubcommand(args)
+    return drops(options, options.operands[0]?.text ?? '')
+      ? {...profile, ...worst(profile, losesCommits(what))}
+      : profile
+  }
+}
 
 function push(args: readonly Arg[]): Profile {
   const options = new Options(args, '-o --push-option')
@@ -94,13 +119,45 @@ export const GIT_CHANGING: ReadonlyMap<string, Profiler> = new Map(
   programs({
     config,
     'push send-pack': push,
-    reset: (args) =>
-      optionsOf(args).has('--hard') ? discards('uncommitted work', 'Use git stash, which can be undone') : UNLISTED,
+    reset(args) {
+      const options = optionsOf(args)
+      if (!options.has('--hard')) return UNLISTED
+      const risk = discards('uncommitted work', 'Use git stash, which can be undone')
+      // With another commit, the branch loses commits too.
+      const staysPut = options.operands.every(({text}) => text === 'HEAD') && !options.has('--recurse-submodules')
+      return staysPut ? {...risk, kind: 'deletion', discard: ALL_CHANGES} : risk
+    },
+    branch(args) {
+      const options = new Options(args)
+      const profile = otherSubcommand(args)
+      const isForced = options.has('-D') || (options.has('-d --delete') && options.has('-f --force'))
+      if (!isForced) return profile
+      const branches = options.operands.every(isKnown) ? options.operands.map(({text}) => text) : undefined
+      return {...profile, ...worst(profile, {...losesCommits('commits that are on no other branch'), branches})}
+    },
+    stash: dropping('stashed work', (_, action) => action === 'drop' || action === 'clear'),
+    reflog: dropping('the record of earlier commits', () => true),
+    'gc prune': (args, name) =>
+      dropping('unreachable commits', (options) => name === 'prune' || options.has('--prune'))(args, name),
+    'update-ref': dropping('a branch or tag', (options) => options.has('-d')),
+    worktree: dropping(
+      "a worktree's uncommitted work",
+      (options, action) => action === 'remove' && options.has('-f --force'),
+    ),
+    switch: (args) => ({
+      ...otherSubcommand(args),
+      discard: optionsOf(args).has('-f --force --discard-changes') ? ALL_CHANGES : undefined,
+    }),
     clean(args) {
       const options = optionsOf(args)
       if (options.hasExactly('-n --dry-run') && !options.has('--no-dry-run -i')) return UNLISTED
       return {
         ...discards('untracked files', 'Use delete_file for the files that you made'),
+        kind: 'deletion',
+        discard: discarding(
+          options.has('-x -X') || args.some(({text}) => text.includes('!')) ? 'ignored' : 'untracked',
+          options.operands,
+        ),
         uses: using('delete', Options.orHere(options.operands), {}),
       }
     },
@@ -108,24 +165,37 @@ export const GIT_CHANGING: ReadonlyMap<string, Profiler> = new Map(
       const options = optionsOf(args)
       return {
         ...WRITES,
+        discard:
+          options.has('-f --force') && !options.hasExactly('--cached')
+            ? discarding('changed', options.operands)
+            : undefined,
         uses: options.hasExactly('--cached') ? [] : using('delete', options.operands, {only: 'tracked'}),
       }
     },
     mv: transfer,
-    'checkout restore'(args) {
-      const {operands, afterDashes = 0} = optionsOf(args)
-      return {...WRITES, uses: using('write', operands.slice(afterDashes), {only: 'changed'})}
+    'checkout restore'(args, name) {
+      const options = optionsOf(args)
+      const paths = options.operands.slice(options.afterDashes ?? 0)
+      const onlyUnstages = name === 'restore' && options.hasExactly('-S --staged') && !options.has('-W --worktree')
+      const takesAll =
+        options.has('--pathspec-from-file') || (options.has('-f --force') && options.afterDashes === undefined)
+      const discard = takesAll
+        ? ALL_CHANGES
+        : paths.length > 0 && !onlyUnstages
+          ? discarding('changed', paths)
+          : undefined
+      return {...WRITES, discard, uses: using('write', paths, {only: 'changed'})}
     },
     rebase(args) {
       const options = optionsOf(args)
       return options.has('-x --exec')
-        ? {...RUNS_CODE, runs: options.values('-x --exec').map((script) => ({script}))}
+        ? {...INLINE_CODE, runs: options.values('-x --exec').map((script) => ({script}))}
         : UNLISTED
     },
     'bisect submodule'(args) {
       const index = args.findIndex(({text}) => text === 'run' || text === 'foreach')
       const command = new Options(args.slice(index + 1), '', {endAtOperand: true}).operands
-      return index < 0 ? UNLISTED : {...RUNS_CODE, runs: [{script: joined(command)}]}
+      return index < 0 ? UNLISTED : {...INLINE_CODE, runs: [{script: joined(command)}]}
     },
     'subtree lfs'(args) {
       // `git subtree -P lib push` is as valid as `git subtree push -P lib`.

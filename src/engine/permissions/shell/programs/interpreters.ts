@@ -1,7 +1,17 @@
 import {isSecretVariable} from '../../credentials.js'
 import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
-import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
+import {
+  INLINE_CODE,
+  mentions,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+} from '../profile.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 
 /** The most quoted strings of one piece of code that are tried as paths. */
@@ -11,12 +21,13 @@ const WHOLE_ENVIRONMENT =
 const ONE_VARIABLE = /(?:\benv(?:iron)?|\bENV|getenv)(?:\.get|\.fetch)?\W{1,3}(\w+)/g
 
 /** What code plainly names: files in quotes, and secret variables. Code that hides the names is not caught. */
-export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes'> {
+export function codeIn(code: readonly Arg[]): Pick<Profile, 'uses' | 'exposes' | 'code'> {
   const source = code.map(({text}) => text).join('\n')
   const strings = new Set(source.match(/(?<=["'`])[^\s"'`]{1,300}(?=["'`])/g))
   const secret = [...source.matchAll(ONE_VARIABLE)].map(([, name = '']) => name).find(isSecretVariable)
   const dumps = WHOLE_ENVIRONMENT.test(source) ? 'reads the whole environment' : undefined
   return {
+    code: source,
     uses: using('mention', [...strings].slice(0, MAX_STRINGS).map(literalArg)),
     exposes: secret ? `reads $${secret}` : dumps,
   }
@@ -49,9 +60,15 @@ function interpreter(inline: string, valued = '', needsNoFile = ''): Profiler {
     const readsInput =
       !options.has(needsNoFile) && (!file || /^(-|\/dev\/.*)$/.test(file.text) || file.word.text.startsWith('<('))
     if (code.length === 0 && !loadsText && !readsInput) return {...UNLISTED, uses: mentions(args)}
-    const {uses = [], exposes} = codeIn(code)
+    const {uses = [], ...inCode} = codeIn(code)
     const edits = args.some(({text}) => /^-[lpna0]*i/.test(text)) && code.length > 0
-    return {...RUNS_CODE, exposes, uses: [...uses, ...using(edits ? 'write' : 'mention', options.operands)]}
+    return {
+      ...INLINE_CODE,
+      ...inCode,
+      kind:
+        code.length > 0 && code.every((arg) => arg.certainty !== 'unknown' || arg.head !== '') ? 'code' : 'piped code',
+      uses: [...uses, ...using(edits ? 'write' : 'mention', options.operands)],
+    }
   }
 }
 
@@ -79,7 +96,7 @@ function shell(args: readonly Arg[], name: string): Profile {
     options.all.every(
       ({name, value}) => /^-([ceuxl]|-(login|norc|noprofile))$/.test(name) || value?.text === 'pipefail',
     )
-  return {...(isPlain ? READ_ONLY : RUNS_CODE), transparent: isPlain, runs: [{script}], uses: mentions(rest)}
+  return {...(isPlain ? READ_ONLY : INLINE_CODE), transparent: isPlain, runs: [{script}], uses: mentions(rest)}
 }
 
 /** Words that the shell joins with spaces and reads again. */
@@ -90,9 +107,9 @@ export function joined(args: readonly Arg[]): Arg {
 
 export const INTERPRETERS = programs({
   'bash sh dash zsh ksh ash fish csh tcsh': shell,
-  eval: (args) => ({...RUNS_CODE, runs: [{script: joined(args), sameShell: true}]}),
+  eval: (args) => ({...INLINE_CODE, runs: [{script: joined(args), sameShell: true}]}),
   trap: (args) => ({
-    ...RUNS_CODE,
+    ...INLINE_CODE,
     runs: args
       .filter(({text}) => !text.startsWith('-'))
       .slice(0, 1)
@@ -129,5 +146,5 @@ export const INTERPRETERS = programs({
   php: interpreter('-r -R -B -E', '-d', '-S'),
   'lua luajit Rscript osascript': interpreter('-e --eval'),
   julia: interpreter('-e --eval -E --print'),
-  'pwsh powershell': (args) => ({...RUNS_CODE, ...codeIn(args)}),
+  'pwsh powershell': (args) => ({...INLINE_CODE, ...codeIn(args)}),
 })

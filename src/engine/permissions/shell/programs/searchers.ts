@@ -3,8 +3,9 @@ import type {Traversal} from '../../access.js'
 import {compileGlob} from '../../glob.js'
 import {Options} from '../options.js'
 import {DELETES, type Inner, type Profile, programs, READ_ONLY, RUNS_CODE, using, WRITES} from '../profile.js'
-import {worst} from '../step.js'
-import {type Arg, isKnown, unknownArg} from '../words.js'
+import {type Risk, worst} from '../step.js'
+import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
+import {pickerOf} from './find-expression.js'
 
 /** Whether one of the globs matches an entry: by its name, or by its path when the glob has a slash. */
 export function matcherOf(globs: readonly string[], {nocase = false, nobrace = true} = {}): (entry: string) => boolean {
@@ -91,6 +92,7 @@ function fd(args: readonly Arg[]): Profile {
     : {...READ_ONLY, uses: using('list', folders, traversal)}
 }
 
+const UNSEEN_STARTS: Risk = {tier: 'medium', kind: 'computed path', why: 'starts in folders that a file lists'}
 const FIND_RUNS = /^-(exec|ok)(dir)?$/
 
 /** Splits the commands of `-exec` from the rest of find's expression. */
@@ -141,7 +143,11 @@ function find(args: readonly Arg[]): Profile {
   const isFiltered = names.length > 0 || Number.isFinite(depth)
   const skips = (entry: string, isFolder: boolean): boolean =>
     levelOf(entry) > depth || (!isFolder && names.length > 0 && !isNamed(entry))
-  const acting: Traversal = {followsLinks, skips: isFiltered ? skips : undefined}
+  const actingIn = (start: Arg): Traversal => ({
+    followsLinks,
+    skips: isFiltered ? skips : undefined,
+    picks: pickerOf(start.text, tests),
+  })
 
   const found = (arg: Arg): Arg[] => {
     if (arg.text !== '{}')
@@ -150,19 +156,28 @@ function find(args: readonly Arg[]): Profile {
       ...start,
       certainty: isKnown(start) ? 'guessed' : start.certainty,
       word: arg.word,
-      traversal: acting,
+      traversal: actingIn(start),
     }))
   }
   const runs: Inner[] = commands.map((command) => ({args: command.flatMap(found)}))
   const outputs = after(/^-(fprint[0f]?|fls)$/)
   const deletes = words.includes('-delete')
   return {
-    ...worst(READ_ONLY, outputs.length > 0 && WRITES, deletes && DELETES),
+    ...worst(
+      READ_ONLY,
+      outputs.length > 0 && WRITES,
+      deletes && DELETES,
+      words.includes('-files0-from') && (deletes || runs.length > 0) && UNSEEN_STARTS,
+    ),
     runs,
+    prints:
+      runs.length === 0 && !words.some((word) => /^-(f?printf|f?ls|files0-from)$/.test(word))
+        ? found({...literalArg('{}'), word: {text: ''}})
+        : undefined,
     folders: words.some((word) => /^-(exec|ok)dir$/.test(word)) ? [unknownArg('.')] : [],
     uses: [
       ...using('list', words.includes('-files0-from') ? [unknownArg('$FILES')] : starts, listing),
-      ...using('delete', deletes ? starts : [], acting),
+      ...(deletes ? starts : []).flatMap((start) => using('delete', [start], actingIn(start))),
       ...using('write', outputs),
       ...using('read', after(/^-files0-from$/)),
     ],

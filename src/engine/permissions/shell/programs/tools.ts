@@ -1,8 +1,18 @@
 import {isSecretVariable} from '../../credentials.js'
 import {nameSet} from '../../name-set.js'
 import {Options} from '../options.js'
-import {mentions, type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using} from '../profile.js'
-import type {Risk} from '../step.js'
+import {
+  INLINE_CODE,
+  mentions,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+} from '../profile.js'
+import type {Launch, Risk} from '../step.js'
 import {type Arg, isKnown} from '../words.js'
 import {asksForVersion, codeIn} from './interpreters.js'
 import {REMOTE} from './writers.js'
@@ -10,6 +20,7 @@ import {REMOTE} from './writers.js'
 const PUBLISHES: Risk = {tier: 'high', why: 'publishes, or changes an account'}
 const FETCHES_CODE: Risk = {tier: 'high', why: 'may download a program and run it'}
 const AFFECTS_MACHINE: Risk = {tier: 'high', why: 'affects the whole machine'}
+const ONLY_BUILDS = /^(make|cmake|gcc|clang|rustc|java|tsc)$/
 export const PUBLISHING_SUBCOMMANDS = nameSet(
   'publish unpublish deprecate dist-tag owner access token login adduser yank upload push deploy',
 )
@@ -77,12 +88,27 @@ function withRisk(risk: Risk): Profiler {
   }
 }
 
-function runner(args: readonly Arg[], risk: Risk, name: string): Profile {
+/** Undefined for a runner that downloads even what is installed, as `pnpm dlx` does. */
+function launchOf(options: Options, from: Launch['from'] | undefined): Launch | undefined {
+  if (!from) return undefined
+  if (options.hasExactly('--no-install --no --offline') && !options.hasExactly('-y --yes')) return {from, packages: []}
+  const named = options.values(from === 'npm' ? '-p --package' : '--from')
+  const packages = [...(named.length > 0 ? named : options.operands.slice(0, 1)), ...options.values('--with')]
+  return packages.every(isKnown) ? {from, packages: packages.map(({text}) => text)} : undefined
+}
+
+function runner(args: readonly Arg[], risk: Risk, name: string, from?: Launch['from']): Profile {
   const valued = name === 'conda' ? '-n --name -p --prefix --cwd' : '-p --package -c --call --with --from --python'
   const options = new Options(args, valued, {endAtOperand: true})
   const [program, ...rest] = options.operands
   const command = program ? [{args: [{...program, text: program.text.replace(/(?<=.)@.*/, '')}, ...rest]}] : []
-  return {...risk, covers: true, runs: [...command, ...options.values('-c --call').map((script) => ({script}))]}
+  const launch = launchOf(options, from)
+  return {
+    ...risk,
+    ...(launch && {kind: 'launch', launch}),
+    covers: true,
+    runs: [...command, ...options.values('-c --call').map((script) => ({script}))],
+  }
 }
 
 /** A package manager or build tool. `fetching` and `running` match its subcommands that run another program. */
@@ -93,16 +119,24 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
     const isOption = (arg?: Arg): boolean => arg?.text.startsWith('-') === true
     const last = args.findIndex((arg, index) => !isOption(arg) && !isOption(args[index - 1]))
     const candidates = args.slice(0, last < 0 ? undefined : last + (args[last]?.text === 'npm' ? 2 : 1))
-    if (!candidates.every(isKnown) && !candidates.slice(0, 1).every(isKnown)) return withRisk(RUNS_CODE)(args, name)
+    if (!candidates.slice(0, 1).every(isKnown)) {
+      const isRisky = ({text}: Arg): boolean =>
+        PUBLISHING_SUBCOMMANDS.has(text) ||
+        [fetching, running, /^(eval|tool|pub)/].some((pattern) => pattern?.test(text))
+      // In `make -j$(nproc)` or `gcc $CFLAGS`, what is computed is no subcommand that publishes.
+      const isPlain = (args[0]?.head.startsWith('-') || ONLY_BUILDS.test(name)) && !args.some(isRisky)
+      return withRisk(isPlain ? {...RUNS_CODE, kind: 'computed'} : RUNS_CODE)(args, name)
+    }
     for (const [index, {text}] of candidates.entries()) {
       if (PUBLISHING_SUBCOMMANDS.has(text) || (name === 'npm' && /^pub/.test(text)))
         return withRisk(PUBLISHES)(args, name)
       if (text === 'eval' || (name === 'bun' && /^(-e|-p|--eval|--print)$/.test(text)))
-        return {...RUNS_CODE, ...codeIn(args)}
+        return {...INLINE_CODE, ...codeIn(args)}
       // `uv tool run` is the long form of `uvx`.
       if (name === 'uv' && text === 'tool' && args[index + 1]?.text === 'run')
-        return {...unlisted(args), ...runner(args.slice(index + 2), FETCHES_CODE, name)}
-      if (fetching?.test(text)) return runner(args.slice(index + 1), FETCHES_CODE, name)
+        return {...unlisted(args), ...runner(args.slice(index + 2), FETCHES_CODE, name, 'uv')}
+      if (fetching?.test(text))
+        return runner(args.slice(index + 1), FETCHES_CODE, name, /^(exec?|x)$/.test(text) ? 'npm' : undefined)
       if (running?.test(text)) return runner(args.slice(index + 1), UNLISTED, name)
     }
     return withRisk(UNLISTED)(args, name)
@@ -135,7 +169,9 @@ function containers(args: readonly Arg[], name: string): Profile {
 
 export const TOOLS = programs({
   'cc cc-agent': ownProgram,
-  'npx pnpx bunx uvx': (args, name) => runner(args, FETCHES_CODE, name),
+  'npx bunx': (args, name) => runner(args, FETCHES_CODE, name, 'npm'),
+  uvx: (args, name) => runner(args, FETCHES_CODE, name, 'uv'),
+  pnpx: (args, name) => runner(args, FETCHES_CODE, name),
   npm: packageManager(/^(exec|exe|x|create)$/),
   'pnpm yarn bun': packageManager(/^(dlx|x|create)$/, /^exec$/),
   pipx: packageManager(/^run$/),

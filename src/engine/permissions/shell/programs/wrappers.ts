@@ -1,5 +1,15 @@
 import {Options} from '../options.js'
-import {type Profile, type Profiler, programs, READ_ONLY, RUNS_CODE, UNLISTED, using, WRITES} from '../profile.js'
+import {
+  INLINE_CODE,
+  type Profile,
+  type Profiler,
+  programs,
+  READ_ONLY,
+  RUNS_CODE,
+  UNLISTED,
+  using,
+  WRITES,
+} from '../profile.js'
 import type {Risk} from '../step.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 import {joined} from './interpreters.js'
@@ -8,6 +18,9 @@ import {unlisted} from './tools.js'
 const ELEVATES: Risk = {tier: 'guarded', why: 'runs as another user'}
 
 const SCRIPT_OPTIONS = '-c --command --session-command'
+
+/** Stands for the arguments that xargs reads. */
+export const XARGS_INPUT: Arg = {...unknownArg('$INPUT'), word: {text: ''}}
 
 const ownOptions = (args: readonly Arg[], valued = ''): Options => new Options(args, valued, {endAtOperand: true})
 const passing = (args: readonly Arg[]): Profile =>
@@ -24,7 +37,7 @@ function wrapper(valued = '', skip = 0, risk?: Risk): Profiler {
 /** `strace` and `ltrace`, which write their trace to the file after `-o`. */
 function tracer(valued: string): Profiler {
   return (args, name) => ({
-    ...wrapper(valued, 0, RUNS_CODE)(args, name),
+    ...wrapper(valued, 0, INLINE_CODE)(args, name),
     uses: using('write', ownOptions(args, valued).values('-o --output')),
   })
 }
@@ -61,9 +74,8 @@ function xargs(args: readonly Arg[]): Profile {
         ? {...arg, certainty: 'unknown', head: arg.head.split(marker, 1)[0] ?? ''}
         : arg,
   )
-  const input = {...unknownArg('$INPUT'), word: {text: ''}}
   const profile = {
-    ...passing(marker ? filled : [...command, input]),
+    ...passing(marker ? filled : [...command, XARGS_INPUT]),
     uses: using('read', options.values('-a --arg-file')),
   }
   return options.has('--process-slot-var') ? {...profile, ...RUNS_CODE, transparent: false} : profile
@@ -83,9 +95,9 @@ function sudo(args: readonly Arg[]): Profile {
   }
 }
 
-/** A tool that sets up an environment for the command that begins at `start`; with 0, it runs none. */
-function launcher(args: readonly Arg[], start: number): Profile {
-  if (start === 0) return unlisted(args)
+/** A tool that sets up an environment for the command that begins at `start`; with 0, it usually runs none. */
+function launcher(args: readonly Arg[], start: number, runs = start > 0): Profile {
+  if (!runs) return unlisted(args)
   return {...unlisted(args.slice(0, start)), covers: true, runs: [{args: args.slice(start)}]}
 }
 
@@ -116,7 +128,14 @@ export const WRAPPERS = programs({
   },
   corepack: (args) => ({...UNLISTED, covers: true, runs: [{args}]}),
   direnv: (args) => launcher(args, args[0]?.text === 'exec' ? 2 : 0),
-  'dotenv dotenvx mise doppler op aws-vault': (args) => launcher(args, args.findIndex(({text}) => text === '--') + 1),
+  dotenv(args) {
+    const dashes = args.findIndex(({text}) => text === '--')
+    const {operands} = ownOptions(args, '-e -f -v -c -p -q --file --quote --export')
+    // Python's dotenv has subcommands, of which `run` starts a command. The others take the command at once.
+    const command = operands[0]?.text === 'run' ? ownOptions(operands.slice(1)).operands : operands
+    return launcher(args, dashes >= 0 ? dashes + 1 : args.length - command.length, dashes >= 0 || command.length > 0)
+  },
+  'dotenvx mise doppler op aws-vault': (args) => launcher(args, args.findIndex(({text}) => text === '--') + 1),
   exec: (args) => (args[0]?.text.startsWith('-') ? wrapper('-a', 0, RUNS_CODE)(args, 'exec') : passing(args)),
   command(args) {
     const options = ownOptions(args)

@@ -1,6 +1,7 @@
 import {Options} from '../options.js'
 import {
   DELETES,
+  INLINE_CODE,
   mentions,
   type Profile,
   type Profiler,
@@ -15,7 +16,12 @@ import {type Risk, worst} from '../step.js'
 import {type Arg, literalArg, tailOf} from '../words.js'
 
 export const REMOTE: Risk = {tier: 'high', why: 'acts on another machine'}
-const DOWNLOADS: Risk = {tier: 'guarded', why: 'uses the network', instead: 'Use web_fetch to read a page'}
+const DOWNLOADS: Risk = {
+  tier: 'guarded',
+  kind: 'download',
+  why: 'uses the network',
+  instead: 'Use web_fetch to read a page',
+}
 const ERASES_DISK: Risk = {tier: 'catastrophic', why: 'erases a disk'}
 
 /** A program that changes each of its operands, after `skip` that are not files. */
@@ -77,11 +83,15 @@ const taking = (sources: readonly Arg[], deletes: boolean): Use[] => [
   ...using('delete', deletes ? sources : [], {}),
 ]
 
+const TAR_COMMANDS = '-I -F --to-command --use-compress-program --rsh-command --info-script --new-volume-script'
+
 function tar([first, ...rest]: readonly Arg[]): Profile {
   const args = first
     ? [first.text.startsWith('-') ? first : {...first, text: `-${first.text.replace(/f(.+)/, '$1f')}`}, ...rest]
     : []
-  const options = new Options(args, '-f -C -T -X -I --file --directory --exclude')
+  const options = new Options(args, `-f -C -T -X --file --directory --exclude --checkpoint-action ${TAR_COMMANDS}`)
+  const actions = options.values('--checkpoint-action').filter(({text}) => text.startsWith('exec='))
+  const scripts = [...options.values(TAR_COMMANDS), ...actions.map((arg) => tailOf(arg, 'exec='.length))]
   const packs = options.has('-c -r -u --create --append --update')
   const removes = options.has('--remove-files')
   const folders = options.values('-C --directory')
@@ -93,9 +103,11 @@ function tar([first, ...rest]: readonly Arg[]): Profile {
   return {
     ...worst(
       UNLISTED,
-      options.has('-I -F --to-command --checkpoint-action --use-compress-program --rsh-command') && RUNS_CODE,
-      removes && DELETES,
+      options.has(`${TAR_COMMANDS} --checkpoint-action`) && INLINE_CODE,
+      // A list of members in a file is not followed.
+      removes && (options.has('-T --files-from') ? {...DELETES, kind: undefined} : DELETES),
     ),
+    runs: scripts.map((script) => ({script})),
     uses: [
       ...using(packs ? 'write' : 'read', options.values('-f --file')),
       ...(packs
@@ -188,7 +200,7 @@ export const WRITERS = programs({
     const moves = options.all.some(({name}) => name.startsWith('--remove-s'))
     const deletes = moves || options.all.some(({name}) => name.startsWith('--del'))
     return {
-      ...(deletes ? DELETES : options.operands.some(isRemote) || options.has('-e --rsh') ? REMOTE : WRITES),
+      ...worst(WRITES, deletes && DELETES, (options.operands.some(isRemote) || options.has('-e --rsh')) && REMOTE),
       uses: [...taking(sources ?? [], moves), ...using(deletes ? 'delete' : 'write', target ?? [], {})],
     }
   },
