@@ -1,3 +1,4 @@
+import fs from 'node:fs'
 import type {Project} from '../../config/project.js'
 import type {GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
 import {oneLine} from '../../core/text.js'
@@ -28,9 +29,15 @@ export interface OpenCall {
   mayWriteAnywhere: boolean
 }
 
+/** Deleting a folder changes files that the call does not name, as a command does. */
+function namesItsFile(effect: Effect): effect is Extract<Effect, {kind: 'write' | 'delete'}> {
+  if (effect.kind !== 'delete') return effect.kind === 'write'
+  return !(fs.existsSync(effect.path) && fs.lstatSync(effect.path).isDirectory())
+}
+
 /** A link and the file that it leads to both count, since either may be what changes. */
 function filesNamedBy(effects: readonly Effect[]): string[] {
-  const paths = effects.flatMap((effect) => (effect.kind === 'write' || effect.kind === 'delete' ? [effect.path] : []))
+  const paths = effects.filter(namesItsFile).map(({path}) => path)
   return [...new Set(paths.flatMap((file) => [ownPlaceOf(file), resolveLinks(file)]))]
 }
 
@@ -52,7 +59,7 @@ export class Recorder {
   before(call: GuardedCall, turn: TurnMark | undefined, mustWalk: boolean): Promise<OpenCall> {
     const {store} = this
     const files = filesNamedBy(call.effects)
-    const mayWriteAnywhere = mayWrite(call.effects.filter(({kind}) => kind !== 'write' && kind !== 'delete'))
+    const mayWriteAnywhere = mayWrite(call.effects.filter((effect) => !namesItsFile(effect)))
     return store.locked(async () => {
       const isFirst = this.ownCalls.size === 0
       if (isFirst) pruneIfDue(store)

@@ -15,7 +15,9 @@ export function isUsable(
   if ((family === 'read' || family === 'edit') && policy.rules.deny.forFamily(family)) return false
   // A person can approve a call or change the mode, and a list that changed with the mode would cost the prompt cache.
   if (isAttended) return true
-  const isOutward = family === 'fetch' || family === 'search' || server !== undefined
+  // The user set the server up for the model, and the denial of a call is what tells them which rule is missing.
+  if (server !== undefined) return mode !== 'plan'
+  const isOutward = family === 'fetch' || family === 'search'
   const runsCode = family === 'command' && rules?.suggestsName === true
   if (!isOutward && !runsCode && family !== 'edit') return true
   if (mode === 'plan' || policy.rules.ask.forTool(name)) return false

@@ -89,9 +89,9 @@ const editFile = featureTool({
 
 const deleteFile = featureTool({
   name: 'delete_file',
-  description: 'Delete one file or symlink. Prefer this to rm.',
-  summary: 'Deletes one file or symlink',
-  schema: object({file_path: STRING}),
+  description: 'Delete a file or symlink; with recursive, a folder. Prefer this to rm.',
+  summary: 'Deletes a file, a symlink or a folder',
+  schema: object({file_path: STRING}, {recursive: BOOLEAN}),
   family: 'edit',
   rules: {shared: 'never'},
   hooks: {
@@ -101,9 +101,13 @@ const deleteFile = featureTool({
   display: {kind: 'delete'},
   subject: filePath,
   effects: ({file_path}, scope) => [{kind: 'delete', path: locate(file_path, scope)}],
-  preview: async ({file_path}, context) =>
-    (await import('./delete.js')).previewDelete(locate(file_path, context), context),
-  run: async ({file_path}, context) => (await import('./delete.js')).deleteFile(locate(file_path, context), context),
+  preview: async ({file_path, recursive}, context) =>
+    (await import('./delete.js')).previewDelete(locate(file_path, context), context, recursive),
+  async run({file_path, recursive}, context) {
+    // The workspace mode has checked that all of a folder can be brought back, so it needs no second word.
+    const takesFolder = recursive ?? context.conversation.mode === 'workspace'
+    return (await import('./delete.js')).deleteFile(locate(file_path, context), context, takesFolder)
+  },
 })
 
 const NOTEBOOK_SCHEMA = object(

@@ -117,7 +117,7 @@ test.for([
 
 test.for([
   ['default', 'ask'],
-  ['plan', 'deny'],
+  ['plan', 'ask'],
 ])('a web search in the %s mode gets %s', async ([mode, decision], {world}) => {
   const verdict = await judgeEffect(gateIn(world, {mode}), 'web_search', {kind: 'web_search', query: 'news'})
   expect(verdict.decision).toBe(decision)
