@@ -126,16 +126,26 @@ function packagesByPiece({outputs}) {
   )
 }
 
-/** A first-party plugin is built as its author would build it: CommonJS, against the installed @oclif/core. */
+/** A plugin's commands, and the source of each `./dist/NAME.js` that its package.json names. */
+function entriesOf(root) {
+  const commands = path.join(root, 'src', 'commands')
+  const named = fs.readFileSync(path.join(root, 'package.json'), 'utf8').matchAll(/"\.\/dist\/([^"]+)\.js"/g)
+  return [
+    ...(fs.existsSync(commands) ? filesUnder(commands, '.ts') : []),
+    ...new Set([...named].map(([, name]) => path.join(root, 'src', `${name}.ts`))),
+  ]
+}
+
+/** A first-party plugin is built as CommonJS against the installed @oclif/core, with its other packages inside it. */
 export async function bundlePlugin(root) {
   fs.rmSync(path.join(root, 'dist'), {recursive: true, force: true})
   await build({
     ...TARGET,
-    entryPoints: filesUnder(path.join(root, 'src', 'commands'), '.ts'),
+    entryPoints: entriesOf(root),
     outbase: path.join(root, 'src'),
     outdir: path.join(root, 'dist'),
     bundle: true,
     format: 'cjs',
-    packages: 'external',
+    external: ['@oclif/core'],
   })
 }

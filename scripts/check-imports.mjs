@@ -10,8 +10,8 @@ const LAYERS = [
   ['engine'],
   ['config'],
   ['platform'],
-  ['plugin-api.ts'],
   ['core'],
+  ['plugin-api.ts'],
 ]
 const ENGINE_DOOR = /^src\/engine\/(conversation|registry|setup|open|[^/]+\/index)\.ts$/
 const OCLIF_USERS = ['main.ts', 'cli']

@@ -46,7 +46,7 @@ export function dropLifecycleHooks(plugin: Interfaces.Plugin): void {
   plugin.hooks = Object.fromEntries(Object.entries(plugin.hooks).filter(([event]) => !LIFECYCLE_HOOK.test(event)))
 }
 
-type ParseInput = {args?: Record<string, object>}
+type ParseInput = {args?: Record<string, object>; flags?: Record<string, object>}
 
 /** An oclif command, with the protected members that are needed to run it. */
 interface Instance {
@@ -88,7 +88,8 @@ export async function runRedirected(
     // oclif would take a missing argument from stdin, where the user's next lines are.
     parse(input: ParseInput = Class, words?: string[]) {
       const args = Object.entries(input.args ?? {}).map(([name, arg]) => [name, {...arg, ignoreStdin: true}])
-      return parse({...input, args: Object.fromEntries(args)}, words)
+      const flags = Object.entries(input.flags ?? {}).map(([name, flag]) => [name, {...flag, allowStdin: false}])
+      return parse({...input, args: Object.fromEntries(args), flags: Object.fromEntries(flags)}, words)
     },
   })
   return instance._run()

@@ -36,11 +36,18 @@ export async function runWithPlugins(argv: string[], config: Config): Promise<vo
   if (command?.pluginName === config.name) return config.runCommand(id, rest, command)
   if (!owner) return void (await run(argv, config))
 
-  const result = await run(argv, config).catch((error: unknown) => {
-    if (errorCode(error) === 'EEXIT') throw error
-    const named = new Error(`${id.replaceAll(':', ' ')} (plugin ${owner.name}): ${messageOf(error)}`)
-    throw Object.assign(named, {oclif: valueAt(error, 'oclif'), stack: (error as Error | undefined)?.stack})
-  })
+  // Opening the project costs time, and a fault in its settings should stop only the commands that read them.
+  const usesContext = command && (command.tool || owner.parts.settings.length > 0)
+  const close = usesContext
+    ? await (await import('./plugins/shell-context.js')).provideContext(command, config)
+    : undefined
+  const result = await run(argv, config)
+    .finally(close)
+    .catch((error: unknown) => {
+      if (errorCode(error) === 'EEXIT') throw error
+      const named = new Error(`${id.replaceAll(':', ' ')} (plugin ${owner.name}): ${messageOf(error)}`)
+      throw Object.assign(named, {oclif: valueAt(error, 'oclif'), stack: (error as Error | undefined)?.stack})
+    })
   // With no conversation to send it to, a prompt is printed, ready for `| cc agent -p`.
   const prompt = valueAt(result, 'text') ?? result
   if (valueAt(command?.slash, 'kind') === 'prompt' && typeof prompt === 'string' && !argv.includes('--json'))

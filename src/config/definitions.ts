@@ -19,6 +19,8 @@ export interface Definition {
   file: string
   source: 'project' | 'user' | 'plugin' | 'builtin'
   plugin?: string
+  /** What `${CLAUDE_PLUGIN_ROOT}` stands for in a plugin's file. */
+  pluginRoot?: string
   fields: Fields
   body: string
   trusted: boolean
@@ -35,9 +37,10 @@ export interface Definitions {
   problems: string[]
 }
 
-type Origin = Pick<Definition, 'source' | 'plugin' | 'trusted'> & {folder: string}
+type Origin = Pick<Definition, 'source' | 'plugin' | 'pluginRoot' | 'trusted'> & {folder: string}
 
 const MARKDOWN = /\.md$/i
+const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g
 
 function originsOf(project: Project): Origin[] {
   const {claudeHome, legacyHome, packageRoot} = project.host.places
@@ -48,7 +51,9 @@ function originsOf(project: Project): Origin[] {
       .filter((folder) => !personal.includes(resolveLinks(folder)))
       .map((folder): Origin => ({folder, source: 'project', trusted: project.trust.trusted})),
     ...personal.map((folder): Origin => ({folder, source: 'user', trusted: true})),
-    ...(project.options.bundles ?? []).map((bundle): Origin => ({...bundle, source: 'plugin', trusted: true})),
+    ...(project.options.bundles ?? []).flatMap(({plugin, folder, root = folder}): Origin[] =>
+      folder ? [{plugin, folder, pluginRoot: root, source: 'plugin', trusted: true}] : [],
+    ),
     {folder: packageRoot, source: 'builtin', trusted: true},
   ]
   const isShipped = ({source, folder}: Origin): boolean =>
@@ -86,7 +91,8 @@ function walk(folder: string, names: string[], above: string[], visitor: Walk): 
   }
 }
 
-function read(file: string, names: string[], kind: DefinitionKind, {source, plugin, trusted}: Origin): Definition {
+function read(file: string, names: string[], kind: DefinitionKind, origin: Origin): Definition {
+  const {source, plugin, pluginRoot, trusted} = origin
   const text = readUserFile(file, MAX_DEFINITION_BYTES) ?? ''
   if (text.includes('\0')) throw new UsageError('it is not text. Save it as UTF-8.')
   const {body, fields: written} = parseFrontmatter(text)
@@ -100,8 +106,10 @@ function read(file: string, names: string[], kind: DefinitionKind, {source, plug
     file,
     source,
     plugin,
+    pluginRoot,
     fields,
-    body,
+    // Commands and skills fill it in with their other placeholders, which quotes it in a shell line.
+    body: pluginRoot && kind !== 'commands' && kind !== 'skills' ? body.replace(PLUGIN_ROOT, () => pluginRoot) : body,
     trusted,
     withheld,
     unenforced,

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import type {Bundle} from '../core/bundle.js'
 import {messageOf, refuseNewerFormat, UsageError} from '../core/errors.js'
 import type {Host, Places} from '../core/host.js'
 import type {JsonObject} from '../core/json.js'
@@ -13,7 +14,7 @@ export const CONFIG_FORMAT = 1
 const RESTRICTIONS = /^(permissions(\.(deny|ask))?|hooks(\.PreToolUse)?|sandbox)$/
 
 /** From highest to lowest. */
-export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'config'
+export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'config' | 'plugin'
 
 /** One settings file. */
 export interface Layer {
@@ -145,4 +146,11 @@ export function readLayers(
     ...configLayer(fileOf('config')),
     ...layerOf('config', path.join(places.legacyHome, 'config.json')),
   ]
+}
+
+/** What plugins give as a settings file would. It ranks below every file. */
+export function pluginLayers(bundles: readonly Bundle[]): Layer[] {
+  return bundles.flatMap(({layer}) =>
+    layer ? {...layer, scope: 'plugin', text: JSON.stringify(layer.values), trusted: true} : [],
+  )
 }

@@ -9,7 +9,7 @@ import {resolveLinks, statOf} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {editJsonFile, type JsonEdit} from './json-file.js'
-import {CONFIG_FORMAT, readLayers, settingsFile} from './layers.js'
+import {CONFIG_FORMAT, pluginLayers, readLayers, settingsFile} from './layers.js'
 import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import {Settings} from './settings.js'
 import {applyTrust, keepingTrust, type Trust} from './trust.js'
@@ -120,7 +120,8 @@ export class Project {
     const gitRoot = findGitRoot(cwd)
     const where = {cwd, gitRoot, projectRoot: findProjectRoot(cwd, gitRoot, host.places.home)}
     const trustedForThisRun = trustsThisRun(options, host)
-    const definitions = this.catalog.settings
+    const {bundles = []} = options
+    const definitions = [...this.catalog.settings, ...bundles.flatMap(({settings = []}) => settings)]
     const {layers, trust} = applyTrust(
       readLayers(host, where, options.settings),
       host,
@@ -128,7 +129,7 @@ export class Project {
       trustedForThisRun,
       definitions,
     )
-    const settings = new Settings(layers, definitions)
+    const settings = new Settings([...layers, ...pluginLayers(bundles)], definitions)
     const roots = [
       cwd,
       ...(options.addDirs ?? []).map((folder) => this.folderAt(folder, cwd)),

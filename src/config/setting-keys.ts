@@ -1,6 +1,6 @@
 // Finds the keys of a settings file that do nothing, and what was meant by them.
 import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
-import type {SettingDefinition, SettingSchema} from '../core/setting.js'
+import {appliesIn, type SettingDefinition, type SettingSchema} from '../core/setting.js'
 import {isSlipOf} from '../core/slip.js'
 import {COSMETIC_KEYS, METADATA_KEYS, UNHONOURED_KEYS} from './foreign-settings.js'
 import type {JsonPath} from './json-file.js'
@@ -76,7 +76,8 @@ class KeyChecker {
 
   private inSetting(definition: SettingDefinition, path: string[], value: unknown): KeyProblem[] {
     const {key, scope, restricts} = definition
-    if (!scope || scope === this.scope || isOff(value)) return inValue(definition, definition.schema, path, value)
+    if (!scope || appliesIn(definition, this.scope) || isOff(value))
+      return inValue(definition, definition.schema, path, value)
     const message = `"${key}" has an effect only in ${SCOPE_WORDS[scope]}. Move it there.`
     return [{kind: restricts ? 'unhonoured' : 'unknown', path, message}]
   }

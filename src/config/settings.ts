@@ -1,6 +1,6 @@
 import {UsageError} from '../core/errors.js'
 import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
-import type {SettingDefinition} from '../core/setting.js'
+import {appliesIn, type SettingDefinition} from '../core/setting.js'
 import {type JsonPath, lineOf, parseJsonObject} from './json-file.js'
 import type {Layer} from './layers.js'
 import {type KeyProblem, keyProblems} from './setting-keys.js'
@@ -31,7 +31,7 @@ export function writtenIn(
 /** One file's value, checked against the schema. Throws a UsageError that names the line. */
 export function valueIn<Value>(layer: Layer, definition: SettingDefinition<Value>): Value | undefined {
   const written = writtenIn(layer.values, definition)
-  if (!written || (definition.scope ?? layer.scope) !== layer.scope) return undefined
+  if (!written || !appliesIn(definition, layer.scope)) return undefined
   if (definition.readerChecks) return written.value as Value
   const problem = valueProblem(definition, written.value, written.key)
   if (problem) throw settingError(layer, written.key.split('.'), problem)

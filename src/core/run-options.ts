@@ -1,10 +1,5 @@
+import type {Bundle} from './bundle.js'
 import type {Thinking} from './provider.js'
-
-/** A folder of Markdown commands, skills and agents that a plugin ships. */
-export interface Bundle {
-  plugin: string
-  folder: string
-}
 
 export interface ProjectOptions {
   cwd: string

@@ -72,3 +72,8 @@ export const harmlessWhen =
   (restricting: unknown) =>
   (value: unknown): TrustClass =>
     value === restricting ? 'harmless' : 'grant'
+
+/** Whether a setting has an effect in a file of this scope. A plugin is the user's choice, as their config.json is. */
+export function appliesIn({scope}: SettingDefinition, where: string): boolean {
+  return scope === undefined || scope === (where === 'plugin' ? 'config' : where)
+}

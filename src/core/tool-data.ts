@@ -13,10 +13,13 @@ export type Effect =
   | {kind: 'fetch'; url: string; isPrivate?: boolean}
   | {kind: 'web_search'; query: string}
   | {kind: 'mcp'; server: string; tool: string}
+  /** A plugin's command, whose code may do anything. `readOnly` is its author's word. */
+  | {kind: 'plugin'; tool: string; readOnly: boolean}
   | {kind: 'agent'; type: string}
   | {kind: 'skill'; name: string}
 
 export function mayWrite(effects: readonly Effect[]): boolean {
+  if (effects.some((effect) => effect.kind === 'plugin' && !effect.readOnly)) return true
   return effects.some(({kind}) => kind === 'write' || kind === 'delete' || kind === 'exec' || kind === 'mcp')
 }
 

@@ -24,6 +24,7 @@ import type {SubAgentRecord, SubAgentTask} from './agent/sub-agents.js'
 import {type Line, type Routed, route} from './commands/router.js'
 import type {CompactRequest} from './context/compactor.js'
 import {KeyMask} from './key-mask.js'
+import type {PluginHost} from './plugins/host.js'
 import type {Models} from './providers/selection.js'
 import {CurrentSession} from './sessions/current.js'
 import type {Session} from './sessions/session.js'
@@ -41,6 +42,7 @@ export interface ConversationParts {
   budget: Budget
   gate: Gate
   hooks: Hooks
+  plugins: PluginHost
   checkpoints: Checkpointer
   sandbox: Sandbox | undefined
   agentType: AgentType | undefined
@@ -95,6 +97,10 @@ export class Conversation {
   use<State>(service: Service<State>): State {
     if (!this.services.has(service)) this.services.set(service, service(this))
     return this.services.get(service) as State
+  }
+
+  get plugins(): PluginHost {
+    return this.parts.plugins
   }
 
   /** For what a feature prints or saves by itself. */
@@ -278,6 +284,7 @@ export class Conversation {
     const report = (error: unknown): void => this.warn(messageOf(error))
     await this.current.end(reason).catch(report)
     await Promise.all(this.contributions.extensions.map((extension) => extension.close?.().catch(report)))
+    await this.plugins.close()
     await this.sandbox?.close().catch(report)
   }
 

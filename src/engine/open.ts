@@ -8,6 +8,7 @@ import {createCheckpointer} from './checkpoints/checkpointer.js'
 import {Conversation} from './conversation.js'
 import {createHooks} from './hooks/runner.js'
 import {createGate} from './permissions/gate.js'
+import {PluginHost} from './plugins/host.js'
 import {createPricer} from './pricing/pricer.js'
 import {Models} from './providers/selection.js'
 import {openSandbox} from './sandbox/open.js'
@@ -118,7 +119,8 @@ export async function openConversation(
   await checkToolNames(options, project, warn)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
   setup.registry.check(project, options)
-  const hooks = createHooks(project, warn)
+  const plugins = new PluginHost(project, warn)
+  const hooks = createHooks(project, warn, plugins)
   const checkpoints = createCheckpointer(project, options)
   const sandbox = await openSandbox(project, options)
   let session: Session | undefined
@@ -134,6 +136,7 @@ export async function openConversation(
       budget,
       gate,
       hooks,
+      plugins,
       checkpoints,
       sandbox,
       agentType,

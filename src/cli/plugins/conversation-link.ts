@@ -5,7 +5,7 @@ import {textOf, toolCallsOf} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {addUsage, NO_USAGE, promptTokens} from '../../core/usage.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {PLUGIN_API_VERSION, type Conversation as PluginConversation} from '../../plugin-api.js'
+import type {PluginContext, Conversation as PluginConversation} from '../../plugin-api.js'
 import {unfenced} from './fence.js'
 
 /** Undefined for anything but a `Prompt` with some text. */
@@ -41,13 +41,11 @@ export class ConversationLink {
     this.closing.abort()
   }
 
-  api(signal: AbortSignal): PluginConversation {
+  api(context: PluginContext): PluginConversation {
     const {conversation, channel} = this
-    const {cwd} = conversation.project.workspace
+    const {cwd} = context
     return {
-      apiVersion: PLUGIN_API_VERSION,
-      cwd,
-      signal,
+      ...context,
       messages: () =>
         conversation.session.messages
           .map((each) => ({

@@ -1,10 +1,11 @@
 import path from 'node:path'
 import {Config, type Interfaces} from '@oclif/core'
+import type {Bundle} from '../../core/bundle.js'
 import {messageOf} from '../../core/errors.js'
 import type {Places} from '../../core/host.js'
-import type {Bundle} from '../../core/run-options.js'
 import {listFolder} from '../../platform/files.js'
 import {corePlugins} from './core-plugins.js'
+import {bundleOf} from './parts.js'
 import {CcPlugin} from './plugin.js'
 import {pluginsFolder, readRegistry, rootOf} from './registry.js'
 
@@ -12,9 +13,9 @@ export function pluginsOf(config: Interfaces.Config): CcPlugin[] {
   return config.getPluginsList().filter((plugin) => plugin instanceof CcPlugin)
 }
 
-/** The Markdown commands, skills and agents that the loaded plugins ship. */
+/** What the loaded plugins add to a run, beside their commands and tools. */
 export function bundlesOf(config: Interfaces.Config): Bundle[] {
-  return pluginsOf(config).flatMap(({name, markdown}) => (markdown ? {plugin: name, folder: markdown} : []))
+  return pluginsOf(config).map((plugin) => bundleOf(plugin, config))
 }
 
 export function pluginProblems(config: Interfaces.Config): string[] {

@@ -4,7 +4,16 @@ import {bundlesOf, configWithPlugins, pluginsOf} from './discovery.js'
 
 /** The plugins of this process, as they were last read. */
 export class LoadedPlugins {
+  private queue: Promise<unknown> = Promise.resolve()
+
   constructor(public config: Interfaces.Config) {}
+
+  /** One tool at a time, since a command may use the process's folder and exit code. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work)
+    this.queue = result.catch(() => {})
+    return result
+  }
 
   /** Reads their manifests now, and their code when it next runs. */
   async reload(project: Project): Promise<void> {

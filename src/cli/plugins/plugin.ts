@@ -5,7 +5,8 @@ import {isJsonObject, tryParseJson, valueAt} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
 import {readUserFile, statOf} from '../../platform/files.js'
 import {ROOT_AS_GIVEN, useManifest} from '../oclif-workarounds.js'
-import {MANIFEST, parseManifest, slashFault} from './manifest.js'
+import {MANIFEST, parseManifest, slashFault, toolFault} from './manifest.js'
+import {type Parts, readParts} from './parts.js'
 
 const IMPORT_LIMIT_MS = 10_000
 
@@ -17,6 +18,8 @@ export class CcPlugin extends Plugin {
   problem: string | undefined
   /** The folder that holds its `commands/`, `skills/` and `agents/`. */
   markdown: string | undefined
+  /** Its guards and rules hold even when the rest of it cannot be loaded. */
+  parts: Parts = readParts(undefined, {name: '', root: ''})
 
   constructor(
     name: string,
@@ -34,6 +37,8 @@ export class CcPlugin extends Plugin {
       await this.read()
     } catch (error) {
       Object.assign(this, {commands: [], hooks: {}, markdown: undefined, pjson: {name, oclif: {}}})
+      const {permissions} = this.parts.values
+      Object.assign(this.parts, {providers: [], values: permissions === undefined ? {} : {permissions}})
       const remedy = {
         shipped: 'Install cc again.',
         installed: `Install it again, or run "cc plugins uninstall ${name}".`,
@@ -54,6 +59,7 @@ export class CcPlugin extends Plugin {
     if (!isJsonObject(pjson)) throw new Error('its package.json is not valid JSON')
     // Without the key, oclif looks for an rc file.
     if (pjson.oclif) this.options.pjson = pjson as unknown as Interfaces.PJSON
+    this.parts = readParts(pjson.oclif, this)
     await this.loadCommands(String(pjson.version))
     if (!this.valid) throw new Error('its package.json has no "oclif" key')
     if (!this.topics.every((topic) => topic.name)) throw new Error('"oclif.topics" must be an object')
@@ -61,7 +67,7 @@ export class CcPlugin extends Plugin {
     if (markdown !== undefined) this.markdown = path.resolve(this.root, String(markdown))
     if (this.markdown && !statOf(this.markdown)?.isDirectory())
       throw new Error(`"oclif.cc.markdown" names ${markdown}, which is not a folder`)
-    this.dropBadSlashes()
+    this.nameFaults()
   }
 
   private async loadCommands(version: string): Promise<void> {
@@ -76,13 +82,22 @@ export class CcPlugin extends Plugin {
     if (this.commandsDir && !statOf(this.commandsDir)) throw new Error(`${this.commandsDir} has not been built`)
   }
 
-  private dropBadSlashes(): void {
-    const faults = this.commands.flatMap((command) => {
-      const fault = slashFault(command.slash)
-      if (fault) command.slash = false
+  /** Takes a bad `static slash` or `static tool` off each command that has one. */
+  private dropBad(key: 'slash' | 'tool', faultOf: (id: string, value: unknown) => string | undefined): string[] {
+    return this.commands.flatMap((command) => {
+      const fault = faultOf(command.id, command[key])
+      if (fault) command[key] = false
       return fault ? `in ${command.id}, ${fault}` : []
     })
+  }
+
+  private nameFaults(): void {
+    const faults = Object.entries({
+      'commands that cannot be slash commands': this.dropBad('slash', (_, slash) => slashFault(slash)),
+      'commands that cannot be tools': this.dropBad('tool', toolFault),
+      'parts that are not loaded': this.parts.faults,
+    }).flatMap(([kind, list]) => (list.length > 0 ? `${kind}: ${list.join('; ')}` : []))
     if (faults.length > 0)
-      this.problem = `The plugin ${this.name} has commands that cannot be slash commands: ${faults.join('; ')}. Update it, or tell its author.`
+      this.problem = `The plugin ${this.name} has ${faults.join('. It has ')}. Update it, or tell its author.`
   }
 }

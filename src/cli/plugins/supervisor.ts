@@ -10,6 +10,7 @@ import {fenced, type Sink} from './fence.js'
 export interface Supervised {
   /** `/name (plugin x)`. */
   label: string
+  plugin: string
   link: ConversationLink
   /** Takes what the plugin writes to stdout. */
   write(text: string): void
@@ -18,9 +19,11 @@ export interface Supervised {
 
 /** Runs a plugin's code, and settles even if that never does. */
 export async function supervise(
-  {label, link, write, work}: Supervised,
-  {conversation, channel}: SlashCall,
+  {label, plugin, link, write, work}: Supervised,
+  {conversation, channel}: Pick<SlashCall, 'conversation' | 'channel'>,
 ): Promise<unknown> {
+  const contextFor = await conversation.plugins.contexts()
+  const bundle = conversation.project.options.bundles?.find((each) => each.plugin === plugin) ?? {plugin}
   channel.signal.throwIfAborted()
   const stop = new AbortController()
   let fail: (error: unknown) => void = () => {}
@@ -45,7 +48,7 @@ export async function supervise(
     process.chdir(conversation.project.workspace.cwd)
     return await new Promise((resolve, reject) => {
       fail = reject
-      fenced(sink, () => work(link.api(stop.signal))).then(resolve, reject)
+      fenced(sink, () => work(link.api(contextFor(bundle, stop.signal)))).then(resolve, reject)
     })
   } finally {
     channel.signal.removeEventListener('abort', cancel)

@@ -4,17 +4,20 @@ import type {NestedLayer} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
 import {looseName} from '../../config/setting-values.js'
 import {settingError} from '../../config/settings.js'
+import type {Bundle, PluginModule} from '../../core/bundle.js'
 import {messageOf} from '../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {isSlipOf} from '../../core/slip.js'
 import type {ToolIndex} from '../../core/tool-index.js'
 import {misspeltTool} from '../../core/tool-slip.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
+import {isActive} from '../plugins/settings.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
 import {DISABLE_ALL_HOOKS, HOOKS, MANAGED_HOOKS_ONLY} from './settings.js'
 
 export const MAX_TIMEOUT_SECONDS = 86_400
+export const PLUGIN_TIMEOUT_SECONDS = 10
 
 export interface Hook {
   event: EventName
@@ -32,6 +35,8 @@ export interface Hook {
   file: string
   /** Where it runs, when its file belongs to another folder than the project's root. */
   folder: string | undefined
+  /** Set for a plugin's code, which runs in place of a command. */
+  inProcess?: {bundle: Bundle; module: PluginModule}
 }
 
 export interface HookConfig {
@@ -149,7 +154,21 @@ export function loadHooks(project: Project): HookConfig {
   for (const {value, layer} of project.settings.all(HOOKS))
     if (!managedOnly || layer.scope === 'managed' || (layer.folder && !stopsOtherFolders(project)))
       readHooks(value, layer, project, config)
+  for (const bundle of managedOnly ? [] : (project.options.bundles ?? [])) readPluginHooks(bundle, project, config)
   return config
+}
+
+/** A plugin's hooks are checked as those of a settings file are. */
+function readPluginHooks(bundle: Bundle, project: Project, config: HookConfig): void {
+  if (!bundle.hooks?.length || !isActive(bundle, project)) return
+  const layer: Layer = {scope: 'plugin', file: `${bundle.root}/package.json`, text: '', values: {}, trusted: true}
+  for (const {event, matcher, timeout, module} of bundle.hooks) {
+    const usual = Math.min(PLUGIN_TIMEOUT_SECONDS, EVENTS[findEvent(event) ?? 'Stop'].timeoutSeconds)
+    const command = `${bundle.plugin}: ${module.file.replace(`${bundle.root}/`, '')}`
+    const read: HookConfig = {hooks: [], problems: config.problems}
+    readHooks({[event]: {matcher, hooks: [{command, timeout: timeout ?? usual}]}}, layer, project, read)
+    config.hooks.push(...read.hooks.map((hook) => ({...hook, inProcess: {bundle, module}})))
+  }
 }
 
 /** A project's `disableAllHooks` is about its own hooks and the user's, and never lifts another folder's guards. */

@@ -51,11 +51,15 @@ function readJson(outcome: HookOutcome, hook: Hook, reply: JsonObject): void {
 function readFailure(outcome: HookOutcome, {hook, code, stderr, failure}: HookRun): void {
   const detail = oneLine(stderr, 500)
   const text = `${labelOf(hook)} ${failure ?? `exited with ${code}`}${detail ? ` (${detail})` : ''}.`
-  const blocks = hook.onFailure ? hook.onFailure === 'block' : hook.event === 'PreToolUse' && failure !== undefined
+  const isGuard = hook.event === 'PreToolUse' || (hook.event === 'UserPromptSubmit' && hook.inProcess !== undefined)
+  const blocks = hook.onFailure ? hook.onFailure === 'block' : isGuard && failure !== undefined
   if (!blocks || EVENTS[hook.event].exit2 !== 'block') outcome.warnings.push(`${text} It is set in ${hook.file}.`)
   else {
     outcome.blocked ??= `${text} This stays blocked until the user repairs the hook.`
-    outcome.warnings.push(`${text} Repair it in ${hook.file}, or give it "onFailure": "continue".`)
+    const remedy = hook.inProcess
+      ? `Repair the plugin, or run "cc plugins uninstall ${hook.inProcess.bundle.plugin}".`
+      : `Repair it in ${hook.file}, or give it "onFailure": "continue".`
+    outcome.warnings.push(`${text} ${remedy}`)
   }
 }
 

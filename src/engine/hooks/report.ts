@@ -9,8 +9,25 @@ import {type Hook, hooksOfNested, loadHooks, restrictionOf} from './config.js'
 import type {HookRun} from './reply.js'
 
 /** A hook as --json shows it, under the keys of the settings file. */
-export function hookData({event, matcherText, condition, timeoutSeconds, background, matcher: _, ...rest}: Hook) {
-  return {event, matcher: matcherText, if: condition?.text, timeout: timeoutSeconds, async: background, ...rest}
+export function hookData({
+  event,
+  matcherText,
+  condition,
+  timeoutSeconds,
+  background,
+  matcher: _,
+  inProcess,
+  ...rest
+}: Hook) {
+  return {
+    plugin: inProcess?.bundle.plugin,
+    event,
+    matcher: matcherText,
+    if: condition?.text,
+    timeout: timeoutSeconds,
+    async: background,
+    ...rest,
+  }
 }
 
 /** The hooks in force, and a warning for each reason why others are not. `below` adds other repositories'. */

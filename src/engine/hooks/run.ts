@@ -3,7 +3,9 @@ import {messageOf} from '../../core/errors.js'
 import type {HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
 import {decodeText} from '../../platform/files.js'
 import {runProcess} from '../../platform/process.js'
+import type {PluginHost} from '../plugins/host.js'
 import type {Hook} from './config.js'
+import {runInProcess} from './in-process.js'
 import {payloadOf} from './payload.js'
 import {type HookRun, mergeOutcomes, outcomeOf} from './reply.js'
 import {fromHookInput} from './tool-shape.js'
@@ -37,11 +39,17 @@ async function runHook(hook: Hook, input: string, project: Project, signal: Abor
 /** Runs hooks side by side, and merges their replies. */
 export async function runHooks(
   hooks: Hook[],
-  {event, session, project}: {event: HookEvent; session: HookSession; project: Project},
+  {event, session, project, plugins}: {event: HookEvent; session: HookSession; project: Project; plugins: PluginHost},
   signal: AbortSignal,
 ): Promise<{runs: HookRun[]; outcome: HookOutcome}> {
   const input = `${JSON.stringify(payloadOf(event, session, project))}\n`
-  const runs = await Promise.all(hooks.map((hook) => runHook(hook, input, project, signal)))
+  const runs = await Promise.all(
+    hooks.map((hook) =>
+      hook.inProcess
+        ? runInProcess(hook, hook.inProcess, JSON.parse(input), {plugins, signal})
+        : runHook(hook, input, project, signal),
+    ),
+  )
   signal.throwIfAborted()
   const outcomes = runs
     .map(outcomeOf)

@@ -2,13 +2,18 @@ import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
 import type {HookOutcome, Hooks} from '../../core/hooks.js'
 import {oncePerText} from '../../core/once.js'
+import {PluginHost} from '../plugins/host.js'
 import {BackgroundHooks} from './background.js'
 import {type Hook, loadHooks} from './config.js'
 import {nestedHooks} from './nested.js'
 import {selectHooks} from './select.js'
 
 /** The hooks of a run. They follow changes to the project's settings, and each problem is named once. */
-export function createHooks(project: Project, warn: (text: string) => void): Hooks {
+export function createHooks(
+  project: Project,
+  warn: (text: string) => void,
+  plugins = new PluginHost(project, warn),
+): Hooks {
   const background = new BackgroundHooks()
   const warnOnce = oncePerText(warn)
   let loaded: {settings: Settings; root: string; hooks: Hook[]} | undefined
@@ -34,7 +39,7 @@ export function createHooks(project: Project, warn: (text: string) => void): Hoo
       if (chosen.length > 0) {
         const {runHooks} = await import('./run.js')
         const run = async (hooks: Hook[], until: AbortSignal): Promise<HookOutcome> =>
-          (await runHooks(hooks, {event, session, project}, until)).outcome
+          (await runHooks(hooks, {event, session, project, plugins}, until)).outcome
         for (const hook of chosen) if (hook.background) background.start((until) => run([hook], until))
         outcome = await run(
           chosen.filter((hook) => !hook.background),

@@ -17,7 +17,9 @@ export async function selectHooks(hooks: Hook[], event: HookEvent, project: Proj
   const chosen = new Map<string, Hook>()
   for (const hook of hooks) {
     if (hook.event !== name || !matches(hook.matcher, event, project.catalog.tools)) continue
-    const key = JSON.stringify([hook.command, hook.args, hook.background, hook.folder])
+    const key = hook.inProcess
+      ? String(hooks.indexOf(hook))
+      : JSON.stringify([hook.command, hook.args, hook.background, hook.folder])
     if (!chosen.has(key) && (await meetsCondition(hook, event, project))) chosen.set(key, hook)
   }
   return [...chosen.values()]

@@ -17,7 +17,7 @@ import type {JudgeContext} from './policy.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
 
-type NamedEffect = Extract<Effect, {kind: 'fetch' | 'web_search' | 'mcp' | 'agent' | 'skill'}>
+type NamedEffect = Extract<Effect, {kind: 'fetch' | 'web_search' | 'mcp' | 'plugin' | 'agent' | 'skill'}>
 type Find = (rules: RuleList) => Rule | undefined
 
 const withoutRootDot = (host: string): string => host.replace(/\.+$/, '')
@@ -130,6 +130,11 @@ export function judgeNamed(effect: NamedEffect, context: JudgeContext): Part {
       const text = `mcp__${effect.server}__${effect.tool}`
       const find: Find = (rules) => rules.forTool(text) ?? rules.forTool(text.replace(/[^\w-]/g, '_'))
       return {text, findings: judgeOutward(`calling ${text}`, find, context.tool, context, false)}
+    }
+    case 'plugin': {
+      const {tool, readOnly} = effect
+      const asked: JudgeContext = readOnly && context.mode === 'plan' ? {...context, mode: 'default'} : context
+      return {text: tool, findings: judgeOutward(`calling ${tool}`, (rules) => rules.forTool(tool), tool, asked)}
     }
     default: {
       const name = effect.kind === 'agent' ? effect.type : effect.name

@@ -95,14 +95,15 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
   const fileAt = (typed?: string): string | undefined => typed && resolveTyped(typed, workspace.cwd, host.places.home)
   const files = {fake: fileAt(options.fake), record: fileAt(options.record)}
   if (options.fake === '' || options.record === '') throw new UsageError('--fake and --record take a file. Name one.')
-  const flagged = options.provider && !(files.fake && options.provider === 'fake') && providerNamed(options.provider)
+  const flagged =
+    options.provider && !(files.fake && options.provider === 'fake') && providerNamed(options.provider, project)
   if (files.fake) {
     const model = options.model?.trim() || 'fake'
     const fallbackModels = fallbackList(options.fallbackModels ?? [], {})
     return {provider: 'fake', model, fallbackModels, aliases: {}, unconfigured: false, ...files}
   }
 
-  const named = flagged || storedProvider(settings.layers)
+  const named = flagged || storedProvider(project)
   if (!named) refuseOwnerless(project)
   const row = named ?? defaultProvider(project)
   const aliases = aliasesFor(row, env)

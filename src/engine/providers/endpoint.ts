@@ -3,7 +3,7 @@ import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {ModelChoice} from './choice.js'
 import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
-import {type ProviderRow, providerNamed} from './table.js'
+import {NO_SERVER, type ProviderRow, providerNamed} from './table.js'
 
 /** Where requests go, and with which key. */
 export interface Endpoint {
@@ -41,13 +41,13 @@ export function normaliseUrl(row: ProviderRow, written: string, source: string):
 }
 
 /** The server, without any user name, password or path, for messages. */
-export function serverOf({baseUrl}: Endpoint): string {
-  return new URL(baseUrl).origin
+export function serverOf({baseUrl, row}: Endpoint): string {
+  return baseUrl === NO_SERVER ? row.label : new URL(baseUrl).origin
 }
 
 export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider' | 'baseUrl'>): Endpoint {
   const {env, settings} = project
-  const row = providerNamed(choice.provider)
+  const row = providerNamed(choice.provider, project)
   const stored = <Key extends ProviderKey>(key: Key, ownerless?: ProviderRow): Stored<Key> | undefined =>
     findStored(settings.layers, row, key, ownerless)
   const found = (value: string | undefined, source = ''): Endpoint['key'] =>

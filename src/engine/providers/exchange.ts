@@ -26,12 +26,14 @@ export class Exchange {
   /** The counts that the server has reported so far. */
   usage: Usage | undefined
   lastHeardAt = performance.now()
+  /** A plugin's provider puts its own in, to sign a request or send it elsewhere. */
+  transport = httpRequest
   private failure: CcError | undefined
 
   constructor(
     private readonly endpoint: Endpoint,
     private readonly model: string,
-    private readonly signal: AbortSignal,
+    readonly signal: AbortSignal,
   ) {}
 
   /** As much of `fetch` as the SDKs use for a streamed request. */
@@ -53,7 +55,7 @@ export class Exchange {
   async send(url: string, options: HttpOptions): Promise<HttpResponse & {chunks: AsyncIterable<Buffer>}> {
     this.failure = undefined
     try {
-      const response = await httpRequest(url, {...options, signal: this.signal})
+      const response = await this.transport(url, {...options, signal: this.signal})
       this.lastHeardAt = performance.now()
       if (response.ok && !response.headers.get('content-type')?.includes('html'))
         return {...response, chunks: this.listen(response)}

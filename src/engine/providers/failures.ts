@@ -69,6 +69,7 @@ function adviceFor(kind: FailureKind, {status = 0, body}: Refusal, endpoint: End
   if (kind === 'auth') {
     if (status === 402 || NO_CREDIT.test(JSON.stringify(body))) return 'Check the account’s credit and spending limit.'
     const region = row.name === 'dashscope' ? ' A key works in one region only, which --base-url chooses.' : ''
+    if (!key && row.plugin) return 'Check how this provider signs in.'
     return key ? `Check the key in ${key.source}.${region}` : `No key was sent: set ${row.keyVariables[0]}.`
   }
   if (kind === 'unknown_model')

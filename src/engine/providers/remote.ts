@@ -16,12 +16,19 @@ const WIRES: Record<Endpoint['row']['wire'], (endpoint: Endpoint) => Promise<Wir
   ollama: async (endpoint) => (await import('./wires/ollama.js')).ollamaWire(endpoint),
 }
 
+async function wireFor(endpoint: Endpoint, project: Project): Promise<Wire> {
+  const {wire, plugin} = endpoint.row
+  if (!plugin) return WIRES[wire](endpoint)
+  const format = plugin.ownFormat ? undefined : await WIRES[wire](endpoint)
+  return (await import('./wires/plugin.js')).pluginWire(endpoint, project, format)
+}
+
 /** A provider on the network: its wire, inside the wrappers that keep a run going. */
 export function remoteProvider(choice: ModelChoice, endpoint: Endpoint, project: Project): Provider {
   const {row} = endpoint
   let loading: Promise<Wire> | undefined
   const loaded = (): Promise<Wire> => {
-    loading ??= WIRES[row.wire](endpoint)
+    loading ??= wireFor(endpoint, project)
     return loading
   }
   const said = new Set<string>()

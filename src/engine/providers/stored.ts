@@ -20,21 +20,28 @@ export interface Stored<Key extends ProviderKey = ProviderKey> {
 const isSet = (layer: Layer, {key}: SettingDefinition): boolean =>
   ![undefined, null, ''].includes(valueAt(layer.values, key) as '')
 
-/** The provider that the highest of these layers names. */
-export function storedProvider(layers: readonly Layer[]): ProviderRow | undefined {
-  const layer = layers.find((candidate) => candidate.trusted && isSet(candidate, PROVIDER))
+const namingLayer = (layers: readonly Layer[]): Layer | undefined =>
+  layers.find((layer) => layer.trusted && isSet(layer, PROVIDER))
+
+/** The provider's name in the highest of these layers that has one. */
+function storedName(layers: readonly Layer[]): string | undefined {
+  const layer = namingLayer(layers)
+  return layer && valueIn(layer, PROVIDER)?.trim().toLowerCase()
+}
+
+/** The provider that the settings name. */
+export function storedProvider(project: Project): ProviderRow | undefined {
+  const layer = namingLayer(project.settings.layers)
   if (!layer) return undefined
   const name = valueIn(layer, PROVIDER) ?? ''
-  const row = findProvider(name)
-  if (!row) throw settingError(layer, PROVIDER, unknownProvider(name))
+  const row = findProvider(name, project)
+  if (!row) throw settingError(layer, PROVIDER, unknownProvider(name, project))
   return row
 }
 
 /** The first file that has one of these keys, though neither it nor a file below it names a provider. */
 export function findOwnerless(layers: readonly Layer[], key: ProviderKey): Layer | undefined {
-  return layers.find(
-    (layer, at) => layer.trusted && isSet(layer, PER_PROVIDER[key]) && !storedProvider(layers.slice(at)),
-  )
+  return layers.find((layer, at) => layer.trusted && isSet(layer, PER_PROVIDER[key]) && !storedName(layers.slice(at)))
 }
 
 /**
@@ -50,7 +57,7 @@ export function findStored<Key extends ProviderKey>(
   const own = PER_PROVIDER[name]
   for (const [at, layer] of layers.entries()) {
     if (!layer.trusted) continue
-    const isOwn = isSet(layer, own) && (storedProvider(layers.slice(at)) ?? ownerless) === row
+    const isOwn = isSet(layer, own) && (storedName(layers.slice(at)) ?? ownerless?.name) === row.name
     const setting = isOwn ? own : {...own, key: `${OTHER_PROVIDERS.key}.${row.name}.${name}`}
     if (isSet(layer, setting)) return {layer, setting}
   }
@@ -88,7 +95,7 @@ export function storeProvider(
   project: Project,
   {provider, ...values}: {provider: string; model?: string; apiKey?: string; baseUrl?: string},
 ): Promise<string> {
-  const {name} = providerNamed(provider)
+  const {name} = providerNamed(provider, project)
   const given = Object.entries(values).filter(([, value]) => value !== undefined)
   return project.edit('config', (current) => [
     ...switchProvider(current, name),

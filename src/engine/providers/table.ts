@@ -1,3 +1,5 @@
+import type {Project} from '../../config/project.js'
+import type {Bundle, PluginModule} from '../../core/bundle.js'
 import {UsageError} from '../../core/errors.js'
 
 export interface ProviderRow {
@@ -15,7 +17,12 @@ export interface ProviderRow {
   models: readonly string[]
   /** In tokens, for a model that we know nothing more about. It errs on the small side. */
   contextWindow: number
+  /** Set on a plugin's provider. With `ownFormat`, its code makes the whole request, and `wire` is not used. */
+  plugin?: {bundle: Bundle; module: PluginModule; ownFormat: boolean}
 }
+
+/** The `baseUrl` of a plugin's provider that declares none. */
+export const NO_SERVER = 'https://provider.invalid'
 
 export const PROVIDERS: readonly ProviderRow[] = [
   {
@@ -121,16 +128,51 @@ export const PROVIDER_KEY_VARIABLES: readonly string[] = [
   'OPENAI_CUSTOM_HEADERS',
 ]
 
-export function findProvider(name: string): ProviderRow | undefined {
-  return PROVIDERS.find((row) => row.name === name.trim().toLowerCase())
+type Source = Pick<Project, 'options'>
+
+/** Ours, then those of the project's plugins. The first of a name wins. */
+export function providersOf(project?: Source): ProviderRow[] {
+  const added = (project?.options.bundles ?? []).flatMap((bundle) =>
+    (bundle.providers ?? []).map(
+      ({name, module, models = [], ...declared}): ProviderRow => ({
+        name,
+        label: declared.label ?? name,
+        wire: declared.wire ?? 'chat',
+        baseUrl: declared.baseUrl ?? NO_SERVER,
+        urlVariable: declared.urlVariable,
+        keyVariables: declared.keyVariables ?? [],
+        needsKey: declared.needsKey ?? false,
+        defaultModel: declared.defaultModel ?? models[0] ?? name,
+        models,
+        contextWindow: declared.contextWindow ?? 128_000,
+        plugin: {bundle, module, ownFormat: declared.wire === undefined},
+      }),
+    ),
+  )
+  return [...PROVIDERS, ...added]
 }
 
-export function unknownProvider(name: string): string {
-  return `There is no provider "${name}". Choose one of ${PROVIDER_NAMES.join(', ')}.`
+/** `PROVIDER_KEY_VARIABLES`, and those of the plugins' providers. */
+export function keyVariablesOf(project: Source): string[] {
+  return [
+    ...PROVIDER_KEY_VARIABLES,
+    ...providersOf(project).flatMap(({plugin, keyVariables}) => (plugin ? keyVariables : [])),
+  ]
 }
 
-export function providerNamed(name: string): ProviderRow {
-  const row = findProvider(name)
-  if (!row) throw new UsageError(unknownProvider(name))
+/** Without a project, only ours are found. */
+export function findProvider(name: string, project?: Source): ProviderRow | undefined {
+  return providersOf(project).find((row) => row.name === name.trim().toLowerCase())
+}
+
+export function unknownProvider(name: string, project?: Source): string {
+  return `There is no provider "${name}". Choose one of ${providersOf(project)
+    .map((row) => row.name)
+    .join(', ')}.`
+}
+
+export function providerNamed(name: string, project?: Source): ProviderRow {
+  const row = findProvider(name, project)
+  if (!row) throw new UsageError(unknownProvider(name, project))
   return row
 }

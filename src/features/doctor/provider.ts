@@ -56,7 +56,9 @@ export async function providerChecks(project: Project, choose: () => ModelChoice
   return [
     ...chosen,
     ...(await check('key', () => checkKey(endpoint))),
-    ...(offline || keyProblem(endpoint) ? [] : await check('server', () => checkServer(endpoint, choice))),
+    ...(offline || endpoint.row.plugin || keyProblem(endpoint)
+      ? []
+      : await check('server', () => checkServer(endpoint, choice))),
     ...(await check('price', () => checkPrice(project, choice))),
   ]
 }

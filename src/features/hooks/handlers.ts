@@ -12,6 +12,7 @@ import {
   sampleEvent,
   selectHooks,
 } from '../../engine/hooks/index.js'
+import {PluginHost} from '../../engine/plugins/index.js'
 
 const SESSION: HookSession = {sessionId: 'hook-test', transcriptPath: '/dev/null', mode: 'default', model: 'none'}
 
@@ -51,7 +52,9 @@ export async function testHooks(
     return call.report(flags.json, data, () => `${text}\n\nNothing was run. Add --run to run them.`)
   }
   // Hooks have process groups of their own, which Ctrl+C would not reach.
-  const {runs, outcome} = await runHooks(hooks, {event, session: SESSION, project}, call.interruption())
+  const plugins = new PluginHost(project, call.warn)
+  const {runs, outcome} = await runHooks(hooks, {event, session: SESSION, project, plugins}, call.interruption())
+  await plugins.close()
   const ran = runs.map(({hook, ...run}) => ({...hookData(hook), ...run}))
   call.report(flags.json, {...data, hooks: ran, decision: decisionOf(outcome), ...outcome}, () =>
     describeRuns(runs, outcome),

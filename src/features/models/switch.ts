@@ -5,9 +5,8 @@ import {
   chooseModel,
   endpointOf,
   keyProblem,
-  PROVIDER_NAMES,
-  PROVIDERS,
   providerNamed,
+  providersOf,
   retirementNotice,
   storeProvider,
 } from '../../engine/providers/index.js'
@@ -15,8 +14,8 @@ import {
 const lines = (...parts: (string | false | undefined)[]): SlashOutcome => ({text: parts.filter(Boolean).join('\n')})
 const inUse = ({models: {choice}}: Conversation): string => `${choice.model} (${choice.provider})`
 
-export function modelChoices({models: {choice}}: Conversation): string[] {
-  const known = PROVIDERS.find(({name}) => name === choice.provider)?.models ?? []
+export function modelChoices({project, models: {choice}}: Conversation): string[] {
+  const known = providersOf(project).find(({name}) => name === choice.provider)?.models ?? []
   return [...new Set([choice.model, ...known, ...Object.keys(choice.aliases)])]
 }
 
@@ -44,9 +43,10 @@ export async function model({words, conversation}: SlashCall): Promise<SlashOutc
 export async function provider({words, conversation}: SlashCall): Promise<SlashOutcome> {
   const [typed, name, ...rest] = words
   const {models, project} = conversation
-  if (typed === undefined) return lines(`Provider: ${models.choice.provider}`, `Known: ${PROVIDER_NAMES.join(', ')}`)
+  const known = providersOf(project).map((row) => row.name)
+  if (typed === undefined) return lines(`Provider: ${models.choice.provider}`, `Known: ${known.join(', ')}`)
   if (rest.length > 0) throw new UsageError('/provider takes a name and, optionally, one model.')
-  const wanted = providerNamed(typed).name
+  const wanted = providerNamed(typed, project).name
   const problem = wanted !== models.choice.provider && keyProblem(endpointOf(project, {provider: wanted}))
   if (problem) throw new UsageError(`${problem} Still using ${inUse(conversation)}.`)
   models.select({provider: wanted, model: name})

@@ -43,7 +43,7 @@ export function list(call: ShowCall, path: string[] = []): void {
 }
 
 export function get(call: ShowCall, typed: string): void {
-  const path = settingPath(typed)
+  const path = settingPath(typed, call.openProject())
   const key = path.join('.')
   const found = settingsUnder(call, path)
   const [first] = found
@@ -61,7 +61,7 @@ export function get(call: ShowCall, typed: string): void {
 }
 
 async function store(call: ChangeCall, typed: string, given: string): Promise<void> {
-  const path = settingPath(typed)
+  const path = settingPath(typed, call.openProject())
   const value = given === '-' ? await readPipedValue(call) : given
   if (value.trim() === '') throw new UsageError(`The value is empty. To remove it, run "cc config unset ${typed}".`)
   const {caveats, ...saved} = await setSetting(call.openProject(), call.flags.scope, path, value)
@@ -96,7 +96,7 @@ export async function set(call: ChangeCall<{key: string; value?: string}>): Prom
 
 export async function unset(call: ChangeCall<{key: string}>): Promise<void> {
   const {args, flags} = call
-  const path = settingPath(args.key)
+  const path = settingPath(args.key, call.openProject())
   const key = path.join('.')
   let removed = false
   const file = await call.openProject().edit(flags.scope, (current) => {

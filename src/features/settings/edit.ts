@@ -36,7 +36,7 @@ function spelled(typed: string, names: readonly string[], parent: string): strin
 }
 
 /** The parts of a dotted key. Under `llm` a slip is mended or refused, and a model's name may hold dots. */
-export function settingPath(typed: string): string[] {
+export function settingPath(typed: string, project: Project): string[] {
   const parts = typed.trim().split('.')
   if (parts.some((part) => ['', '__proto__'].includes(part)))
     throw new UsageError(`"${typed}" is not the name of a setting. Write it like llm.model.`)
@@ -48,7 +48,7 @@ export function settingPath(typed: string): string[] {
   if (path[1] === 'providers')
     return [
       ...path,
-      providerNamed(third).name,
+      providerNamed(third, project).name,
       ...rest.map((key) => spelled(key, PROVIDER_KEYS, `llm.providers.${third}`)),
     ]
   const rate = RATE_NAMES.includes(rest.at(-1) ?? '') ? rest.splice(-1) : []
@@ -87,9 +87,10 @@ function schemaAt(settings: Settings, path: string[]): SettingSchema | undefined
   return schema
 }
 
-function valueFor(settings: Settings, path: string[], typed: string): unknown {
+function valueFor(project: Project, path: string[], typed: string): unknown {
+  const {settings} = project
   const key = path.join('.')
-  if (key === PROVIDER.key) return providerNamed(typed).name
+  if (key === PROVIDER.key) return providerNamed(typed, project).name
   const definition = definitionAt(settings, key)
   // Text stays text even when it looks like a number.
   if (schemaAt(settings, path)?.type === 'string' || (definition === ENV && path.length > 1)) return typed.trim()
@@ -166,7 +167,7 @@ function caveatsFor(project: Project, path: string[], file: string): string[] {
 /** Stores a value, unless a run would refuse it. */
 export async function setSetting(project: Project, scope: WritableScope, path: string[], typed: string) {
   const key = path.join('.')
-  const value = valueFor(project.settings, path, typed)
+  const value = valueFor(project, path, typed)
   const masked = maskSetting(key, value)
   if (scope === 'project' && JSON.stringify(masked) !== JSON.stringify(value))
     throw new UsageError(`${key} looks like a secret, and the project's settings are shared. Leave out --scope.`)

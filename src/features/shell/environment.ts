@@ -7,7 +7,7 @@ const PROVIDER_KEY =
 const UNATTENDED = {TERM: 'dumb', PAGER: 'cat', GIT_PAGER: 'cat', GIT_EDITOR: 'true', GIT_TERMINAL_PROMPT: '0'}
 
 /** What a command of the model's gets: the user's variables, without the keys that `cc` itself spends. */
-export function commandEnvironment(env: Env, cwd: string): Env {
-  const kept = Object.entries(env).filter(([name]) => !PROVIDER_KEY.test(name))
+export function commandEnvironment(env: Env, cwd: string, moreKeys: readonly string[] = []): Env {
+  const kept = Object.entries(env).filter(([name]) => !PROVIDER_KEY.test(name) && !moreKeys.includes(name))
   return {...Object.fromEntries(kept), ...UNATTENDED, PWD: cwd}
 }

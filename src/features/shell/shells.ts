@@ -5,6 +5,7 @@ import type {Env} from '../../core/host.js'
 import type {Launch, Sandbox} from '../../core/shell.js'
 import {oneLine} from '../../core/text.js'
 import type {ToolOutput} from '../../core/tool.js'
+import {keyVariablesOf} from '../../engine/providers/index.js'
 import type {CallContext} from '../../engine/registry.js'
 import {statOf} from '../../platform/files.js'
 import {missing} from '../../platform/inspect.js'
@@ -153,7 +154,7 @@ export class Shells {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
       throw new CcError(`The command is over the limit of ${MAX_COMMAND_BYTES} bytes. Write it to a file and run that.`)
     if (!statOf(cwd)) throw missing(cwd, context)
-    const env = commandEnvironment(this.project.env, cwd)
+    const env = commandEnvironment(this.project.env, cwd, keyVariablesOf(this.project))
     const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
     try {
       signal.throwIfAborted()

@@ -19,7 +19,11 @@ const onlyForUser = (name: string): Error => new CcError(`Only the user may star
 function instructionsOf({definition}: Skill, args: string, projectRoot: string): string {
   const {file, fields, body} = definition
   const folder = path.dirname(file)
-  const variables = {CLAUDE_SKILL_DIR: folder, CLAUDE_PROJECT_DIR: projectRoot}
+  const variables = {
+    CLAUDE_SKILL_DIR: folder,
+    CLAUDE_PROJECT_DIR: projectRoot,
+    ...(definition.pluginRoot && {CLAUDE_PLUGIN_ROOT: definition.pluginRoot}),
+  }
   const notes = [
     listFolder(folder).length > 1 && `Its files are in ${folder}; read one by passing its path there as "file".`,
     INLINE_SHELL.test(body) && 'Commands marked with ! have not been run: run those that you need with run_shell.',

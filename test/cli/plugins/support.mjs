@@ -32,3 +32,11 @@ export function register(world, ...roots) {
 }
 
 export const local = (run, slash = '{}') => `static slash = ${slash}; async run() { ${run} }`
+
+/** A plugin with no commands: its `oclif` key, and its files by name. Returns its folder. */
+export function writeParts(world, name, oclif, files = {}) {
+  const root = path.join(world.base, 'sources', name)
+  world.write(`${root}/package.json`, {name, version: '1.0.0', type: 'module', oclif})
+  for (const [file, content] of Object.entries(files)) world.write(`${root}/${file}`, content)
+  return root
+}

@@ -1,0 +1,58 @@
+// The commands that declare `static tool`. Only manifests are read.
+import type {Command, Interfaces} from '@oclif/core'
+import {isJsonObject} from '../../core/json.js'
+import {clip} from '../../core/text.js'
+import type {Effect, ToolSpec} from '../../core/tool.js'
+import {ToolIndex} from '../../core/tool-index.js'
+import {FEATURES} from '../../features/index.js'
+import type {ToolOptions} from '../../plugin-api.js'
+import {pluginsOf} from './discovery.js'
+import {schemaOf} from './tool-input.js'
+
+const MAX_DESCRIPTION_LENGTH = 2048
+export const TOOL_TIMEOUT_SECONDS = 120
+
+export interface PluginTool extends ToolSpec {
+  plugin: string
+  command: Command.Loadable
+  readOnly: boolean
+  timeoutSeconds: number
+  effects(): Effect[]
+}
+
+function toolOf(command: Command.Loadable, plugin: string): PluginTool {
+  const options: ToolOptions = isJsonObject(command.tool) ? command.tool : {}
+  const {name = command.id.replaceAll(':', '_'), readOnly = false, timeout = TOOL_TIMEOUT_SECONDS} = options
+  const own = [command.summary, command.description].filter(Boolean).join('\n')
+  const description = options.description ?? own.replace(/<%=\s*config\.bin\s*%>/g, 'cc')
+  return {
+    name,
+    description: clip(description || `${name}, from the plugin ${plugin}`, MAX_DESCRIPTION_LENGTH),
+    schema: schemaOf(command),
+    plugin,
+    command,
+    readOnly,
+    timeoutSeconds: timeout,
+    effects: () => [{kind: 'plugin', tool: name, readOnly}],
+  }
+}
+
+/** A name is its first owner's. One that rules give to a built-in tool, such as `Read`, would inherit their grants. */
+export function toolsOf(config: Interfaces.Config): {tools: PluginTool[]; clashes: {plugin: string; text: string}[]} {
+  const declared = pluginsOf(config).flatMap(({name, commands}) =>
+    commands.filter(({tool}) => tool).map((command) => toolOf(command, name)),
+  )
+  if (declared.length === 0) return {tools: [], clashes: []}
+  const builtIn = new ToolIndex(FEATURES.flatMap(({tools = []}) => tools))
+  const kept = new Map<string, PluginTool>()
+  const clashes = declared.flatMap((tool) => {
+    const {name, plugin, command} = tool
+    const earlier = kept.get(name.toLowerCase())
+    if (earlier?.command.id === command.id && earlier.plugin === plugin) return []
+    const owner = builtIn.called(name).length > 0 ? 'a built-in tool' : earlier && `the plugin ${earlier.plugin}`
+    if (!owner) kept.set(name.toLowerCase(), tool)
+    const text = `The tool ${name} of the plugin ${plugin} is not offered, because ${owner} has that name. Its author can set another in "static tool".`
+    return owner ? {plugin, text} : []
+  })
+  return {tools: [...kept.values()], clashes}
+}

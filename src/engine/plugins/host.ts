@@ -1,0 +1,78 @@
+import type {ChildProcessWithoutNullStreams} from 'node:child_process'
+import type {Project} from '../../config/project.js'
+import type {Bundle} from '../../core/bundle.js'
+import {messageOf} from '../../core/errors.js'
+import {oncePerText} from '../../core/once.js'
+import type {Reaper} from '../../platform/reaper.js'
+import type {PluginContext} from '../../plugin-api.js'
+
+const CLOSE_LIMIT_MS = 2000
+
+/** What plugins keep for the length of one conversation: their state, their programs and their clean-ups. */
+export class PluginHost {
+  readonly warn: (text: string) => void
+  private readonly state = new Map<string, unknown>()
+  private readonly cleanUps: (() => Promise<unknown>)[] = []
+  private reaper: Reaper | undefined
+  private closed = false
+
+  constructor(
+    private readonly project: Project,
+    warn: (text: string) => void,
+  ) {
+    this.warn = oncePerText(warn)
+  }
+
+  /** Loads what making a context takes, which a run with no plugin at work never needs. */
+  async contexts(): Promise<(bundle: Bundle, signal: AbortSignal) => PluginContext> {
+    const [{PLUGIN_API_VERSION}, {describeProject}, {startProgram}] = await Promise.all([
+      import('../../plugin-api.js'),
+      import('./settings.js'),
+      import('./programs.js'),
+    ])
+    const {project} = this
+    return (bundle, signal) => ({
+      apiVersion: PLUGIN_API_VERSION,
+      ...describeProject(bundle, project),
+      // A project whose settings grant nothing counts as trusted, but nobody has said that its code may run.
+      trusted: project.trust.confirmed,
+      signal,
+      warn: (text) => this.warn(`${text} (plugin ${bundle.plugin})`),
+      use: (name, create) => this.use(JSON.stringify([bundle.plugin, name]), create),
+      onClose: (cleanUp) => this.onClose(bundle, cleanUp),
+      spawn: (command, args = [], options = {}): ChildProcessWithoutNullStreams => {
+        if (this.closed) throw new Error('The conversation has ended, so no program can be started.')
+        const started = startProgram(command, args, options, project, this.reaper)
+        this.reaper = started.reaper
+        return started.child
+      },
+    })
+  }
+
+  /** Never rejects. A clean-up that hangs is left behind. */
+  async close(): Promise<void> {
+    this.closed = true
+    if (this.cleanUps.length > 0) {
+      let timer: NodeJS.Timeout | undefined
+      const expired = new Promise((resolve) => {
+        timer = setTimeout(resolve, CLOSE_LIMIT_MS)
+      })
+      await Promise.race([Promise.all(this.cleanUps.splice(0).map((cleanUp) => cleanUp())), expired])
+      clearTimeout(timer)
+    }
+    await this.reaper?.close()
+  }
+
+  private use<State>(key: string, create: () => State): State {
+    if (!this.state.has(key)) this.state.set(key, create())
+    return this.state.get(key) as State
+  }
+
+  /** It runs as the code that registered it did: off the terminal. */
+  private onClose({plugin}: Bundle, cleanUp: () => unknown): void {
+    const run = process.getBuiltinModule('node:async_hooks').AsyncResource.bind(async () => cleanUp())
+    this.cleanUps.push(() =>
+      run().catch((error: unknown) => this.warn(`The plugin ${plugin} failed to clean up: ${messageOf(error)}`)),
+    )
+  }
+}

@@ -1,0 +1,3 @@
+// What the rest of the program may use of this part.
+export {PluginHost} from './host.js'
+export {isActive} from './settings.js'
