@@ -1,6 +1,7 @@
 import {ADDITIONAL_DIRECTORIES, ENV} from '../config/project-settings.js'
 import {REPL_SETTINGS} from '../config/repl-preferences.js'
 import type {SettingDefinition} from '../core/setting.js'
+import {MAX_STORE_MIB} from './checkpoints/settings.js'
 import {AUTO_COMPACT} from './context/settings.js'
 import {HOOK_SETTINGS} from './hooks/settings.js'
 import {PERMISSION_SETTINGS} from './permissions/settings.js'
@@ -14,6 +15,7 @@ export const ENGINE_SETTINGS: readonly SettingDefinition[] = [
   ...PROVIDER_SETTINGS,
   PRICING,
   AUTO_COMPACT,
+  MAX_STORE_MIB,
   ...PERMISSION_SETTINGS,
   ADDITIONAL_DIRECTORIES,
   ...HOOK_SETTINGS,

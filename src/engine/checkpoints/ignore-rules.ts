@@ -5,11 +5,13 @@ import type {Host} from '../../core/host.js'
 import {decodeText} from '../../platform/files.js'
 import {findGitRoot, git} from '../../platform/git.js'
 import {ancestorsOf, isInside} from '../../platform/paths.js'
+import {contentId} from './content-id.js'
 import {childOf, onDisk} from './names.js'
-import {hashOf} from './objects.js'
 
 const GIT_TIMEOUT_MS = 30_000
 const MATCHING = {ignorecase: false, allowRelativePaths: true}
+
+const hashOf = (text: string): string => contentId(Buffer.from(text)).slice(0, 16)
 
 /** The patterns of one ignore file, which apply below `base`. They are compiled only if a new name turns up. */
 interface Level {

@@ -1,13 +1,11 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
-import type {Places, Workspace} from '../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
-import {folderKey} from '../../platform/paths.js'
 import type {GitChange, GitPosition} from './git-state.js'
 
-export const CHECKPOINT_FORMAT = 1
+export const CHECKPOINT_FORMAT = 2
 
 /** What is known of a call, or of an undo, only once it has ended. */
 export interface Aftermath {
@@ -52,16 +50,14 @@ function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
   return [texts, line.files].every(isTextList) && numberOf(line.id as string) > 0
 }
 
-export function storeFolder(places: Places, {gitRoot, cwd}: Pick<Workspace, 'gitRoot' | 'cwd'>): string {
-  return path.join(places.ccHome, 'checkpoints', folderKey(gitRoot ?? cwd))
-}
-
 /** A project's list of checkpoints: a header, then one line for each. Writers hold the store's lock. */
 export class Journal {
   /** Oldest first. */
   checkpoints: Checkpoint[] = []
   /** The snapshot that was stored last. */
   latest: string | undefined
+  version = CHECKPOINT_FORMAT
+  unreadableLines = 0
   prunedAt = Date.now()
   /** Goes up whenever somebody else turns out to have written. */
   generation = 0
@@ -70,7 +66,7 @@ export class Journal {
   private stamp: string | undefined
   private isWhole = true
 
-  constructor(folder: string) {
+  constructor(readonly folder: string) {
     this.file = path.join(folder, 'journal.jsonl')
   }
 
@@ -81,7 +77,11 @@ export class Journal {
     const text = stamp === '' ? '' : fs.readFileSync(this.file, 'utf8')
     const byId = new Map<unknown, Checkpoint>()
     this.latest = undefined
-    for (const line of text.split('\n').map(tryParseJson).filter(isJsonObject)) {
+    this.version = CHECKPOINT_FORMAT
+    const texts = text.split('\n').filter(Boolean)
+    const lines = texts.map(tryParseJson).filter(isJsonObject)
+    this.unreadableLines = texts.length - lines.length
+    for (const line of lines) {
       if (line.version !== undefined) this.readHeader(line)
       else if (isCheckpoint(line)) {
         byId.set(line.id, line)
@@ -99,9 +99,13 @@ export class Journal {
     return this
   }
 
-  /** Takes `cp0012`, `cp12` or `12`. */
+  /** Takes `cp0012`, `cp12`, `12`, `latest`, or a label. Of several with one label, it is the newest. */
   find(id: string): Checkpoint {
-    const found = this.checkpoints.find((checkpoint) => numberOf(checkpoint.id) === numberOf(id))
+    const wanted = id.trim().toLowerCase()
+    const found =
+      this.checkpoints.find((checkpoint) => numberOf(checkpoint.id) === numberOf(id)) ??
+      (wanted === 'latest' ? this.checkpoints.at(-1) : undefined) ??
+      this.checkpoints.findLast(({label}) => label !== '' && label.toLowerCase() === wanted)
     if (!found) throw new UsageError(`This project has no checkpoint "${id}". Run "cc checkpoint list" to see them.`)
     return found
   }
@@ -168,6 +172,7 @@ export class Journal {
       throw new UsageError(
         `${this.file} has checkpoint format ${version}, and this cc reads up to ${CHECKPOINT_FORMAT}. Upgrade cc.`,
       )
+    this.version = Number(version)
     this.next = Math.max(this.next, Number(next) || 1)
     this.prunedAt = Number(prunedAt) || 0
   }

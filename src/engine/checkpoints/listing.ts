@@ -1,6 +1,7 @@
 import type {Project} from '../../config/project.js'
 import {localTime} from '../../core/time.js'
-import {type Checkpoint, Journal, storeFolder} from './journal.js'
+import {type Checkpoint, Journal} from './journal.js'
+import {storeFolder} from './store-folders.js'
 
 /** What commands report about a checkpoint. */
 export type CheckpointInfo = Pick<Checkpoint, 'id' | 'time' | 'kind' | 'label' | 'session'>

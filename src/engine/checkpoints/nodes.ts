@@ -21,7 +21,7 @@ export interface Folder {
 /** Something was there, and was not captured. A restore leaves it, and all below it, alone. */
 export interface Gap {
   kind: 'gap'
-  why: 'ignored' | 'too large' | 'nested repository' | 'unreadable' | 'special file' | 'out of reach'
+  why: 'ignored' | 'too large' | 'nested repository' | 'unreadable' | 'special file' | 'out of reach' | 'damaged'
   /** From `idOf`. It finds the file or folder again after a move. */
   id?: string
 }

@@ -1,56 +1,94 @@
-import {createHash} from 'node:crypto'
-import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
-import {isMissing, listFolder, makePrivateFolder, statOf} from '../../platform/files.js'
-import type {Listing, Node} from './nodes.js'
+import {chunksOf, LARGE_BYTES, SMALL_BYTES} from './chunks.js'
+import {contentId, isId} from './content-id.js'
+import {GitObjects} from './git-objects.js'
+import {decodeListing, encodeListing} from './listing-rows.js'
+import type {Listing} from './nodes.js'
+import {Packs} from './packs.js'
 
 export class DamagedObject extends CcError {}
 
-export function hashOf(data: string | Uint8Array): string {
-  return createHash('sha256').update(data).digest('hex').slice(0, 32)
-}
-
-/** Copies of files and of folder listings, each stored once under its hash. Writers hold the store's lock. */
+/**
+ * The contents of files and of folder listings, each stored once under its hash: in our own packs, or in a file of
+ * git's that we link to. Callers hold the store's lock.
+ */
 export class Objects {
+  /** Goes up whenever something stored may have been lost, so that earlier snapshots need a second look. */
+  losses = 0
+  readonly packs: Packs
+  private readonly git: GitObjects
   private readonly listings = new Map<string, Listing>()
+  private readonly present = new Set<string>()
 
-  constructor(private readonly folder: string) {}
-
-  put(bytes: Uint8Array): string {
-    const hash = hashOf(bytes)
-    const file = this.fileOf(hash)
-    // A copy that a crash cut short has another size, and no checkpoint names it yet.
-    if (statOf(file)?.size === bytes.length) return hash
-    try {
-      fs.writeFileSync(file, bytes, {mode: 0o600})
-    } catch (error) {
-      fs.rmSync(file, {force: true})
-      if (!isMissing(error)) throw error
-      makePrivateFolder(this.folder)
-      fs.writeFileSync(file, bytes, {mode: 0o600})
+  constructor(folder: string) {
+    const onLoss = (): void => {
+      this.losses++
+      this.listings.clear()
+      this.present.clear()
     }
-    return hash
+    this.packs = new Packs(`${folder}/packs`, onLoss)
+    this.git = new GitObjects(`${folder}/git`, onLoss)
   }
 
-  /** A damaged copy is dropped, so that the next `put` of its content makes a good one. */
+  /** The disk space that the store alone takes. */
+  get bytes(): number {
+    return this.packs.bytes + this.git.bytes
+  }
+
+  get holdsDroppedPacks(): boolean {
+    return this.git.bytes > 0
+  }
+
+  load(): void {
+    this.packs.load()
+    this.git.load()
+  }
+
+  /** Whether this content is stored, and nothing suggests that it is damaged. */
+  has(hash: string): boolean {
+    if (this.present.has(hash)) return true
+    const isPacked = this.packs.chunksOf(hash).every((chunk) => this.packs.has(chunk)) && this.packs.has(hash)
+    if (!isPacked && !(isId(hash) && this.git.has(hash))) return false
+    this.present.add(hash)
+    return true
+  }
+
+  /** A new version of something is cut into chunks, since it is likely to change again and they can be shared. */
+  put(bytes: Buffer, isNewVersion = false): string {
+    const id = contentId(bytes)
+    if (this.has(id)) return id
+    const chunks = bytes.length >= (isNewVersion ? SMALL_BYTES : LARGE_BYTES) ? chunksOf(bytes) : []
+    this.packs.add(chunks.length > 1 ? {id, chunks: chunks.map((chunk) => this.putChunk(chunk))} : {id, bytes})
+    return id
+  }
+
+  /** Links these objects from a repository's `objects` folder, as far as they are there. */
+  borrow(gitObjects: string, ids: readonly string[]): void {
+    this.git.linkPacks(gitObjects)
+    for (const id of this.git.linkLoose(gitObjects, ids)) this.present.add(id)
+  }
+
   get(hash: string): Buffer {
-    const file = this.fileOf(hash)
-    const bytes = statOf(file) && fs.readFileSync(file)
-    if (bytes && hashOf(bytes) === hash) return bytes
-    fs.rmSync(file, {force: true})
-    throw new DamagedObject(`The stored copy ${file} is missing or damaged. Try another checkpoint.`)
+    const bytes = this.intact(hash)
+    if (bytes) return bytes
+    throw new DamagedObject('A stored copy is missing or damaged. "cc checkpoint verify" says which checkpoints are whole.')
+  }
+
+  /** Like `get`, but undefined for a damaged copy. The next `put` of its content then makes a good one. */
+  intact(hash: string): Buffer | undefined {
+    return this.packed(hash) ?? (isId(hash) ? this.git.read(hash) : undefined)
   }
 
   /** Drops the listing that it `replaces` from the cache, so that memory does not grow in a long run. */
   putListing(listing: Listing, replaces?: string): string {
-    const hash = this.put(Buffer.from(JSON.stringify([...listing])))
+    const hash = this.put(encodeListing(listing), replaces !== undefined)
     if (replaces !== undefined) this.listings.delete(replaces)
     this.listings.set(hash, listing)
     return hash
   }
 
   listing(hash: string): Listing {
-    const listing = this.listings.get(hash) ?? new Map<string, Node>(JSON.parse(this.get(hash).toString()))
+    const listing = this.listings.get(hash) ?? decodeListing(this.get(hash))
     this.listings.set(hash, listing)
     return listing
   }
@@ -65,26 +103,61 @@ export class Objects {
     }
   }
 
-  /** Removes whatever these listings do not lead to, and returns the bytes freed. */
-  keepOnly(listingHashes: readonly string[]): number {
-    const reached = new Set<string>()
-    const pending = new Set(listingHashes)
+  /** Adds all that these listings lead to, and returns the bytes that the additions take in our packs. */
+  reach(listingHashes: readonly string[], reached: Reached): number {
+    let bytes = 0
+    const add = (hash: string): void => {
+      if (reached.contents.has(hash)) return
+      reached.contents.add(hash)
+      bytes += this.packs.sizeOf(hash)
+      for (const chunk of this.packs.chunksOf(hash)) add(chunk)
+    }
+    const pending = [...listingHashes]
     for (const hash of pending) {
+      if (reached.listings.has(hash)) continue
+      reached.listings.add(hash)
+      add(hash)
       for (const node of this.intactListing(hash)?.values() ?? [])
-        if ('hash' in node) (node.kind === 'folder' ? pending : reached).add(node.hash)
+        if (node.kind === 'folder') pending.push(node.hash)
+        else if ('hash' in node) add(node.hash)
       this.listings.delete(hash)
     }
-    let freed = 0
-    for (const {name} of listFolder(this.folder)) {
-      if (reached.has(name) || pending.has(name)) continue
-      freed += statOf(`${this.folder}/${name}`)?.size ?? 0
-      fs.rmSync(`${this.folder}/${name}`, {force: true, recursive: true})
-    }
-    return freed
+    return bytes
   }
 
-  private fileOf(hash: string): string {
-    if (!/^\w+$/.test(hash)) throw new DamagedObject(`A checkpoint in ${this.folder} is damaged. Try another one.`)
-    return `${this.folder}/${hash}`
+  /** Removes all else. Given the repository's `objects` folder, it moves over to the packs that git has now. */
+  keepOnly({contents}: Reached, gitObjects: string | undefined): void {
+    const borrowed = [...contents].filter(
+      (id) => isId(id) && !(this.packs.has(id) && this.packs.chunksOf(id).every((chunk) => this.packs.has(chunk))),
+    )
+    if (gitObjects !== undefined && borrowed.length > 0) this.git.linkPacks(gitObjects)
+    this.packs.keepOnly(contents)
+    this.git.keepOnly(borrowed, (orphans) => {
+      for (const id of orphans) {
+        const bytes = this.git.read(id)
+        if (bytes) this.packs.add({id, bytes})
+      }
+      if (orphans.length > 0) this.packs.sync()
+    })
+    this.present.clear()
   }
+
+  private putChunk(bytes: Buffer): string {
+    const id = contentId(bytes)
+    if (!this.packs.has(id) || !this.has(id)) this.packs.add({id, bytes})
+    return id
+  }
+
+  private packed(hash: string): Buffer | undefined {
+    const record = this.packs.read(hash)
+    if (!record || 'bytes' in record) return record?.bytes
+    const chunks = record.chunks.map((chunk) => this.packed(chunk))
+    return chunks.every((chunk) => chunk !== undefined) ? Buffer.concat(chunks) : undefined
+  }
+}
+
+/** What some checkpoints need. Listings are apart, since a file may hold the same bytes as one. */
+export class Reached {
+  readonly listings = new Set<string>()
+  readonly contents = new Set<string>()
 }

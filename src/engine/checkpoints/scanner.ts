@@ -4,6 +4,7 @@ import {type IgnoreRules, rulesAround} from './ignore-rules.js'
 import {ABSENT, isLeaf, type Node} from './nodes.js'
 import type {Objects} from './objects.js'
 import {Snapshot, type SnapshotScope} from './snapshot.js'
+import {TrackedFiles} from './tracked-files.js'
 import {Walk} from './walk.js'
 
 /** Takes snapshots. An earlier one serves as the cache of what need not be read again. */
@@ -13,6 +14,8 @@ export class Scanner {
   constructor(
     private readonly objects: Objects,
     private readonly host: Host,
+    /** A file name that is free to use. */
+    private readonly scratch: string,
   ) {}
 
   async scan({folders, files}: SnapshotScope, cache: Snapshot): Promise<Snapshot> {
@@ -20,7 +23,8 @@ export class Scanner {
     let snapshot = new Snapshot(this.objects)
     for (const folder of folders.toSorted()) {
       if (snapshot.at(folder).kind !== 'gap') continue
-      const node = await walk.root(folder, cache.tops.get(folder) ?? ABSENT, await this.rulesFor(folder))
+      const old = cache.tops.get(folder)
+      const node = await (old ? walk.root(folder, old, await this.rulesFor(folder)) : this.firstWalk(folder, walk))
       snapshot = snapshot.with([[folder, node]])
     }
     return this.including(files, snapshot, cache)
@@ -53,6 +57,16 @@ export class Scanner {
     return this.including(files, snapshot, base)
   }
 
+  /** With no earlier snapshot to go by, git's index says which files need not be read. */
+  private async firstWalk(folder: string, walk: Walk): Promise<Node> {
+    const asked = this.rulesFor(folder)
+    const tracked = TrackedFiles.open({top: folder, env: this.host.env, scratch: this.scratch}, this.objects)
+    const rules = await asked
+    if (!tracked) return walk.root(folder, ABSENT, rules)
+    const node = await this.startWalk(tracked).root(folder, ABSENT, rules)
+    return (await tracked.confirm()) ? node : this.startWalk(tracked).root(folder, ABSENT, rules)
+  }
+
   /** Adds those of `files` that no folder's walk captured. */
   private including(files: readonly string[], snapshot: Snapshot, cache: Snapshot): Snapshot {
     const walk = this.startWalk()
@@ -60,8 +74,8 @@ export class Scanner {
     return snapshot.with(files.filter(isLeftOut).map((file) => [file, walk.file(file, cache.tops.get(file) ?? ABSENT)]))
   }
 
-  private startWalk(): Walk {
-    return new Walk(this.objects, this.host.places.ccHome)
+  private startWalk(tracked?: TrackedFiles): Walk {
+    return new Walk(this.objects, this.host.places.ccHome, tracked)
   }
 
   private async rulesFor(root: string): Promise<IgnoreRules> {

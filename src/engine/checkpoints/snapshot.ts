@@ -51,9 +51,11 @@ export class Snapshot {
   changesTo(other: Snapshot): Change[] {
     const tops = new Set([...this.tops.keys(), ...other.tops.keys()].sort())
     const changes: Change[] = []
-    const compare = (file: string, before: Node, after: Node): void => {
+    const compare = (file: string, was: Node, is: Node): void => {
+      const holdsSame = was.kind === 'folder' && is.kind === 'folder' && was.hash === is.hash
+      const [before, after] = holdsSame ? [was, is] : [this.readable(was), this.readable(is)]
       if (!isSame(before, after)) changes.push({path: file, before, after})
-      if (before.kind === 'folder' && after.kind === 'folder' && before.hash === after.hash) return
+      if (holdsSame) return
       for (const name of new Set([...this.namesIn(before), ...this.namesIn(after)]))
         if (!tops.has(childOf(file, name)))
           compare(childOf(file, name), this.childOf(before, name), this.childOf(after, name))
@@ -65,7 +67,8 @@ export class Snapshot {
   /** What a person would expect to be captured, and is not. */
   uncovered(): Uncovered[] {
     const found = new Map<string, Uncovered>()
-    const visit = (file: string, node: Node): void => {
+    const visit = (file: string, stored: Node): void => {
+      const node = this.readable(stored)
       if (node.kind === 'gap' && node.why !== 'ignored' && node.why !== 'out of reach')
         found.set(file, {path: file, why: node.why})
       if (node.kind !== 'folder') return
@@ -77,11 +80,17 @@ export class Snapshot {
     return [...found.values()]
   }
 
+  /** A folder whose listing is damaged counts as a gap, so that it holds up no other path. */
+  private readable(node: Node): Node {
+    return node.kind === 'folder' && !this.objects.intactListing(node.hash) ? gap('damaged') : node
+  }
+
   private namesIn(node: Node): Iterable<string> {
     return node.kind === 'folder' ? this.objects.listing(node.hash).keys() : []
   }
 
-  private childOf(node: Node, name: string): Node {
+  private childOf(stored: Node, name: string): Node {
+    const node = this.readable(stored)
     if (node.kind === 'gap') return node
     return (node.kind === 'folder' ? this.objects.listing(node.hash).get(name) : undefined) ?? ABSENT
   }

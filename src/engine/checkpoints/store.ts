@@ -2,9 +2,14 @@ import path from 'node:path'
 import type {Project} from '../../config/project.js'
 import {withLock} from '../../platform/lock.js'
 import {isInside} from '../../platform/paths.js'
-import {type Checkpoint, Journal, storeFolder} from './journal.js'
+import {type Checkpoint, CHECKPOINT_FORMAT, Journal} from './journal.js'
 import {isLeaf, type Node} from './nodes.js'
 import {Objects} from './objects.js'
+import {pruneToSize} from './prune.js'
+import {markRunning} from './running.js'
+import {MAX_STORE_MIB} from './settings.js'
+import {contentsFolder, notePointer, storeFolder} from './store-folders.js'
+import {gitFoldersOf} from './tracked-files.js'
 import {Scanner} from './scanner.js'
 import {Snapshot} from './snapshot.js'
 
@@ -15,13 +20,24 @@ export class Store {
   readonly objects: Objects
   readonly journal: Journal
   readonly scanner: Scanner
-  private readonly folder: string
+  /** The folder with the contents and the lock, which a repository's worktrees share. */
+  readonly contents: string
+  private running: {release(): void} | undefined
+  /** What the last pruning for size had to leave. */
+  private unprunableBytes = 0
+  private losses = 0
 
   constructor(private readonly project: Project) {
-    this.folder = storeFolder(project.host.places, project.workspace)
-    this.objects = new Objects(path.join(this.folder, 'objects'))
-    this.journal = new Journal(this.folder)
-    this.scanner = new Scanner(this.objects, project.host)
+    this.journal = new Journal(storeFolder(project.host.places, project.workspace))
+    this.contents = contentsFolder(this.journal.folder, project.workspace.gitRoot)
+    this.objects = new Objects(this.contents)
+    this.scanner = new Scanner(this.objects, project.host, path.join(this.contents, 'scratch'))
+  }
+
+  /** The repository's `objects` folder. */
+  get gitObjects(): string | undefined {
+    const {gitRoot} = this.project.workspace
+    return gitRoot && gitFoldersOf(gitRoot)?.objects
   }
 
   /** Every root, and the whole repository around them unless it is one that holds the home folder. */
@@ -37,10 +53,20 @@ export class Store {
   }
 
   locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return withLock(path.join(this.folder, 'lock'), () => {
-      this.journal.load()
-      return work()
+    return withLock(path.join(this.contents, 'lock'), async () => {
+      await this.load()
+      const {latest} = this.journal
+      const result = await work()
+      this.objects.packs.flush()
+      if (this.journal.latest !== latest) this.keepWithinCap()
+      return result
     })
+  }
+
+  /** Lets the checkpoints of this run be pruned. The end of the process does the same. */
+  close(): void {
+    this.running?.release()
+    this.running = undefined
   }
 
   open(hash: string): Snapshot {
@@ -52,11 +78,15 @@ export class Store {
   }
 
   save(snapshot: Snapshot): string {
-    return this.objects.putListing(snapshot.tops, this.journal.latest)
+    const hash = this.objects.putListing(snapshot.tops, this.journal.latest)
+    this.objects.packs.flush()
+    return hash
   }
 
   record(snapshot: Snapshot, fields: CheckpointFields): Checkpoint {
-    return this.journal.add({...fields, snapshot: this.save(snapshot)})
+    const checkpoint = this.journal.add({...fields, snapshot: this.save(snapshot)})
+    if (checkpoint.kind === 'call') this.running ??= markRunning(this.journal.folder, checkpoint.id)
+    return checkpoint
   }
 
   /**
@@ -76,6 +106,26 @@ export class Store {
         if (node) adopted.set(file, node)
       }
     return own.with(adopted)
+  }
+
+  private async load(): Promise<void> {
+    const {journal, objects} = this
+    const {gitRoot, cwd} = this.project.workspace
+    notePointer(journal.folder, this.contents, gitRoot ?? cwd)
+    journal.load()
+    objects.load()
+    if (journal.version < CHECKPOINT_FORMAT)
+      (await import('./migrate.js')).migrateFormat1(journal.folder, journal, objects)
+    // After a loss, no recent walk may stand in for a new one.
+    if (objects.losses !== this.losses) journal.generation++
+    this.losses = objects.losses
+  }
+
+  private keepWithinCap(): void {
+    const maxBytes = this.project.settings.get(MAX_STORE_MIB) * 2 ** 20
+    if (this.objects.bytes <= Math.max(maxBytes, this.unprunableBytes * 1.1)) return
+    pruneToSize(this, maxBytes)
+    this.unprunableBytes = this.objects.bytes
   }
 
   private leftOutState(file: string, own: Snapshot, later: Checkpoint): Node | undefined {

@@ -8,6 +8,7 @@ import {isOffLimits, MAX_FILE_BYTES, MAX_SNAPSHOT_PATHS} from './limits.js'
 import {childOf, namesIn, onDisk} from './names.js'
 import {ABSENT, gap, isLeaf, type Node, type Stamp} from './nodes.js'
 import type {Objects} from './objects.js'
+import type {TrackedFiles} from './tracked-files.js'
 
 /** A walk is synchronous for speed. It yields this often, so that signals and key presses are handled. */
 const YIELD_EVERY_MS = 50
@@ -45,6 +46,7 @@ export class Walk {
   constructor(
     private readonly objects: Objects,
     private readonly ccHome: string,
+    private readonly tracked?: TrackedFiles,
   ) {}
 
   /** With `only`, the segments of one path below the root, just that path is read and the rest is copied from `old`. */
@@ -64,18 +66,20 @@ export class Walk {
   }
 
   private leaf(file: string, stats: fs.Stats, old: Node): Node {
-    if (isLeaf(old) && isUnchanged(old.stamp, stats)) return old
+    if (isLeaf(old) && isUnchanged(old.stamp, stats) && this.objects.has(old.hash)) return old
     if (!stats.isFile() && !stats.isSymbolicLink()) return gap('special file', stats)
     if (stats.size > MAX_FILE_BYTES) return gap('too large', stats)
     const kind = stats.isFile() ? 'file' : 'link'
+    const mode = kind === 'file' ? stats.mode & 0o7777 : 0
+    const clean = kind === 'file' ? this.tracked?.cleanId(file, stats) : undefined
+    if (clean !== undefined && this.objects.has(clean)) return {kind, hash: clean, mode, stamp: this.stampOf(stats)}
     let bytes: Buffer
     try {
       bytes = contentOf(file, kind)
     } catch (error) {
       return failed(error)
     }
-    const mode = kind === 'file' ? stats.mode & 0o7777 : 0
-    return {kind, hash: this.objects.put(bytes), mode, stamp: this.stampOf(stats)}
+    return {kind, hash: this.objects.put(bytes, isLeaf(old)), mode, stamp: this.stampOf(stats)}
   }
 
   private async folder(
@@ -111,16 +115,18 @@ export class Walk {
       else {
         const isFolder = found.isDirectory()
         const wasCaptured = hasSameRules && (isFolder ? before.kind === 'folder' : isLeaf(before))
-        if (!wasCaptured && rules.ignores(file, isFolder)) node = gap('ignored', found)
+        const isTracked = !isFolder && this.tracked?.has(file)
+        if (!wasCaptured && !isTracked && rules.ignores(file, isFolder)) node = gap('ignored', found)
         else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
         else node = this.leaf(file, found, before)
       }
-      if (node !== before && JSON.stringify(node) !== JSON.stringify(before)) changed.set(name, node)
+      if (node !== before && (before === ABSENT || JSON.stringify(node) !== JSON.stringify(before))) changed.set(name, node)
     }
 
     let hash = was?.hash ?? ''
-    if (!known || changed.size > 0 || (!isPartial && names.length !== known.size)) {
-      const listing = new Map(isPartial ? known : names.map((name) => [name, known?.get(name) ?? ABSENT]))
+    if (!known) hash = this.objects.putListing(changed)
+    else if (changed.size > 0 || (!isPartial && names.length !== known.size)) {
+      const listing = new Map(isPartial ? known : names.map((name) => [name, known.get(name) ?? ABSENT]))
       for (const [name, node] of changed) listing.set(name, node)
       for (const name of names) if (listing.get(name) === ABSENT) listing.delete(name)
       hash = this.objects.putListing(listing, was?.hash)

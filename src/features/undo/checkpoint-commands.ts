@@ -6,7 +6,7 @@ const DEFAULT_ROWS = 30
 
 const handlers = () => import('./checkpoints.js')
 
-const idArgument = defineArgs({id: {description: 'Such as cp0003, or 3', required: true}})
+const idArgument = defineArgs({id: {description: 'Such as cp0003 or 3; also latest, or a label', required: true}})
 const listFlags = defineFlags({
   limit: {
     type: 'integer',
@@ -23,13 +23,13 @@ export const checkpointCommands = [
     name: 'checkpoint',
     description: 'List, take, compare and restore snapshots of your files',
     examples: ['cc checkpoint', 'cc checkpoint show cp0003 --diff', 'cc checkpoint restore cp0003'],
-    slash: {category: 'Conversation', usage: '[list | create | show | restore | delete | prune]'},
+    slash: {category: 'Conversation', usage: '[list | create | show | diff | restore | delete | prune | verify]'},
     strict: false,
     flags: listFlags,
     async runRaw(call) {
       const [word = '-'] = call.words
       if (!word.startsWith('-'))
-        throw new UsageError(`"${word}" is not a checkpoint command. Use list, create, show, restore, delete or prune.`)
+        throw new UsageError(`"${word}" is not a checkpoint command. Use list, create, show, diff, restore, delete, prune or verify.`)
       return (await handlers()).list(call.parse(), DEFAULT_ROWS)
     },
   }),
@@ -56,6 +56,26 @@ export const checkpointCommands = [
     args: idArgument,
     flags: {diff: {type: 'boolean', description: 'Show the changed lines too'}, ...jsonFlag},
     run: async (call) => (await handlers()).show(call),
+  }),
+  defineCommand({
+    name: 'checkpoint diff',
+    description: 'Show the changed lines between two checkpoints, or between one and the present',
+    examples: ['cc checkpoint diff latest', 'cc checkpoint diff "before the upgrade" cp0007 --json'],
+    args: {
+      from: {description: 'An id such as cp0003, latest, or a label', required: true},
+      to: {description: 'The same; the files as they are now if left out'},
+    },
+    flags: jsonFlag,
+    run: async (call) => (await import('./diff.js')).diff(call),
+  }),
+  defineCommand({
+    name: 'checkpoint verify',
+    summary: 'Check that every checkpoint can be restored',
+    description:
+      'It reads every stored copy, and replaces a damaged one if the file still has that content. It exits 1 if anything is lost.',
+    examples: ['cc checkpoint verify', 'cc checkpoint verify --json'],
+    flags: jsonFlag,
+    run: async (call) => (await import('./verify.js')).verify(call),
   }),
   defineCommand({
     name: 'checkpoint restore',
@@ -93,7 +113,7 @@ export const checkpointCommands = [
     summary: 'Delete old checkpoints',
     description:
       `Automatic checkpoints go when they are over ${DEFAULT_RETENTION.days} days old or not among the newest ${DEFAULT_RETENTION.keep}; ` +
-      'runs see to that once a day. With --keep or --days, those made by hand count too.',
+      'runs see to that once a day. A running job keeps its own. With --keep or --days, those made by hand count too.',
     examples: ['cc checkpoint prune', 'cc checkpoint prune --keep 20 --dry-run'],
     flags: {
       keep: {type: 'integer', min: 0, description: 'Keep only this many of the newest'},

@@ -1,7 +1,10 @@
 import {oneLine, plural} from '../../core/text.js'
 import {
   DEFAULT_RETENTION,
+  cautiousNow,
   expired,
+  expiredInUse,
+  notInUse,
   infoOf,
   lineOf,
   listCheckpoints,
@@ -84,17 +87,22 @@ export async function prune(
 ): Promise<void> {
   const {flags} = call
   const {keep = Number.POSITIVE_INFINITY, days = Number.POSITIVE_INFINITY, 'dry-run': isDryRun = false} = flags
-  const policy = (flags.keep ?? flags.days) === undefined ? DEFAULT_RETENTION : {keep, days, keepsManual: false}
   const store = new Store(call.openProject())
   const result = await store.locked(() => {
-    const unwanted = expired(store.journal.checkpoints, policy)
-    const kept = store.journal.checkpoints.length - unwanted.length
+    const {checkpoints} = store.journal
+    const old =
+      (flags.keep ?? flags.days) === undefined
+        ? expiredInUse(checkpoints, DEFAULT_RETENTION, cautiousNow(store))
+        : expired(checkpoints, {keep, days, keepsManual: false}, cautiousNow(store))
+    const unwanted = notInUse(store, old)
+    const kept = checkpoints.length - unwanted.length
     const freed = isDryRun ? null : removeCheckpoints(store, unwanted)
-    return {dry_run: isDryRun, deleted: unwanted.map(({id}) => id), kept, freed_bytes: freed}
+    return {dry_run: isDryRun, deleted: unwanted.map(({id}) => id), kept, in_use: old.length - unwanted.length, freed_bytes: freed}
   })
   call.report(flags.json, result, () => {
     const count = plural(result.deleted.length, 'checkpoint')
-    if (result.freed_bytes === null) return `Would delete ${count} and keep ${result.kept}.`
-    return `Deleted ${count} and kept ${result.kept}, freeing ${(result.freed_bytes / 2 ** 20).toFixed(1)} MiB.`
+    const note = result.in_use > 0 ? ` A running job may still need ${result.in_use} of those kept.` : ''
+    if (result.freed_bytes === null) return `Would delete ${count} and keep ${result.kept}.${note}`
+    return `Deleted ${count} and kept ${result.kept}, freeing ${(result.freed_bytes / 2 ** 20).toFixed(1)} MiB.${note}`
   })
 }

@@ -12,10 +12,8 @@ function modeOf(node: Node): string | undefined {
 
 /** One file's change as a unified diff. */
 export function patchOf({before, after}: Change, name: string, objects: Objects): string {
-  const [was, is] = [before, after].map((node) => (isLeaf(node) ? objects.get(node.hash) : Buffer.of())) as [
-    Buffer,
-    Buffer,
-  ]
+  const [was, is] = [before, after].map((node) => (isLeaf(node) ? objects.intact(node.hash) : Buffer.of()))
+  if (!was || !is) return `File ${name} differs, and a stored copy of it is damaged\n`
   const [oldMode, newMode] = [modeOf(before), modeOf(after)]
   const mode = oldMode && newMode && oldMode !== newMode ? `Mode of ${name}: ${oldMode} -> ${newMode}\n` : ''
   if (was.equals(is)) return mode || `Empty file ${name} was ${oldMode ? 'deleted' : 'added'}\n`

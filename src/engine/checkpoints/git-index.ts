@@ -1,0 +1,60 @@
+// Reads git's index, as gitformat-index(5) describes it. `git ls-files` has no stable way to print the times.
+import fs from 'node:fs'
+import {ID_BYTES} from './content-id.js'
+import {Cursor} from './git-pack.js'
+
+const ENTRIES_AT = 12
+const ID_AT = 40
+const FLAGS_AT = ID_AT + ID_BYTES
+const REGULAR_FILE = 0o10
+const EXTENDED = 0x4000
+const STAGE = 0x3000
+
+/** A tracked file, and how it looked when git last compared it with the object `id`. */
+export interface IndexEntry {
+  id: string
+  ctimeMs: number
+  mtimeMs: number
+  /** These two are cut to 32 bits. */
+  ino: number
+  size: number
+}
+
+function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
+  const entries = new Map<string, IndexEntry>()
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
+  const version = view.getUint32(4)
+  if (bytes.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) return entries
+  // One character for each byte, because slicing a string is far cheaper than decoding each name.
+  const text = bytes.toString('latin1')
+  const timeAt = (at: number): number => view.getUint32(at) * 1000 + view.getUint32(at + 4) / 1e6
+  let name = ''
+  for (let left = view.getUint32(8), at = ENTRIES_AT; left > 0; left--) {
+    const flags = view.getUint16(at + FLAGS_AT)
+    const cursor = new Cursor(bytes, at + FLAGS_AT + (flags & EXTENDED ? 4 : 2))
+    const shared = version === 4 ? name.slice(0, name.length - cursor.distance()) : ''
+    const end = text.indexOf('\0', cursor.at)
+    if (end < 0) throw new RangeError('The index ends in the middle of a name.')
+    name = shared + text.slice(cursor.at, end)
+    if (view.getUint32(at + 24) >>> 12 === REGULAR_FILE && !(flags & (STAGE | EXTENDED)))
+      entries.set(`${top}/${/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name}`, {
+        id: bytes.toString('hex', at + ID_AT, at + FLAGS_AT),
+        ctimeMs: timeAt(at),
+        mtimeMs: timeAt(at + 8),
+        ino: view.getUint32(at + 20),
+        size: view.getUint32(at + 36),
+      })
+    at = version === 4 ? end + 1 : at + ((end - at + 8) & ~7)
+  }
+  return entries
+}
+
+/** The regular files by absolute path. An index that cannot be read has none, and so every file is copied. */
+export function readGitIndex(file: string, top: string): {entries: Map<string, IndexEntry>; writtenMs: number} {
+  try {
+    const writtenMs = fs.statSync(file).mtimeMs
+    return {entries: parse(fs.readFileSync(file), top), writtenMs}
+  } catch {
+    return {entries: new Map(), writtenMs: 0}
+  }
+}

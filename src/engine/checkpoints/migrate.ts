@@ -1,0 +1,47 @@
+import {createHash} from 'node:crypto'
+import fs from 'node:fs'
+import path from 'node:path'
+import {statOf} from '../../platform/files.js'
+import type {Journal} from './journal.js'
+import type {Node} from './nodes.js'
+import type {Objects} from './objects.js'
+
+/**
+ * Moves a store of format 1, which kept each content in a file of its own under another hash, into the packs. The old
+ * files go last, so a crash at any point loses nothing. A damaged one keeps its old name, and so stays damaged.
+ */
+export function migrateFormat1(folder: string, journal: Journal, objects: Objects): void {
+  const old = path.join(folder, 'objects')
+  const moved = {contents: new Map<string, string>(), listings: new Map<string, string>()}
+  const once = (done: Map<string, string>, hash: string, move: (bytes: Buffer) => string): string => {
+    if (!done.has(hash)) {
+      const bytes = /^\w+$/.test(hash) && statOf(`${old}/${hash}`) ? fs.readFileSync(`${old}/${hash}`) : undefined
+      const isIntact = bytes && createHash('sha256').update(bytes).digest('hex').slice(0, 32) === hash
+      done.set(hash, isIntact ? move(bytes) : hash)
+    }
+    return done.get(hash) as string
+  }
+  const movedNode = (node: Node): Node => {
+    if (!('hash' in node)) return node
+    if (node.kind === 'folder') return {...node, hash: movedListing(node.hash)}
+    return {...node, hash: once(moved.contents, node.hash, (bytes) => objects.put(bytes))}
+  }
+  let previous: string | undefined
+  const movedListing = (hash: string): string =>
+    once(moved.listings, hash, (bytes) => {
+      const rows = (JSON.parse(bytes.toString()) as [string, Node][]).map(
+        ([name, node]) => [name, movedNode(node)] as const,
+      )
+      previous = objects.putListing(new Map(rows), previous)
+      return previous
+    })
+
+  const checkpoints = journal.checkpoints.map((checkpoint) => ({
+    ...checkpoint,
+    snapshot: movedListing(checkpoint.snapshot),
+    after: checkpoint.after && movedListing(checkpoint.after),
+  }))
+  objects.packs.sync()
+  journal.keepOnly(checkpoints)
+  fs.rmSync(old, {recursive: true, force: true})
+}
