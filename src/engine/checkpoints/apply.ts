@@ -4,7 +4,7 @@ import {CcError, errorCode, messageOf} from '../../core/errors.js'
 import {isMissing, resolveLinks} from '../../platform/files.js'
 import {childOf, onDisk} from './names.js'
 import {type Change, isLeaf, type Leaf} from './nodes.js'
-import {DamagedObject, type Objects} from './objects.js'
+import type {Objects} from './objects.js'
 import {contentOf} from './walk.js'
 
 /** One fixed name, so that the next restore clears away what a killed one left. */
@@ -16,17 +16,14 @@ export interface Failure {
   why: string
 }
 
-/** Throws unless both sides of every change are stored whole: the one to write, and the one that makes it undoable. */
-export function checkCopies(changes: readonly Change[], objects: Objects): void {
-  for (const {path: file, before, after} of changes) {
-    if (isLeaf(after)) objects.get(after.hash)
-    if (!isLeaf(before)) continue
-    try {
-      objects.get(before.hash)
-    } catch (error) {
-      if (!(error instanceof DamagedObject) || objects.put(contentOf(file, before.kind)) !== before.hash) throw error
-    }
-  }
+/** The paths that lack a whole copy of either side: the one to write, or the one that makes the change undoable. */
+export function damagedCopies(changes: readonly Change[], objects: Objects): Failure[] {
+  return changes.flatMap(({path: file, before, after}) => {
+    const isSaved =
+      !isLeaf(before) || objects.intact(before.hash) || objects.put(contentOf(file, before.kind)) === before.hash
+    if (!isSaved) return {path: file, why: 'what is there now could not be saved first'}
+    return isLeaf(after) && !objects.intact(after.hash) ? {path: file, why: 'its stored copy is damaged'} : []
+  })
 }
 
 /**

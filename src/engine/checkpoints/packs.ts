@@ -22,6 +22,7 @@ export class Packs {
   private readonly places = new Map<string, {pack: string; row: Row}>()
   private readonly pending = new Map<string, PackRecord>()
   private pendingBytes = 0
+  private listedAt: number | undefined
   private readonly index: PackIndex
 
   /** `onLoss` is called whenever a record that was here may be gone. */
@@ -41,7 +42,10 @@ export class Packs {
     const {lines, isAll} = this.index.news()
     if (isAll) this.replace(lines)
     else for (const line of lines) this.learn(line)
-    const onDisk = listFolder(this.folder).flatMap(({name}) => (name.endsWith('.pack') ? name : []))
+    const changedAt = statOf(this.folder)?.ctimeMs
+    const entries = isAll || readsAll || changedAt !== this.listedAt ? listFolder(this.folder) : []
+    this.listedAt = changedAt
+    const onDisk = entries.flatMap(({name}) => (name.endsWith('.pack') ? name : []))
     const doubted = [...new Set([...this.packs.keys(), ...onDisk])].filter((pack) => {
       const known = this.packs.get(pack)
       return readsAll || known?.stamp !== this.stampOf(pack) || (known.boot !== 0 && !this.isOfThisBoot(known))

@@ -1,6 +1,6 @@
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import {isInside} from '../../platform/paths.js'
-import {applyChanges, checkCopies, type Failure} from './apply.js'
+import {applyChanges, damagedCopies, type Failure} from './apply.js'
 import type {Checkpoint} from './journal.js'
 import {type Change, isComparable, isLeaf} from './nodes.js'
 import type {Snapshot, Uncovered} from './snapshot.js'
@@ -39,7 +39,9 @@ export async function planRestore(store: Store, checkpoint: Checkpoint, paths: r
   const blocked = all.flatMap(({path, before, after}) =>
     before.kind === 'gap' && isLeaf(after)
       ? [{path, why: `what is there now cannot be saved first (${before.why})`}]
-      : [],
+      : after.kind === 'gap' && after.why === 'damaged'
+        ? [{path, why: 'the stored list of its files is damaged'}]
+        : [],
   )
   const uncovered = new Map([...target.uncovered(), ...current.uncovered()].map((item) => [item.path, item]))
   for (const {path} of blocked) uncovered.delete(path)
@@ -53,9 +55,10 @@ export function applySafely(
   label: string,
 ): Applied {
   if (changes.length === 0) return {safety: undefined, changes, failures: []}
-  checkCopies(changes, store.objects)
+  const damaged = new Map(damagedCopies(changes, store.objects).map((failure) => [failure.path, failure]))
   const safety = store.record(current, {kind: 'safety', label}).id
-  const failures = applyChanges(changes, store.objects)
+  const possible = changes.filter(({path}) => !damaged.has(path))
+  const failures = [...damaged.values(), ...applyChanges(possible, store.objects)]
   const failed = new Set(failures.map(({path}) => path))
   return {safety, changes: changes.filter(({path}) => !failed.has(path)), failures}
 }

@@ -5,7 +5,7 @@ import path from 'node:path'
 import type {Env} from '../../core/host.js'
 import {statOf} from '../../platform/files.js'
 import {git, linkedRepository} from '../../platform/git.js'
-import {type IndexEntry, readGitIndex} from './git-index.js'
+import {type IndexEntry, readGitIndex} from './index-entries.js'
 import {MAX_FILE_BYTES} from './limits.js'
 import type {Objects} from './objects.js'
 

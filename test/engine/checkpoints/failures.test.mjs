@@ -8,16 +8,10 @@ import {Store} from '../../../src/engine/checkpoints/store.ts'
 import {undoCalls} from '../../../src/engine/checkpoints/undo.ts'
 import {patchOf} from '../../../src/features/undo/patch.ts'
 import {test} from '../../support/fixtures.mjs'
+import {rot, save} from './damage.mjs'
 import {projectOf, sh, storeOf} from './disk.mjs'
 
 const SHELL = {kind: 'exec', command: ''}
-
-/** A store with one checkpoint of the project as it is now. */
-async function saved(world) {
-  const store = new Store(projectOf(world))
-  const checkpoint = await store.locked(async () => store.record(await store.scan(), {kind: 'manual', label: ''}))
-  return {store, checkpoint}
-}
 
 /** A run that has made one call. */
 async function afterCall(world, work, effect = SHELL) {
@@ -31,17 +25,9 @@ function grow(world, name) {
   fs.truncateSync(world.path(name), MAX_FILE_BYTES + 1)
 }
 
-function copyOf(world, text) {
-  const folder = `${storeOf(world)}/objects`
-  return fs
-    .readdirSync(folder)
-    .map((name) => `${folder}/${name}`)
-    .find((file) => world.read(file) === text)
-}
-
 test('a restore does not write through a folder that became a symlink after it was planned', async ({world}) => {
   world.write('src/a', 'old')
-  const {store, checkpoint} = await saved(world)
+  const {store, checkpoint} = await save(world)
   world.write('src/a', 'new')
   const {changes} = await planRestore(store, checkpoint)
   sh(world, 'mv src ../moved && ln -s ../moved src')
@@ -52,7 +38,7 @@ test('a restore does not write through a folder that became a symlink after it w
 
 test("ignored files in a folder that took a file's place are kept, and the rest is restored", async ({world}) => {
   sh(world, 'echo "*.log" > .gitignore && printf old > out && printf old > other')
-  const {store} = await saved(world)
+  const {store} = await save(world)
   sh(world, 'rm out && mkdir out && printf kept > out/run.log && printf new > other')
   const {failures} = await restore(store, '1')
   expect(failures).toEqual([{path: world.path('out'), why: expect.stringContaining('not captured')}])
@@ -62,7 +48,7 @@ test("ignored files in a folder that took a file's place are kept, and the rest 
 
 test('a write that fails in a restore is reported and leaves no temporary file', async ({world}) => {
   world.write('a', 'old')
-  const {store, checkpoint} = await saved(world)
+  const {store, checkpoint} = await save(world)
   world.write('a', 'new')
   const {changes} = await planRestore(store, checkpoint)
   sh(world, 'rm a && mkdir a')
@@ -72,10 +58,10 @@ test('a write that fails in a restore is reported and leaves no temporary file',
 
 test('a damaged copy of the present is made again, so that the restore can be undone', async ({world}) => {
   world.write('a', 'old')
-  await saved(world)
+  await save(world)
   world.write('a', 'new')
-  const {store} = await saved(world)
-  world.write(copyOf(world, 'new'), 'rot')
+  const {store} = await save(world)
+  rot(world, 'new')
   const {safety} = await restore(store, '1')
   await restore(store, safety)
   expect(world.read('a')).toBe('new')
@@ -83,16 +69,16 @@ test('a damaged copy of the present is made again, so that the restore can be un
 
 test('a damaged listing does not stop the next checkpoint', async ({world}) => {
   world.write('a', 'old')
-  const {checkpoint} = await saved(world)
-  world.write(`${storeOf(world)}/objects/${checkpoint.snapshot}`, 'rot')
-  const {store} = await saved(world)
+  await save(world)
+  rot(world, world.dir)
+  const {store} = await save(world)
   world.write('a', 'new')
   await restore(store, '2')
   expect(world.read('a')).toBe('old')
 })
 
 test('a journal that names a path in place of a hash cannot reach that file', async ({world}) => {
-  await saved(world)
+  await save(world)
   const outside = world.write(`${storeOf(world)}/kept`, 'kept')
   const journal = `${storeOf(world)}/journal.jsonl`
   world.write(journal, world.read(journal).replace(/"snapshot":"\w+"/, '"snapshot":"../kept"'))
@@ -100,12 +86,12 @@ test('a journal that names a path in place of a hash cannot reach that file', as
   expect(world.read(outside)).toBe('kept')
 })
 
-test('an undo with a damaged copy changes nothing', async ({world}) => {
+test('an undo with a damaged copy names that file, and takes back the others', async ({world}) => {
   sh(world, 'printf "old a" > a && printf "old b" > b')
   const {checkpoints} = await afterCall(world, () => sh(world, 'printf new > a && printf new > b'))
-  world.write(copyOf(world, 'old b'), 'rot b')
-  await expect(checkpoints.undoRun()).rejects.toThrow('No file was changed')
-  expect(world.read('a')).toBe('new')
+  rot(world, 'old b')
+  expect(await checkpoints.undoRun()).toMatchObject({restored: ['a'], skipped: ['b']})
+  expect(world.read('a')).toBe('old a')
 })
 
 test('an undo names a file that the call grew past the size limit', async ({world}) => {
@@ -180,7 +166,7 @@ test.for([
   ],
 ])('a diff describes a change to %s in one line', async ([, change, text], {world}) => {
   sh(world, ': > a && chmod 644 a')
-  const {store, checkpoint} = await saved(world)
+  const {store, checkpoint} = await save(world)
   change(world)
   const [changed] = store.stateAt(checkpoint).changesTo(await store.scan())
   expect(patchOf(changed, 'a', store.objects)).toBe(text)
@@ -194,7 +180,7 @@ test('a restore names a file that could not be read, and does not delete it', as
     if (file === closed) throw Object.assign(new Error('permission denied'), {code: 'EACCES'})
     return readFileSync(file, ...rest)
   })
-  const {store} = await saved(world).finally(() => read.mockRestore())
+  const {store} = await save(world).finally(() => read.mockRestore())
   const {uncovered} = await restore(store, '1')
   expect(uncovered).toEqual([{path: closed, why: 'unreadable'}])
   expect(world.read('closed')).toBe('kept')

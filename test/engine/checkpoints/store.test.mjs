@@ -6,70 +6,73 @@ import {Store} from '../../../src/engine/checkpoints/store.ts'
 import {folderKey} from '../../../src/platform/paths.ts'
 import {call, test} from '../../support/fixtures.mjs'
 import {ROOT} from '../../support/world.mjs'
-import {checkpoint, pictureOf, projectOf, storeOf} from './disk.mjs'
+import {isStored, rot} from './damage.mjs'
+import {checkpoint, pictureOf, projectOf} from './disk.mjs'
 
 const ids = async (world) => (await checkpoint(world, 'list')).json.map(({id}) => id)
 const write = (file_path, content) => call('write_file', {file_path, content})
 
-test('format 1 opens and restores, a torn line is passed over, and a newer format is refused', async ({world}) => {
+/** Puts a stored sample in place as this project's store. */
+function install(world, fixture) {
   const store = `${world.ccHome}/checkpoints/${folderKey(world.dir)}`
-  fs.cpSync(`${ROOT}/test/fixtures/formats/checkpoints-1`, store, {recursive: true})
-  const opened = new Store(projectOf(world))
-  const [first] = opened.journal.load().checkpoints
-  expect(opened.objects.get(opened.stateAt(first).at('/project/src/a.txt').hash).toString()).toBe('old\n')
+  fs.cpSync(`${ROOT}/test/fixtures/formats/${fixture}`, store, {recursive: true})
+  return store
+}
 
-  fs.appendFileSync(`${store}/journal.jsonl`, '{"id":"cp00')
+function storedText(world, file) {
+  const store = new Store(projectOf(world))
+  return store.locked(() => store.objects.get(store.stateAt(store.journal.find('1')).at(file).hash).toString())
+}
+
+test.for(['checkpoints-1', 'checkpoints-2'])('%s opens, and opens again', async (fixture, {world}) => {
+  install(world, fixture)
+  expect(await storedText(world, '/project/src/a.txt')).toBe('old\n')
+  expect(await storedText(world, '/project/src/a.txt')).toBe('old\n')
+})
+
+test('a damaged copy in a store of format 1 does not stop its migration', async ({world}) => {
+  const store = install(world, 'checkpoints-1')
+  world.write(`${store}/objects/7aa7a5359173d05b63cfd682e3c38487`, 'rot')
+  const {json} = await checkpoint(world, 'verify')
+  expect(json.damaged).toEqual([{path: '/project/b.txt', checkpoints: ['cp0001']}])
+  expect(await storedText(world, '/project/src/a.txt')).toBe('old\n')
+})
+
+test('a torn line of the journal is passed over', async ({world}) => {
+  fs.appendFileSync(`${install(world, 'checkpoints-2')}/journal.jsonl`, '{"id":"cp00')
   await checkpoint(world, 'create')
   expect(await ids(world)).toEqual(['cp0002', 'cp0001'])
-  world.write(`${store}/journal.jsonl`, '{"version":2}\n')
-  expect(await checkpoint(world, 'create')).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('checkpoint format 2'),
-  })
 })
 
-test('old checkpoints are pruned with their copies, and ids are never reused', async ({world}) => {
-  world.write('a', 'by hand')
-  world.initGit()
+test('a newer format is refused', async ({world}) => {
+  world.write(`${install(world, 'checkpoints-2')}/journal.jsonl`, '{"version":3}\n')
+  const run = await checkpoint(world, 'create')
+  expect(run.code).toBe(2)
+  expect(run.stderr).toContain('checkpoint format 3')
+})
+
+test('a deleted checkpoint takes its copies along, and its id is never reused', async ({world}) => {
+  world.write('a', 'kept')
   await checkpoint(world, 'create')
-  await world.agent(
-    'go',
-    world.fake([write('b', 'only in old ones'), call('delete_file', {file_path: 'b'}), {text: 'ok'}]),
-  )
-  const journal = `${storeOf(world)}/journal.jsonl`
-  world.write(
-    journal,
-    world
-      .read(journal)
-      .replace(/"time":"\d+/g, '"time":"2001')
-      .replace(/"prunedAt":\d+/, '"prunedAt":1'),
-  )
-  const copies = () => Object.values(pictureOf(`${storeOf(world)}/objects`)).join()
-  expect(copies()).toContain('only in old ones')
-
-  await world.agent('go', world.fake([write('c', '1'), write('d', '2'), {text: 'ok'}]))
-  expect(await ids(world)).toEqual(['cp0005', 'cp0004', 'cp0001'])
-  expect(copies()).not.toContain('only in old ones')
-  await checkpoint(world, 'delete', '5')
-  expect((await checkpoint(world, 'prune', '--keep', '1')).json.deleted).toEqual(['cp0001'])
-  expect((await checkpoint(world, 'restore', '4', '-f')).json.safety).toBe('cp0006')
-  expect(Object.keys(pictureOf(world.dir))).toEqual(['a'])
+  world.write('a', 'only in the second')
+  await checkpoint(world, 'create')
+  world.write('a', 'new')
+  await checkpoint(world, 'delete', '2')
+  expect(isStored(world, 'only in the second')).toBe(false)
+  expect((await checkpoint(world, 'restore', '1', '-f')).json.safety).toBe('cp0003')
+  expect(world.read('a')).toBe('kept')
 })
 
-test('a damaged copy stops a restore before it changes anything', async ({world}) => {
+test('a restore names the file whose copy is damaged, and puts back the others', async ({world}) => {
   for (const name of ['a', 'b']) world.write(name, `old ${name}`)
   await checkpoint(world, 'create')
-  const objects = `${storeOf(world)}/objects`
-  world.write(
-    `${objects}/${fs.readdirSync(objects).find((name) => world.read(`${objects}/${name}`) === 'old b')}`,
-    'rot b',
-  )
+  rot(world, 'old b')
   for (const name of ['a', 'b']) world.write(name, 'new')
-  expect(await checkpoint(world, 'restore', '1', '-f')).toMatchObject({
-    code: 1,
-    stderr: expect.stringMatching(/No file was changed.*damaged/),
-  })
-  expect(['a', 'b'].map(world.read)).toEqual(['new', 'new'])
+  const run = await checkpoint(world, 'restore', '1', '-f')
+  expect(run.code).toBe(1)
+  expect(run.json.failed).toEqual([{path: 'b', why: 'its stored copy is damaged'}])
+  expect(world.read('a')).toBe('old a')
+  expect(world.read('b')).toBe('new')
 })
 
 test('on a full disk a restore changes nothing, a call goes on with a warning, and a rollback run stops', async ({
