@@ -3,7 +3,7 @@ import fs from 'node:fs'
 import {errorCode} from '../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
 import {listFolder, makePrivateFolder, statOf, writeAtomically} from '../../platform/files.js'
-import {ID_BYTES, contentId, isId} from './content-id.js'
+import {contentId, ID_BYTES, isId} from './content-id.js'
 import {GitPack, readLooseObject} from './git-pack.js'
 import {readRange} from './read-range.js'
 

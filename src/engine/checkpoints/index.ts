@@ -6,12 +6,12 @@ export {infoOf, lineOf, listCheckpoints} from './listing.js'
 export {type Change, isComparable, isLeaf, type Node, touchesFile} from './nodes.js'
 export {Objects} from './objects.js'
 export {cautiousNow, notInUse, removeCheckpoints} from './prune.js'
-export {DEFAULT_RETENTION, expired, expiredInUse} from './retention.js'
-export {storeFolder} from './store-folders.js'
-export {verifyStore} from './verify.js'
 export {type Applied, nothingChanged, type Plan, planRestore, restore} from './restore.js'
+export {DEFAULT_RETENTION, expired, expiredInUse} from './retention.js'
 export {Store} from './store.js'
+export {storeFolder} from './store-folders.js'
 export {callsNotUndone, changesOf, undoCalls} from './undo.js'
+export {verifyStore} from './verify.js'
 export {
   actionSection,
   reasonLines,

@@ -71,7 +71,9 @@ export class Objects {
   get(hash: string): Buffer {
     const bytes = this.intact(hash)
     if (bytes) return bytes
-    throw new DamagedObject('A stored copy is missing or damaged. "cc checkpoint verify" says which checkpoints are whole.')
+    throw new DamagedObject(
+      'A stored copy is missing or damaged. "cc checkpoint verify" says which checkpoints are whole.',
+    )
   }
 
   /** Like `get`, but undefined for a damaged copy. The next `put` of its content then makes a good one. */

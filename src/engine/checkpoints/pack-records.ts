@@ -1,5 +1,5 @@
 // A pack is a row of records. Each proves itself, so that the intact ones can be picked out of a damaged pack.
-import {ID_BYTES, contentId} from './content-id.js'
+import {contentId, ID_BYTES} from './content-id.js'
 
 const MAGIC = Buffer.from('\0cc\x02')
 /** The magic, a byte for the kind, four for the payload's length, and the id. */

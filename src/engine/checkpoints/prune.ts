@@ -2,14 +2,21 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {statOf} from '../../platform/files.js'
 import {CHECKPOINT_FORMAT, type Checkpoint, Journal, numberOf} from './journal.js'
-import {Reached} from './objects.js'
+import {type Objects, Reached} from './objects.js'
 import {DAY_MS, DEFAULT_RETENTION, expiredInUse} from './retention.js'
 import {inUseFrom} from './running.js'
-import type {Store} from './store.js'
 import {sharersOf} from './store-folders.js'
 
 /** A store over its cap is cut to this share of it, so that the next call need not prune again. */
 const SHARE_AFTER_PRUNING = 0.8
+
+/** The parts of a store that pruning works on. */
+interface Store {
+  readonly journal: Journal
+  readonly objects: Objects
+  readonly contents: string
+  readonly gitObjects: string | undefined
+}
 
 const rootsOf = (checkpoints: readonly Checkpoint[]): string[] =>
   checkpoints.flatMap(({snapshot, after = snapshot}) => [snapshot, after])

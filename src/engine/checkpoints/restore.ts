@@ -1,5 +1,5 @@
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
-import {isInside} from '../../platform/paths.js'
+import {isInside, outermost} from '../../platform/paths.js'
 import {applyChanges, damagedCopies, type Failure} from './apply.js'
 import type {Checkpoint} from './journal.js'
 import {type Change, isComparable, isLeaf} from './nodes.js'
@@ -36,13 +36,15 @@ export async function planRestore(store: Store, checkpoint: Checkpoint, paths: r
   }
   const isWanted = (item: {path: string}): boolean => paths.length === 0 || paths.some((p) => isInside(p, item.path))
   const all = current.changesTo(target).filter(isWanted)
-  const blocked = all.flatMap(({path, before, after}) =>
-    before.kind === 'gap' && isLeaf(after)
-      ? [{path, why: `what is there now cannot be saved first (${before.why})`}]
-      : after.kind === 'gap' && after.why === 'damaged'
-        ? [{path, why: 'the stored list of its files is damaged'}]
+  const unlisted = all.flatMap(({path, after}) => (after.kind === 'gap' && after.why === 'damaged' ? path : []))
+  const blocked = [
+    ...all.flatMap(({path, before, after}) =>
+      before.kind === 'gap' && isLeaf(after)
+        ? [{path, why: `what is there now cannot be saved first (${before.why})`}]
         : [],
-  )
+    ),
+    ...outermost(unlisted).map((path) => ({path, why: 'the stored list of its files is damaged'})),
+  ]
   const uncovered = new Map([...target.uncovered(), ...current.uncovered()].map((item) => [item.path, item]))
   for (const {path} of blocked) uncovered.delete(path)
   return {current, changes: all.filter(isComparable), blocked, uncovered: [...uncovered.values()].filter(isWanted)}

@@ -61,10 +61,12 @@ export class Scanner {
   private async firstWalk(folder: string, walk: Walk): Promise<Node> {
     const asked = this.rulesFor(folder)
     const tracked = TrackedFiles.open({top: folder, env: this.host.env, scratch: this.scratch}, this.objects)
+    const {losses} = this.objects
     const rules = await asked
     if (!tracked) return walk.root(folder, ABSENT, rules)
     const node = await this.startWalk(tracked).root(folder, ABSENT, rules)
-    return (await tracked.confirm()) ? node : this.startWalk(tracked).root(folder, ABSENT, rules)
+    const isRight = (await tracked.confirm()) && this.objects.losses === losses
+    return isRight ? node : this.startWalk(tracked).root(folder, ABSENT, rules)
   }
 
   /** Adds those of `files` that no folder's walk captured. */

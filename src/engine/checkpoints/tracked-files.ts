@@ -57,17 +57,21 @@ async function sizesOf(ids: readonly string[], cwd: string, env: Env, scratch: s
 async function convertedFiles(
   entries: ReadonlyMap<string, IndexEntry>,
   {top, env, scratch}: Place,
+  objects: Objects,
 ): Promise<string[]> {
   const ask = (...args: string[]): Promise<string> =>
     git(['-c', 'core.fsmonitor=false', ...args], {cwd: top, env, timeoutMs: GIT_TIMEOUT_MS})
   const all = [...entries.values()]
   const ids = all.map(({id}) => id)
   const [sizes, filtered, settings] = await Promise.all([
-    sizesOf(ids, top, env, scratch),
-    ask('ls-files', '-z', '--', CONVERTED_FILES),
-    ask('config', '--list', '--name-only'),
+    sizesOf(ids, top, env, scratch).catch((): number[] => []),
+    ask('ls-files', '-z', '--', CONVERTED_FILES).catch(() => undefined),
+    ask('config', '--list', '--name-only').catch(() => undefined),
   ])
+  // What git could not read may be damaged. Reading it ourselves makes the store stop relying on it if so.
+  for (const [n, id] of ids.entries()) if (!Number.isInteger(sizes[n])) objects.intact(id)
   const files = [...entries.keys()]
+  if (filtered === undefined || settings === undefined) return files
   // Such a filter may have applied under attributes that are gone. One of Git LFS would show in the size.
   if (/^filter\.(?!lfs\.)/m.test(settings)) return files
   const resized = files.filter((_, n) => sizes[n] !== all[n]?.size)
@@ -99,7 +103,7 @@ export class TrackedFiles {
     const {entries, writtenMs} = readGitIndex(path.join(folders.own, 'index'), place.top)
     const wanted = [...entries.values()].filter(({size}) => size <= MAX_FILE_BYTES)
     if (wanted.length < FEW_FILES && wanted.reduce((sum, {size}) => sum + size, 0) < FEW_BYTES) return undefined
-    const converted = convertedFiles(entries, place).catch(() => [...entries.keys()])
+    const converted = convertedFiles(entries, place, objects).catch(() => [...entries.keys()])
     const ids = wanted.map(({id}) => id)
     objects.borrow(folders.objects, ids)
     return new TrackedFiles(entries, writtenMs, converted)

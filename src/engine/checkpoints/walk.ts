@@ -120,7 +120,8 @@ export class Walk {
         else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
         else node = this.leaf(file, found, before)
       }
-      if (node !== before && (before === ABSENT || JSON.stringify(node) !== JSON.stringify(before))) changed.set(name, node)
+      if (node !== before && (before === ABSENT || JSON.stringify(node) !== JSON.stringify(before)))
+        changed.set(name, node)
     }
 
     let hash = was?.hash ?? ''

@@ -29,7 +29,9 @@ export const checkpointCommands = [
     async runRaw(call) {
       const [word = '-'] = call.words
       if (!word.startsWith('-'))
-        throw new UsageError(`"${word}" is not a checkpoint command. Use list, create, show, diff, restore, delete, prune or verify.`)
+        throw new UsageError(
+          `"${word}" is not a checkpoint command. Use list, create, show, diff, restore, delete, prune or verify.`,
+        )
       return (await handlers()).list(call.parse(), DEFAULT_ROWS)
     },
   }),

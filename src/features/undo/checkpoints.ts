@@ -1,13 +1,13 @@
 import {oneLine, plural} from '../../core/text.js'
 import {
-  DEFAULT_RETENTION,
   cautiousNow,
+  DEFAULT_RETENTION,
   expired,
   expiredInUse,
-  notInUse,
   infoOf,
   lineOf,
   listCheckpoints,
+  notInUse,
   planRestore,
   removeCheckpoints,
   Store,
@@ -97,7 +97,13 @@ export async function prune(
     const unwanted = notInUse(store, old)
     const kept = checkpoints.length - unwanted.length
     const freed = isDryRun ? null : removeCheckpoints(store, unwanted)
-    return {dry_run: isDryRun, deleted: unwanted.map(({id}) => id), kept, in_use: old.length - unwanted.length, freed_bytes: freed}
+    return {
+      dry_run: isDryRun,
+      deleted: unwanted.map(({id}) => id),
+      kept,
+      in_use: old.length - unwanted.length,
+      freed_bytes: freed,
+    }
   })
   call.report(flags.json, result, () => {
     const count = plural(result.deleted.length, 'checkpoint')

@@ -23,7 +23,9 @@ export async function diff(call: Call<{json?: boolean}, {from: string; to?: stri
     const after = to ? store.stateAt(to) : (await planRestore(store, from)).current
     const changes = before.changesTo(after).filter(isComparable)
     const uncovered = new Map([...before.uncovered(), ...after.uncovered()].map((item) => [item.path, item]))
-    const patches = changes.filter(touchesFile).map((each) => patchOf(each, shownPath(each.path, workspace), store.objects))
+    const patches = changes
+      .filter(touchesFile)
+      .map((each) => patchOf(each, shownPath(each.path, workspace), store.objects))
     return {
       from: from.id,
       to: to?.id ?? null,

@@ -40,5 +40,6 @@ export async function verify(call: Call<{json?: boolean}>): Promise<void> {
     throw new CcError(
       'Some stored copies are lost. Other files still restore; "cc checkpoint delete ID" removes a damaged checkpoint.',
     )
-  if (!result.ok) throw new CcError('The journal is damaged. "cc checkpoint prune" drops the lines that cannot be read.')
+  if (!result.ok)
+    throw new CcError('The journal is damaged. "cc checkpoint prune" drops the lines that cannot be read.')
 }

@@ -28,8 +28,8 @@ export function rot(world, text) {
 }
 
 /** Takes a checkpoint as a new process would. */
-export async function save(world, {kind = 'manual', cwd = world.dir} = {}) {
+export async function save(world, {kind = 'manual', label = '', cwd = world.dir} = {}) {
   const store = new Store(projectOf(world, {cwd}))
-  const checkpoint = await store.locked(async () => store.record(await store.scan(), {kind, label: ''}))
+  const checkpoint = await store.locked(async () => store.record(await store.scan(), {kind, label}))
   return {store, checkpoint}
 }
