@@ -53,6 +53,8 @@ export interface ToolDescription<Input = JsonObject> extends ToolSpec {
   aliases?: readonly string[]
   /** The argument that names the call's file, if that is not `file_path`. Compaction lists the edited ones. */
   fileArgument?: string
+  /** The files of a call that names several. The input has not been checked. */
+  files?(input: JsonObject): string[]
   /** The input of a dry run. Plain text fills its first field. The default is made from the required arguments. */
   sample?: JsonObject
   provides?: ToolJob

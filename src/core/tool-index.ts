@@ -34,7 +34,7 @@ export class ToolIndex {
 
   /** The first tool that a name or a wildcard stands for. */
   find(written: string): ToolDescription | undefined {
-    return this.all.find(({name}) => this.names(written, name))
+    return this.get(written) ?? this.all.find(({name}) => this.names(written, name))
   }
 
   /** The tools that hooks see under one of Claude Code's names. */
@@ -62,10 +62,11 @@ export class ToolIndex {
     return display?.kind ?? (family ? FAMILIES[family].kind : 'other')
   }
 
-  /** The file that a call names, as the model wrote it. */
-  fileOf({name, input}: ToolCall): string | undefined {
-    const file = input[fileArgumentOf(this.get(name))]
-    return typeof file === 'string' ? file : undefined
+  /** The files that a call names, as the model wrote them. */
+  filesOf({name, input}: ToolCall): string[] {
+    const tool = this.get(name)
+    const file = input[fileArgumentOf(tool)]
+    return tool?.files?.(input) ?? (typeof file === 'string' ? [file] : [])
   }
 
   /** The name of the tool that does a job for the engine. */

@@ -23,6 +23,8 @@ export interface ToolContext {
   signal: AbortSignal
   approver: Approver | undefined
   emit(event: AgentEvent): void
+  /** In tokens, for the model that made the call. */
+  contextWindow(): Promise<number>
   /** Runs a child of the agent that made the call. */
   runSubAgent(task: {type: string; prompt: string}): Promise<Outcome>
   /** Whether a file that the call came across, such as a search hit, may be shown. */
@@ -46,6 +48,11 @@ export interface DisplayTraits<Input = JsonObject> {
   plan?(input: Input): Todo[]
 }
 
+export interface CallPart {
+  name: string
+  input: JsonObject
+}
+
 /** A tool as the pipeline runs it. `input` has passed the schema. An error that `run` throws goes to the model as the result. */
 export interface Tool<Input = JsonObject> extends ToolSpec {
   effects(input: Input, workspace: Workspace): Effect[]
@@ -54,6 +61,12 @@ export interface Tool<Input = JsonObject> extends ToolSpec {
   display?: DisplayTraits<Input>
   /** Names the call that this one stands for, which then takes its place for hooks, permissions and all the rest. */
   forward?(input: Input): {name: string; input: JsonObject} | undefined
+  /** It is offered in place of another tool, and only to these models. Any model may call it. */
+  standsIn?: {for: string; models?: RegExp}
+  /** The calls that together would do the same. Hooks, rules and approvals see these, and all must pass. */
+  parts?(input: Input, workspace: Workspace): CallPart[]
+  /** The change of each part, in their order. */
+  previewParts?(input: Input, context: ToolContext): Promise<(FileChange | undefined)[]>
   /** The argument that says most about a call, for one-line traces. */
   subject(input: Input): string
   /** The change that `run` would make, for an approval to show. */

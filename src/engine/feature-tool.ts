@@ -1,5 +1,5 @@
 import type {JsonObject} from '../core/json.js'
-import type {Effect, FileChange, Tool, ToolContext, ToolOutput} from '../core/tool.js'
+import type {CallPart, Effect, FileChange, Tool, ToolContext, ToolOutput} from '../core/tool.js'
 import type {ToolDescription, ToolScope} from '../core/tool-description.js'
 import type {InputOf, Schema} from '../core/tool-schema.js'
 import type {Conversation} from './conversation.js'
@@ -14,8 +14,10 @@ export interface CallContext extends ToolContext, ToolScope {
 }
 
 /** A tool as a feature registers it. Every run loads it, so `run` and `preview` import what is heavy. */
-export interface FeatureTool<Input = JsonObject> extends ToolDescription<Input>, Pick<Tool<Input>, 'subject'> {
+export interface FeatureTool<Input = JsonObject> extends ToolDescription<Input>, Pick<Tool<Input>, 'subject' | 'standsIn'> {
   effects(input: Input, scope: CallScope): Effect[]
+  parts?(input: Input, scope: CallScope): CallPart[]
+  previewParts?(input: Input, context: CallContext): Promise<(FileChange | undefined)[]>
   preview?(input: Input, context: CallContext): Promise<FileChange | undefined>
   run(input: Input, context: CallContext): Promise<ToolOutput>
 }
@@ -29,8 +31,11 @@ export function featureTool<const Of extends Schema, Input = InputOf<Of>>(
 
 function bind(tool: FeatureTool, conversation: Conversation): Tool {
   const bound = {conversation, home: conversation.project.host.places.home}
+  const {parts, previewParts} = tool
   return {
     ...tool,
+    parts: parts && ((input, workspace) => parts(input, {...bound, workspace})),
+    previewParts: previewParts && ((input, context) => previewParts(input, {...context, ...bound})),
     effects: (input, workspace) => tool.effects(input, {...bound, workspace}),
     preview: async (input, context) => tool.preview?.(input, {...context, ...bound}),
     run: async (input, context) => tool.run(input, {...context, ...bound}),

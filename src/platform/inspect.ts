@@ -2,6 +2,7 @@ import type fs from 'node:fs'
 import {CcError} from '../core/errors.js'
 import type {ToolContext} from '../core/tool.js'
 import {encodingOf, statOf} from './files.js'
+import {nearPaths} from './near-path.js'
 import {displayPath} from './paths.js'
 
 export const SNIFF_BYTES = 8192
@@ -19,11 +20,11 @@ export function stampOf({mtimeMs, size}: fs.Stats): string {
 
 export function missing(file: string, context: ToolContext): CcError {
   const {cwd} = context.workspace
-  return new CcError(
-    statOf(cwd)
-      ? `${shown(file, context)} does not exist. Look for it with find_files; relative paths start at ${cwd}.`
-      : `The working directory ${cwd} no longer exists. Tell the user.`,
-  )
+  if (!statOf(cwd)) return new CcError(`The working directory ${cwd} no longer exists. Tell the user.`)
+  const near = nearPaths(file, context.workspace, context.mayRead).map((other) => shown(other, context))
+  const advice =
+    near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `Look for it with find_files; relative paths start at ${cwd}.`
+  return new CcError(`${shown(file, context)} does not exist. ${advice}`)
 }
 
 /** Undefined when nothing is there. Anything but a regular file is refused unopened, since a FIFO would block. */

@@ -7,7 +7,9 @@ import type {ToolCall} from '../../core/messages.js'
 import type {CallScope, Denial, Gate, Verdict} from '../../core/permissions.js'
 import {clip, oneLine} from '../../core/text.js'
 import {type Effect, mayWrite, type Tool, type ToolContext, type ToolOutput, type ToolState} from '../../core/tool.js'
+import type {CheckedCall, ClearedCall} from './call-parts.js'
 import {Refusal, type RunHook, refusalOf, seekApproval, TRY_ANOTHER_WAY} from './permit.js'
+import {repaired, unknownArguments} from './repair/call.js'
 import {problemWith, withoutNulls} from './validation.js'
 
 export interface PipelineParts {
@@ -15,6 +17,7 @@ export interface PipelineParts {
   /** Tools that exist but are kept from this agent. */
   withheld: readonly string[]
   workspace(): Workspace
+  contextWindow(): Promise<number>
   state: ToolState
   gate: Gate
   scope: CallScope
@@ -32,12 +35,6 @@ export interface CallResult {
   halt?: Halt
 }
 
-interface CheckedCall {
-  call: ToolCall
-  tool: Tool
-  effects: Effect[]
-}
-
 /** A shell line of the low tier provably changes nothing, so it needs no snapshot. */
 function isProvablyReadOnly(effects: readonly Effect[], {segments}: Verdict): boolean {
   return effects.every(({kind}) => kind === 'exec') && segments.length > 0 && segments.every(({tier}) => tier === 'low')
@@ -47,7 +44,7 @@ function withNotes(output: ToolOutput, notes: (string | undefined)[]): ToolOutpu
   return {...output, text: [output.text, ...notes].filter(Boolean).join('\n\n')}
 }
 
-/** The one path of every tool call: validate, PreToolUse, permission, checkpoint, run, PostToolUse. */
+/** The one path of every tool call: repair, validate, PreToolUse, permission, checkpoint, run, PostToolUse. */
 export class Pipeline {
   constructor(private readonly parts: PipelineParts) {}
 
@@ -80,10 +77,29 @@ export class Pipeline {
   }
 
   private async attempt(asked: ToolCall, channel: Channel): Promise<CallResult> {
-    const {gate, runHook} = this.parts
     channel.signal.throwIfAborted()
-    let checked = await this.check(asked)
+    const whole = await this.check(asked)
+    const unknown = unknownArguments(whole.call.input, whole.tool)
+    if (unknown && mayWrite(whole.effects)) throw new Error(`${unknown} The call was not run.`)
+    const parts = whole.tool.parts?.(whole.call.input, this.parts.workspace())
+    const cleared: ClearedCall[] = []
+    for (const part of parts ?? []) cleared.push(await this.clearPart({...asked, ...part}, whole, channel))
+    const single = parts ? undefined : await this.clear(whole, channel)
 
+    const started = Date.now()
+    const output = single
+      ? await this.approveAndRun(single, single.verdict, channel)
+      : await this.approvePartsAndRun(whole, cleared, channel)
+    if (channel.signal.aborted) return {output}
+    const {notes, halt} = await this.afterRun(single ? [single] : cleared, output, Date.now() - started, channel)
+    return {output: withNotes(output, [unknown && `${unknown} The call ran without it.`, ...notes]), halt}
+  }
+
+  /** The PreToolUse hooks, then the gate. Throws unless the call is allowed or somebody can be asked. */
+  private async clear(given: CheckedCall, channel: Channel): Promise<ClearedCall> {
+    const {gate, runHook} = this.parts
+    const asked = given.call
+    let checked = given
     const before = await runHook({name: 'PreToolUse', call: checked.call, effects: checked.effects}, channel)
     if (before.halt !== undefined) throw new Halt('error', `A PreToolUse hook stopped the run: ${before.halt}`)
     if (before.blocked !== undefined)
@@ -101,39 +117,71 @@ export class Pipeline {
         suggestions: [],
       }
     if (verdict.decision === 'deny' || (verdict.decision === 'ask' && !channel.approver)) throw refusalOf(call, verdict)
+    return {...checked, verdict, notes: before.context}
+  }
 
-    const started = Date.now()
-    const output = await this.approveAndRun(checked, verdict, channel)
-    if (channel.signal.aborted) return {output}
+  private async clearPart(part: ToolCall, whole: CheckedCall, channel: Channel): Promise<ClearedCall> {
+    const checked = await this.check(part)
+    const cleared = await this.clear(checked, channel)
+    const same = ({call, effects}: CheckedCall): string => JSON.stringify([{...call.input, file_path: ''}, effects])
+    if (same(cleared) === same(checked)) return cleared
+    const reason = `a PreToolUse hook rewrote the change to ${this.subjectOf(part)}, which ${whole.call.name} cannot follow`
+    throw new Refusal(whole.call, reason, `Make that change with ${part.name}.`)
+  }
 
-    const after = await runHook({name: 'PostToolUse', call, effects, output, durationMs: Date.now() - started}, channel)
+  private async afterRun(
+    cleared: readonly ClearedCall[],
+    output: ToolOutput,
+    durationMs: number,
+    channel: Channel,
+  ): Promise<{notes: (string | undefined)[]; halt?: Halt}> {
+    const notes: (string | undefined)[] = []
+    let halt: Halt | undefined
+    for (const {call, effects, notes: before} of cleared) {
+      const after = await this.parts.runHook({name: 'PostToolUse', call, effects, output, durationMs}, channel)
+      notes.push(...before, ...after.context)
+      if (after.blocked !== undefined) notes.push(`A PostToolUse hook says: ${after.blocked}`)
+      if (after.halt !== undefined) halt ??= new Halt('error', `A PostToolUse hook stopped the run: ${after.halt}`)
+    }
+    const effects = cleared.flatMap((each) => each.effects)
     if (mayWrite(effects)) await this.parts.checkpoints.afterHooks()
-    const notes: (string | undefined)[] = [...before.context, ...after.context]
-    if (after.blocked !== undefined) notes.push(`A PostToolUse hook says: ${after.blocked}`)
     if (!output.isError)
       for (const extension of this.parts.extensions) notes.push(await extension.afterCall?.(effects, channel.signal))
-    const halt =
-      after.halt === undefined ? undefined : new Halt('error', `A PostToolUse hook stopped the run: ${after.halt}`)
-    return {output: withNotes(output, notes), halt}
+    return {notes, halt}
+  }
+
+  /** An editor would write each part as it is accepted, so these are put to the front end alone. */
+  private async approvePartsAndRun(whole: CheckedCall, parts: ClearedCall[], channel: Channel): Promise<ToolOutput> {
+    const {tool, call} = whole
+    const [only] = parts
+    if (only && parts.length === 1) return this.approveAndRun(whole, only.verdict, channel)
+    const asking = [...parts.entries()].filter(([, {verdict}]) => verdict.decision !== 'allow')
+    const changes = asking.length > 0 ? await tool.previewParts?.(call.input, this.contextFor(call, channel)) : []
+    for (const [index, {call: part, effects, verdict}] of asking) {
+      const request = {call: part, subject: this.subjectOf(part), effects, verdict, change: changes?.[index]}
+      const {answer} = await seekApproval(request, {...this.parts, extensions: []}, channel)
+      if (answer === 'always') await this.parts.gate.remember(verdict.suggestions)
+    }
+    return this.guarded(whole, channel, () => this.runTool(whole, channel))
+  }
+
+  private async runTool({call, tool}: CheckedCall, channel: Channel): Promise<ToolOutput> {
+    channel.signal.throwIfAborted()
+    return this.parts.gate.watch(() => tool.run(call.input, this.contextFor(call, channel))).catch((error: unknown) => {
+      if (error instanceof Halt || channel.signal.aborted) throw error
+      return {text: messageOf(error), isError: true}
+    })
   }
 
   private async approveAndRun(checked: CheckedCall, verdict: Verdict, channel: Channel): Promise<ToolOutput> {
     const {call, tool, effects} = checked
     const context = this.contextFor(call, channel)
-    const run = async (): Promise<ToolOutput> => {
-      channel.signal.throwIfAborted()
-      return this.parts.gate
-        .watch(() => tool.run(call.input, context))
-        .catch((error: unknown) => {
-          if (error instanceof Halt || channel.signal.aborted) throw error
-          return {text: messageOf(error), isError: true}
-        })
-    }
+    const run = (): Promise<ToolOutput> => this.runTool(checked, channel)
     const guardedRun = (): Promise<ToolOutput> =>
       isProvablyReadOnly(effects, verdict) ? run() : this.guarded(checked, channel, run)
     if (verdict.decision === 'allow') return guardedRun()
 
-    const change = await tool.preview?.(call.input, context)
+    const change = (await tool.previewParts?.(call.input, context))?.[0] ?? (await tool.preview?.(call.input, context))
     const approveThen = async (next: () => Promise<ToolOutput>): Promise<ToolOutput> => {
       const approval = await seekApproval(
         {call, subject: this.subjectOf(call), effects, verdict, change},
@@ -161,15 +209,19 @@ export class Pipeline {
     return this.parts.checkpoints.guard({label: `${call.name} ${this.subjectOf(call)}`, effects, byUser, warn}, run)
   }
 
-  private forwarded(call: ToolCall): ToolCall {
-    return {...call, ...this.parts.tools.find(({name}) => name === call.name)?.forward?.(call.input)}
+  /** The call that was meant. What a tool forwards is the model's writing too, so it is repaired as well. */
+  private forwarded(asked: ToolCall): ToolCall {
+    const {tools, withheld, workspace} = this.parts
+    const call = repaired(asked, tools, withheld, workspace().cwd)
+    const forward = tools.find(({name}) => name === call.name)?.forward?.(call.input)
+    return forward ? repaired({...call, ...forward}, tools, withheld, workspace().cwd) : call
   }
 
   private toolFor(call: ToolCall): Tool {
     const {tools, withheld} = this.parts
     const tool = tools.find(({name}) => name === call.name)
     if (tool) return tool
-    const offered = `The tools are: ${clip(tools.map(({name}) => name).join(', '), 2000) || 'none'}.`
+    const offered = `The tools are: ${clip(tools.filter(({standsIn}) => !standsIn).map(({name}) => name).join(', '), 2000) || 'none'}.`
     if (withheld.includes(call.name)) throw new Refusal(call, `${call.name} is not available in this run`, offered)
     throw new Error(`Unknown tool "${call.name}". ${offered}`)
   }
@@ -178,7 +230,8 @@ export class Pipeline {
     const tool = this.toolFor(call)
     const input = withoutNulls(call.input, tool)
     const problem = call.invalid ?? (await problemWith(input, tool))
-    if (problem) throw new Error(`Invalid arguments for ${call.name}, so it was not run. ${problem}`)
+    const unknown = problem && unknownArguments(input, tool)
+    if (problem) throw new Error(`Invalid arguments for ${call.name}, so it was not run. ${problem}${unknown ? ` ${unknown}` : ''}`)
     return {call: {...call, input}, tool, effects: tool.effects(input, this.parts.workspace())}
   }
 
@@ -196,6 +249,7 @@ export class Pipeline {
       ...channel,
       callId: call.id,
       workspace: this.parts.workspace(),
+      contextWindow: this.parts.contextWindow,
       state,
       runSubAgent: (task) => this.parts.runSubAgent(task, {...channel, callId: call.id}),
       mayRead: (path) => gate.mayRead(path),

@@ -15,17 +15,16 @@ const LEAST_GAIN = 0.05
 
 /** From the log, so that it holds with checkpoints off and reaches back past earlier compactions. */
 function filesEditedIn(session: Session, tools: ToolIndex): string[] {
-  const pending = new Map<string, string>()
+  const pending = new Map<string, string[]>()
   const edited: string[] = []
   for (const entry of session.branch.entries) {
     if (entry.type !== 'message') continue
     for (const call of toolCallsOf(entry.message)) {
-      const file = tools.fileOf(call)
-      if (tools.get(call.name)?.family === 'edit' && file !== undefined) pending.set(call.id, file)
+      if (tools.get(call.name)?.family === 'edit') pending.set(call.id, tools.filesOf(call))
     }
     for (const block of entry.message.content)
       if (block.type === 'tool_result' && !block.isError && pending.has(block.callId))
-        edited.push(pending.get(block.callId) as string)
+        edited.push(...(pending.get(block.callId) ?? []))
   }
   return edited
 }

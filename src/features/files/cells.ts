@@ -1,7 +1,11 @@
+import {stripVTControlCharacters} from 'node:util'
+import {imageTypeOf, MAX_IMAGE_BYTES} from '../../core/image.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import type {ImageBlock} from '../../core/messages.js'
 import {clip} from '../../core/text.js'
 
-const MAX_CELL_OUTPUT_CHARACTERS = 2000
+const MAX_OUTPUT_CHARACTERS = 2000
+export const MAX_PLOTS = 8
 
 export type Notebook = JsonObject & {cells: JsonObject[]}
 
@@ -16,19 +20,48 @@ export function parseNotebook(text: string): Notebook | undefined {
 export const idOf = (cell: JsonObject, index: number): string =>
   typeof cell.id === 'string' ? cell.id : `cell-${index}`
 
-const joined = (text: unknown): string => [text ?? ''].flat().join('').trimEnd()
+const joined = (text: unknown, between = ''): string => [text ?? ''].flat().join(between).trimEnd()
 
-function showOutput({text, data, ename, evalue}: JsonObject): string {
-  if (ename !== undefined) return `${ename}: ${evalue}`
-  return isJsonObject(data) ? joined(data['text/plain'] ?? `(${Object.keys(data).join(', ')})`) : joined(text)
+function plotIn({data}: JsonObject): ImageBlock | undefined {
+  if (!isJsonObject(data)) return undefined
+  const bytes = Buffer.from(joined(data['image/png'] ?? data['image/jpeg'] ?? data['image/gif']), 'base64')
+  const mediaType = bytes.length <= MAX_IMAGE_BYTES ? imageTypeOf(bytes) : undefined
+  return mediaType ? {type: 'image', mediaType, data: bytes.toString('base64')} : undefined
 }
 
-export function showCells(text: string): string | undefined {
-  return parseNotebook(text)
-    ?.cells.map((cell, index) => {
-      const outputs = [cell.outputs].flat().filter(isJsonObject).map(showOutput).join('\n')
-      const result = outputs && `\n[output]\n${clip(outputs, MAX_CELL_OUTPUT_CHARACTERS)}`
-      return `[${cell.cell_type} cell, id ${idOf(cell, index)}]\n${joined(cell.source)}${result}`
-    })
-    .join('\n')
+/** Both ends of a long one: it starts at the cell's line and ends at the cause. */
+function showError({ename, evalue, traceback}: JsonObject): string {
+  const trace = stripVTControlCharacters(joined(traceback, '\n'))
+  const half = MAX_OUTPUT_CHARACTERS / 2
+  const shown = trace.length > 2 * half ? `${clip(trace, half)}\n${[...trace].slice(-half).join('')}` : trace
+  return `${clip(`${ename}: ${evalue}`, half)}\n${shown}`.trimEnd()
+}
+
+function showOutput(output: JsonObject): string {
+  const {text, data, ename} = output
+  if (ename !== undefined) return showError(output)
+  const shown = isJsonObject(data) ? joined(data['text/plain'] ?? `(${Object.keys(data).join(', ')})`) : joined(text)
+  return clip(stripVTControlCharacters(shown), MAX_OUTPUT_CHARACTERS)
+}
+
+/** A notebook as text, and its plots by the number of the line that stands for each. */
+export function showCells(text: string): {text: string; plots: Map<number, ImageBlock>} | undefined {
+  const notebook = parseNotebook(text)
+  if (!notebook) return undefined
+  const lines: string[] = []
+  const plots = new Map<number, ImageBlock>()
+  const add = (part: string): void => {
+    for (const line of part.split('\n')) lines.push(line)
+  }
+  for (const [index, cell] of notebook.cells.entries()) {
+    add(`[${cell.cell_type} cell, id ${idOf(cell, index)}]\n${joined(cell.source)}`)
+    const outputs = [cell.outputs].flat().filter(isJsonObject)
+    if (outputs.length > 0) add('[output]')
+    for (const output of outputs) {
+      const plot = plotIn(output)
+      add(plot ? '[image]' : showOutput(output))
+      if (plot) plots.set(lines.length, plot)
+    }
+  }
+  return {text: lines.join('\n'), plots}
 }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import {CcError} from '../../core/errors.js'
 import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, resolveLinks, statOf, writeAtomically} from '../../platform/files.js'
-import {isBinary, missing, regularFile, shown, stampOf} from '../../platform/inspect.js'
+import {isBinary, regularFile, shown, stampOf} from '../../platform/inspect.js'
 
 /** The largest file that is changed, or shown as a notebook: both hold it whole in memory. */
 export const MAX_EDIT_BYTES = 16 * 1024 * 1024
@@ -24,10 +24,22 @@ export function loadForChange(file: string, context: ToolContext): Buffer | unde
   const name = shown(file, context)
   if (stats.size > MAX_EDIT_BYTES)
     throw new CcError(`${name} is over the limit of ${MAX_EDIT_BYTES} bytes for an edit. Change it with run_shell.`)
-  const seen = context.state.seenFiles.get(resolveLinks(file))
-  if (seen !== undefined && seen !== stampOf(stats))
-    throw new CcError(`${name} has changed since you read it. Read it again, then redo your change.`)
   return fs.readFileSync(file)
+}
+
+/** Whether the model has read or written the file as it is now. */
+export function isKnown(file: string, {state}: ToolContext): boolean {
+  const stats = statOf(file)
+  return stats !== undefined && state.seenFiles.get(resolveLinks(file)) === stampOf(stats)
+}
+
+export function markKnown(file: string, {state}: ToolContext): void {
+  state.seenFiles.set(resolveLinks(file), stampOf(fs.statSync(file)))
+}
+
+export function refuseStale(file: string, context: ToolContext): void {
+  if (context.state.seenFiles.has(resolveLinks(file)) && !isKnown(file, context))
+    throw new CcError(`${shown(file, context)} has changed since you read it. Read it again, then redo your change.`)
 }
 
 function mayReplace(file: string, {nlink, uid, gid}: fs.Stats): boolean {
@@ -52,7 +64,7 @@ function overwrite(file: string, bytes: Buffer, oldSize: number): void {
 }
 
 /** A rename is safest, but would break hard links and change the owner. */
-function store(file: string, bytes: Buffer): void {
+export function store(file: string, bytes: Buffer): void {
   const stats = statOf(file)
   if (stats) fs.accessSync(file, fs.constants.W_OK)
   if (stats && !mayReplace(file, stats)) overwrite(file, bytes, stats.size)
@@ -61,18 +73,17 @@ function store(file: string, bytes: Buffer): void {
 
 export function draftOf(
   file: string,
-  {before, after, report}: {before: Buffer | undefined; after: Buffer; report: string},
+  {before, after, report, isKnown}: {before: Buffer | undefined; after: Buffer; report: string; isKnown: boolean},
   context: ToolContext,
 ): Draft {
   const target = resolveLinks(file)
-  // Otherwise a write would quietly bring back an empty shell of the project.
-  if (!before && !statOf(context.workspace.cwd)) throw missing(file, context)
   const change = {path: target, before: before && textForDiff(before), after: textForDiff(after)}
   return {
     change,
     save() {
       if (!before?.equals(after)) store(target, after)
-      context.state.seenFiles.set(target, stampOf(fs.statSync(target)))
+      // An edit does not show the model the rest of a file that it had not seen.
+      if (isKnown) markKnown(target, context)
       return {text: report, change}
     },
   }

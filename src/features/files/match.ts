@@ -1,3 +1,6 @@
+import {reindent} from './indentation.js'
+import {bareLine, differsInSpacing, inSpellingOf, offsetsBeforeSpelling, plainSpelling} from './spelling.js'
+
 /** A span of a text, and what is to stand there. */
 export interface Match {
   start: number
@@ -6,8 +9,6 @@ export interface Match {
 }
 
 const toLf = (text: string): string => text.replaceAll('\r\n', '\n')
-const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? ''
-const unindented = (line: string): string => line.slice(indentOf(line).length)
 
 /** Overlapping ones included: they make an edit ambiguous too. */
 function* positionsOf(text: string, wanted: string): Generator<number> {
@@ -38,41 +39,37 @@ function* ignoringLineEnds(text: string, old: string, replacement: string): Gene
     yield {start: startOf(at), end: endOf(at + wanted.length), replacement: toLf(replacement)}
 }
 
-/** The new lines in the file's own indentation; undefined when that would be a guess. */
-function reindent(found: string[], old: string[], lines: string[]): string | undefined {
-  const indents = new Map<string, string>()
-  for (const [index, line] of old.entries()) {
-    if (unindented(line) === '') continue
-    const real = indentOf(found[index] ?? '')
-    if ((indents.get(indentOf(line)) ?? real) !== real) return undefined
-    indents.set(indentOf(line), real)
+function* ignoringSpelling(text: string, old: string, replacement: string): Generator<Match> {
+  const wanted = plainSpelling(old)
+  if (wanted.trim() === '') return
+  const [startOf, endOf] = [offsetsBeforeSpelling(text), offsetsBeforeSpelling(text)]
+  for (const at of positionsOf(plainSpelling(text), wanted)) {
+    const [start, end] = [startOf(at), endOf(at + wanted.length)]
+    const found = toLf(text.slice(start, end))
+    if (differsInSpacing(found, toLf(old))) continue
+    yield {start, end, replacement: inSpellingOf(found, toLf(old), toLf(replacement))}
   }
-  const deepestFirst = [...indents].sort(([a], [b]) => b.length - a.length)
-  const moved: string[] = []
-  for (const line of lines) {
-    const [typed, real] = deepestFirst.find(([indent]) => line.startsWith(indent)) ?? []
-    if (unindented(line) === '') moved.push(line)
-    else if (typed === undefined || real === undefined) return undefined
-    else if (line.startsWith(`${typed} `) && found.some((other) => other.startsWith('\t'))) return undefined
-    else moved.push(real + line.slice(typed.length))
-  }
-  return moved.join('\n')
 }
 
 /** Whole lines only. If any place cannot be indented with certainty, none is offered. */
 function* ignoringIndentation(text: string, old: string, replacement: string): Generator<Match> {
   const wanted = toLf(old).replace(/\n$/, '').split('\n')
-  const bare = wanted.map(unindented)
+  const bare = wanted.map(bareLine)
   if (bare.every((line) => line === '')) return
   const lines = toLf(text).split('\n')
   const [startOf, endOf] = [offsetsIn(text), offsetsIn(text)]
+  const keys = lines.map(bareLine)
   const matches: Match[] = []
   let offset = 0
   for (const [first, line] of lines.entries()) {
-    if (bare.every((content, i) => first + i < lines.length && unindented(lines[first + i] ?? '') === content)) {
+    const fits = (content: string, i: number): boolean =>
+      keys[first + i] === content && !differsInSpacing(lines[first + i] ?? '', wanted[i] ?? '')
+    if (bare.every(fits)) {
       const found = lines.slice(first, first + bare.length)
-      const moved = reindent(found, wanted, toLf(replacement).split('\n'))
-      if (moved === undefined) return
+      const [before, after] = [wanted, toLf(replacement).split('\n')].map((typed) => reindent(found, wanted, typed))
+      if (!before || !after) return
+      const lineEnd = old.endsWith('\n') ? '\n' : ''
+      const moved = inSpellingOf(found.join('\n') + lineEnd, before.join('\n') + lineEnd, after.join('\n'))
       const takesLineEnd = old.endsWith('\n') && first + bare.length < lines.length
       const end = endOf(offset + found.join('\n').length + Number(takesLineEnd))
       const atOpenEnd = old.endsWith('\n') && !takesLineEnd
@@ -86,7 +83,7 @@ function* ignoringIndentation(text: string, old: string, replacement: string): G
 /** Where `old` occurs, by the first of these ways that finds it at all; at most `most` places. */
 export function findMatches(text: string, old: string, replacement: string, most: number): Match[] {
   const matches: Match[] = []
-  for (const way of [exactly, ignoringLineEnds, ignoringIndentation]) {
+  for (const way of [exactly, ignoringLineEnds, ignoringSpelling, ignoringIndentation]) {
     for (const match of way(text, old, replacement)) if (matches.push(match) >= most) break
     if (matches.length > 0) break
   }

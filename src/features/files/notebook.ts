@@ -8,7 +8,7 @@ import {decodeText} from '../../platform/files.js'
 import {missing, shown} from '../../platform/inspect.js'
 import {idOf, type Notebook, parseNotebook} from './cells.js'
 import {codecOf} from './codec.js'
-import {type Draft, draftOf, loadForChange} from './draft.js'
+import {type Draft, draftOf, isKnown, loadForChange, refuseStale} from './draft.js'
 
 export interface NotebookInput {
   notebook_path: string
@@ -54,6 +54,7 @@ function plan(notebook: Notebook, input: NotebookInput): {path: JSONPath; cell?:
 export function draftCellEdit(file: string, input: NotebookInput, context: ToolContext): Draft {
   const before = loadForChange(file, context)
   if (!before) throw missing(file, context)
+  refuseStale(file, context)
   const name = shown(file, context)
   const text = decodeText(before)
   const {units, unitsOf, bytesOf} = codecOf(before)
@@ -65,5 +66,5 @@ export function draftCellEdit(file: string, input: NotebookInput, context: ToolC
   const formattingOptions = indent ? {insertSpaces: indent[0] === ' ', tabSize: indent.length} : undefined
   const edits = modify(text, path, cell, {formattingOptions, isArrayInsertion: input.edit_mode === 'insert'})
   const after = bytesOf(unitsOf(applyEdits(text, edits)))
-  return draftOf(file, {before, after, report: `${did} in ${name}.`}, context)
+  return draftOf(file, {before, after, report: `${did} in ${name}.`, isKnown: isKnown(file, context)}, context)
 }

@@ -1,22 +1,17 @@
 import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
 import {imageTypeOf} from '../../core/image.js'
-import {clip, plural} from '../../core/text.js'
+import {plural} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, encodingOf, resolveLinks} from '../../platform/files.js'
 import {isBinary, missing, regularFile, SNIFF_BYTES, shown, stampOf} from '../../platform/inspect.js'
 import {MAX_EDIT_BYTES} from './draft.js'
 import {readImage} from './image.js'
+import {type LineRange, type Page, page} from './page.js'
 
-export const MAX_READ_LINES = 2000
-export const MAX_LINE_CHARACTERS = 2000
-export const MAX_READ_CHARACTERS = 60_000
 const CHUNK_BYTES = 64 * 1024
-
-export interface LineRange {
-  offset?: number
-  limit?: number
-}
+/** At some three bytes a token, one read takes at most a quarter of the window. */
+const BYTES_PER_WINDOW_TOKEN = 0.75
 
 function* chunksOf(fd: number): Generator<Buffer> {
   const buffer = Buffer.allocUnsafe(CHUNK_BYTES)
@@ -34,53 +29,33 @@ async function* piecesOf(fd: number, head: Buffer, signal: AbortSignal): AsyncGe
   yield decoder.decode()
 }
 
-/** Numbers the lines in a range. Memory stays small however long the file or a line is. */
-async function page(pieces: AsyncIterable<string> | string[], range: LineRange) {
-  const first = Math.max(1, range.offset ?? 1)
-  const most = Math.min(range.limit ?? MAX_READ_LINES, MAX_READ_LINES)
-  const lines: string[] = []
-  let [number, line, characters] = [1, '', 0]
-  const endLine = (): void => {
-    if (number >= first) {
-      const text = line.replace(/\r$/, '')
-      const cut = text.length > MAX_LINE_CHARACTERS ? ' [line cut; see the rest with run_shell]' : ''
-      lines.push(`${number}\t${clip(text, MAX_LINE_CHARACTERS)}${cut}`)
-      characters += lines.at(-1)?.length ?? 0
-    }
-    number++
-    line = ''
-  }
-  for await (const piece of pieces)
-    for (let at = 0; at < piece.length; ) {
-      if (lines.length >= most || characters >= MAX_READ_CHARACTERS) return {first, lines, total: undefined}
-      const newline = piece.indexOf('\n', at)
-      const end = newline < 0 ? piece.length : newline
-      if (line.length <= MAX_LINE_CHARACTERS + 1) line += piece.slice(at, end)
-      if (newline >= 0) endLine()
-      at = end + 1
-    }
-  if (line !== '') endLine()
-  return {first, lines, total: number - 1}
-}
-
-async function readLines(
-  file: string,
-  pieces: AsyncIterable<string> | string[],
-  range: LineRange,
-): Promise<ToolOutput> {
-  const {first, lines, total} = await page(pieces, range)
+function shownPage(file: string, size: number, {first, lines, total}: Page): ToolOutput {
   if (total === 0) return {text: '(The file is empty.)'}
   if (total !== undefined && lines.length === 0)
     throw new CcError(`The file has only ${plural(total, 'line')}. Give a smaller offset.`)
   const content = lines.map((line) => line.slice(line.indexOf('\t') + 1)).join('\n')
-  const more = total === undefined ? [`(More follows. Go on with offset ${first + lines.length}.)`] : []
+  const next = first + lines.length
+  const length = total === undefined ? plural(size, 'byte') : plural(total, 'line')
+  const more = next > (total ?? next) ? [] : [`(More follows: ${length} in all. Go on with offset ${next}.)`]
   return {
     text: [...lines, ...more].join('\n'),
     hookResponse: {file: {filePath: file, content, numLines: lines.length, startLine: first, totalLines: total}},
   }
 }
 
-export async function readFile(file: string, range: LineRange, context: ToolContext): Promise<ToolOutput> {
+/** The plots go with the lines that stand for them. */
+async function readNotebook(file: string, range: LineRange, maxBytes: number): Promise<ToolOutput | undefined> {
+  const {showCells, MAX_PLOTS} = await import('./cells.js')
+  const cells = showCells(decodeText(fs.readFileSync(file)))
+  if (!cells?.text) return undefined
+  const plots = [...cells.plots].filter(([line]) => line >= (range.offset ?? 1))
+  const untilTooMany = (plots[MAX_PLOTS]?.[0] ?? Infinity) - Math.max(1, range.offset ?? 1)
+  const shown = await page([cells.text], {...range, limit: Math.min(range.limit ?? Infinity, untilTooMany)}, maxBytes)
+  const images = plots.filter(([line]) => line < shown.first + shown.lines.length).map(([, plot]) => plot)
+  return {...shownPage(file, cells.text.length, shown), images}
+}
+
+export async function readFile(file: string, range: LineRange & {pages?: string}, context: ToolContext): Promise<ToolOutput> {
   const stats = regularFile(file, context)
   if (!stats) throw missing(file, context)
   const name = shown(file, context)
@@ -91,13 +66,19 @@ export async function readFile(file: string, range: LineRange, context: ToolCont
     const head = buffer.subarray(0, fs.readSync(fd, buffer, 0, SNIFF_BYTES, 0))
     const mediaType = imageTypeOf(head)
     if (mediaType) return readImage(fd, name, mediaType, stats.size)
+    const maxBytes = (await context.contextWindow()) * BYTES_PER_WINDOW_TOKEN
+    if (head.toString('latin1', 0, 5) === '%PDF-') {
+      if (stats.size > MAX_EDIT_BYTES)
+        throw new CcError(`${name} is over the limit of ${MAX_EDIT_BYTES} bytes for a PDF. Try pdftotext in run_shell.`)
+      const text = await (await import('./pdf.js')).pdfText(fs.readFileSync(file), name, range.pages)
+      return shownPage(file, stats.size, await page([text], range, maxBytes))
+    }
+    if (range.pages) throw new CcError(`pages is for a PDF, which ${name} is not. Use offset and limit.`)
     if (isBinary(head))
       throw new CcError(`${name} is a binary file of ${plural(stats.size, 'byte')}. Inspect it with run_shell.`)
-    const cells =
-      /\.ipynb$/i.test(file) && stats.size <= MAX_EDIT_BYTES
-        ? (await import('./cells.js')).showCells(decodeText(fs.readFileSync(file)))
-        : undefined
-    return await readLines(file, cells ? [cells] : piecesOf(fd, head, context.signal), range)
+    const isNotebook = /\.ipynb$/i.test(file) && stats.size <= MAX_EDIT_BYTES
+    const cells = isNotebook ? await readNotebook(file, range, maxBytes) : undefined
+    return cells ?? shownPage(file, stats.size, await page(piecesOf(fd, head, context.signal), range, maxBytes))
   } finally {
     fs.closeSync(fd)
   }

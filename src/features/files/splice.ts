@@ -3,6 +3,7 @@ import {lineAt} from '../../core/text.js'
 import {codecOf} from './codec.js'
 import {withLineEndsOf} from './line-ends.js'
 import {findMatches, type Match} from './match.js'
+import {Miss} from './miss.js'
 
 export const MAX_REPLACEMENTS = 10_000
 const MAX_PLACES_NAMED = 5
@@ -17,7 +18,7 @@ function adviceOnMissing(old: string): string {
   if (old.includes('\uFFFD'))
     return 'U+FFFD stands for bytes that are not UTF-8, and cannot be matched: choose text beside them.'
   if (/^\s*\d+\t/.test(old)) return 'Leave out the line numbers that read_file adds.'
-  return 'Read the file again and copy the text exactly, with its indentation.'
+  return 'Copy the text exactly as the file has it now, with its indentation.'
 }
 
 function ambiguity(text: string, matches: Match[]): CcError {
@@ -34,7 +35,7 @@ export function splice(bytes: Buffer, edit: EditInput): {after: Buffer; count: n
   const {units: text, unitsOf, bytesOf} = codecOf(bytes)
   const matches = findMatches(text, unitsOf(edit.old_string), unitsOf(edit.new_string), MAX_REPLACEMENTS + 1)
   const [first] = matches
-  if (!first) throw new CcError(`old_string was not found. ${adviceOnMissing(edit.old_string)}`)
+  if (!first) throw new Miss(`old_string was not found. ${adviceOnMissing(edit.old_string)}`, edit.old_string, edit.new_string)
   if (matches.length > 1 && !edit.replace_all) throw ambiguity(text, matches)
   if (matches.length > MAX_REPLACEMENTS)
     throw new CcError(`old_string occurs over ${MAX_REPLACEMENTS} times, the limit for one edit. Use run_shell.`)

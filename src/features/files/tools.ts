@@ -1,8 +1,9 @@
 import type {Effect} from '../../core/tool.js'
-import {BOOLEAN, described, type InputOf, integer, object, oneOf, STRING} from '../../core/tool-schema.js'
+import {BOOLEAN, described, type InputOf, integer, listOf, object, oneOf, STRING} from '../../core/tool-schema.js'
 import {type CallContext, type CallScope, featureTool} from '../../engine/registry.js'
 import type {Draft} from './draft.js'
 import {locate, reading} from './locate.js'
+import {applyPatch} from './patch/tool.js'
 
 const SAMPLE_FILE = 'example.txt'
 
@@ -25,9 +26,9 @@ function drafting<Input>(
 
 const readFile = featureTool({
   name: 'read_file',
-  description: 'Read a text file as numbered lines (up to 2000 a call), a notebook as cells, or an image.',
-  summary: 'Shows text as numbered lines, a notebook as cells, or a PNG, JPEG, GIF or WebP image',
-  schema: object({file_path: STRING}, {offset: described(integer(0), 'First line, from 1'), limit: integer(1)}),
+  description: 'Read a text file as numbered lines (up to 2000 a call), a notebook, a PDF or an image.',
+  summary: 'Shows text as numbered lines, a notebook as cells and plots, the text of a PDF, or a PNG, JPEG, GIF or WebP image',
+  schema: object({file_path: STRING}, {offset: described(integer(0), 'First line, from 1'), limit: integer(1), pages: described(STRING, 'Of a PDF: 1-5')}),
   family: 'read',
   provides: 'file-reader',
   rules: {shared: 'with-pattern'},
@@ -41,11 +42,12 @@ const WRITE_SCHEMA = object({file_path: STRING, content: STRING})
 
 const writeFile = featureTool({
   name: 'write_file',
-  description: 'Create a file, with its folders, or replace one whole. To change a part, use edit_file.',
+  description: 'Create a file, with its folders, or replace one whole. To change a part, edit it.',
   summary: 'Creates or replaces a file',
   schema: WRITE_SCHEMA,
   family: 'edit',
   claudeName: 'Write',
+  aliases: ['apply_patch'],
   sample: {file_path: SAMPLE_FILE, content: 'hello\n'},
   hooks: {
     response: ({file_path, content}, {change}) => ({
@@ -71,6 +73,7 @@ const editFile = featureTool({
   schema: EDIT_SCHEMA,
   family: 'edit',
   oldClaudeNames: ['MultiEdit'],
+  aliases: ['apply_patch', 'multi_edit'],
   sample: {file_path: SAMPLE_FILE, old_string: 'hello', new_string: 'goodbye'},
   rules: {shared: 'with-pattern'},
   hooks: {
@@ -83,7 +86,28 @@ const editFile = featureTool({
     }),
   },
   ...drafting<InputOf<typeof EDIT_SCHEMA>>(filePath, async (file, input, context) =>
-    (await import('./edit.js')).draftEdit(file, input, context),
+    (await import('./edit.js')).draftEdits(file, [input], context),
+  ),
+})
+
+const EDITS_SCHEMA = object({
+  file_path: STRING,
+  edits: {...listOf(object({old_string: STRING, new_string: STRING}, {replace_all: BOOLEAN})), minItems: 1},
+})
+
+const multiEdit = featureTool({
+  name: 'multi_edit',
+  description: 'Make several edits to one file, all or none.',
+  summary: 'Makes several edits to one file, all or none; never offered, but taken when called',
+  schema: EDITS_SCHEMA,
+  family: 'edit',
+  standsIn: {for: 'edit_file'},
+  parts({file_path, edits}) {
+    const all = (side: 'old_string' | 'new_string'): string => edits.map((edit) => edit[side]).join('\n')
+    return [{name: 'edit_file', input: {file_path, old_string: all('old_string'), new_string: all('new_string')}}]
+  },
+  ...drafting<InputOf<typeof EDITS_SCHEMA>>(filePath, async (file, {edits}, context) =>
+    (await import('./edit.js')).draftEdits(file, edits, context),
   ),
 })
 
@@ -93,6 +117,7 @@ const deleteFile = featureTool({
   summary: 'Deletes a file, a symlink or a folder',
   schema: object({file_path: STRING}, {recursive: BOOLEAN}),
   family: 'edit',
+  aliases: ['apply_patch'],
   rules: {shared: 'never'},
   hooks: {
     input: (input, path) => ({...input, file_path: path, old_string: '', new_string: ''}),
@@ -138,4 +163,4 @@ const notebookEdit = featureTool({
   ),
 })
 
-export const fileTools = [readFile, writeFile, editFile, deleteFile, notebookEdit]
+export const fileTools = [readFile, writeFile, editFile, deleteFile, notebookEdit, applyPatch, multiEdit]

@@ -37,6 +37,9 @@ const searchFiles = featureTool({
       ignore_case: BOOLEAN,
       context: described(integer(0, 20), 'Lines around each match'),
       files_only: BOOLEAN,
+      count: BOOLEAN,
+      multiline: BOOLEAN,
+      limit: integer(1),
     },
   ),
   family: 'read',
@@ -53,15 +56,15 @@ const findFiles = featureTool({
   description:
     'Find files by glob under path, such as src/**/*.ts; one without / matches at any depth. Skips ignored files.',
   summary: 'Finds files by glob',
-  schema: object({pattern: STRING}, {path: STRING}),
+  schema: object({pattern: STRING}, {path: STRING, limit: integer(1)}),
   family: 'read',
   claudeName: 'Glob',
   sample: {path: '.', pattern: '*.txt'},
   display: {kind: 'search'},
   subject: ({pattern}) => pattern,
   effects,
-  run: async ({pattern, path}, context) =>
-    (await import('./search.js')).findFiles(locate(path, context), pattern, context),
+  run: async (input, context) =>
+    (await import('./search.js')).findFiles(locate(input.path, context), input, context),
 })
 
 export const searchTools = [listDir, searchFiles, findFiles]

@@ -37,13 +37,12 @@ export const diffContent = ({path, before, after}: FileChange): ToolCallContent 
 
 export function viewOf(call: ToolCall, subject: string, {cwd, tools}: Drawing): ToolCallView {
   const {id, name, input} = call
-  const file = tools.fileOf(call)
   return {
     toolCallId: id,
     title: `${name} ${subject}`.trim(),
     kind: tools.kindOf(name),
     rawInput: input,
-    locations: file === undefined ? [] : [{path: path.resolve(cwd, file)}],
+    locations: tools.filesOf(call).map((file) => ({path: path.resolve(cwd, file)})),
   }
 }
 

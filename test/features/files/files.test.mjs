@@ -23,10 +23,10 @@ test('read_file pages through text, however it was saved, and shows images', asy
   await play({world, model}, [
     [read('dos.txt'), ok(/^1\tone\n2\t二\n3\tthree$/)],
     [read('wide.txt'), ok(/^1\tone\n2\t二\n3\tthree$/)],
-    [read('long.txt'), ok(/\n2000\tline 2000\n\(More follows. Go on with offset 2001.\)$/)],
+    [read('long.txt'), ok(/\n2000\tline 2000\n\(More follows: 2500 lines in all. Go on with offset 2001.\)$/)],
     [read('long.txt', {offset: 2499, limit: 2}), ok(/^2499\tline 2499\n2500\tline 2500$/)],
     [read('long.txt', {offset: 9000}), failed(/only 2500 lines/)],
-    [read('dense.txt'), ok(/😀… \[line cut.*\n\(More follows. Go on with offset 31/)],
+    [read('dense.txt'), ok(/😀… \[line cut.*\n\(More follows: 100 lines in all. Go on with offset 31/)],
     [read('empty'), ok(/empty/)],
     [read('nothing'), failed(/does not exist.*find_files/)],
     [read('.'), failed(/is a folder.*list_dir/)],
@@ -43,7 +43,7 @@ test('changes keep the encoding, mode and links of a file, and never cover a new
   world.write('run.sh', 'old', {mode: 0o750})
   fs.symlinkSync('run.sh', world.path('link'))
   fs.linkSync(world.write('first', 'a long old text'), world.path('second'))
-  const meddle = () => world.write('new/file.txt', 'theirs!') && edit('new/file.txt', 'theirs', 'x')
+  const meddle = () => world.write('new/file.txt', 'theirs!') && write('new/file.txt', 'x')
   await play(
     {world, model},
     [

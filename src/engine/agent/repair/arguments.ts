@@ -1,0 +1,60 @@
+import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js'
+import {type Dialect, SYNONYMS} from './dialects.js'
+
+/** One spelling for `file_path`, `filePath` and `File-Path`. */
+export const looseName = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, '')
+
+export const isAmong = (name: string, names: string): boolean =>
+  names.split(' ').some((other) => other !== '' && looseName(other) === looseName(name))
+
+export const propertiesOf = (schema: JsonObject): JsonObject =>
+  isJsonObject(schema.properties) ? schema.properties : {}
+
+/** Gives arguments our names. One that is given under two names keeps the second, and so is reported. */
+export function renamed(input: JsonObject, schema: JsonObject, others: Dialect['arguments'] = {}): JsonObject {
+  const own = Object.keys(propertiesOf(schema))
+  const result = new Map(Object.entries(input))
+  for (const [key, value] of Object.entries(input)) {
+    if (own.includes(key)) continue
+    const name = [...own, ...Object.keys(others)].find((each) => isAmong(key, `${each} ${others[each] ?? ''}`))
+    if (name === undefined || name === key || (result.get(name) ?? value) !== value) continue
+    result.delete(key)
+    result.set(name, value)
+  }
+  return Object.fromEntries(result)
+}
+
+/** The one type that a schema allows besides null, if there is just one. */
+function soleBranch(schema: JsonObject): JsonObject {
+  const branches = Array.isArray(schema.type) ? schema.type.map((type) => ({...schema, type})) : schema.anyOf
+  const real = Array.isArray(branches) ? branches.filter(isJsonObject).filter(({type}) => type !== 'null') : []
+  return real.length === 1 && real[0] ? real[0] : schema
+}
+
+function fromText(text: string, {type, enum: words}: JsonObject): unknown {
+  if (Array.isArray(words) && !words.includes(text) && (type === 'string' || type === undefined))
+    return words.find((word) => isAmong(text, `${word} ${SYNONYMS[word] ?? ''}`)) ?? text
+  const parsed = tryParseJson(type === 'boolean' ? text.toLowerCase() : text)
+  const fits =
+    type === 'integer'
+      ? Number.isSafeInteger(parsed)
+      : type === 'array'
+        ? Array.isArray(parsed)
+        : type === 'object'
+          ? isJsonObject(parsed)
+          : (type === 'number' || type === 'boolean') && typeof parsed === type
+  return fits ? parsed : text
+}
+
+/** A value in the type that its schema asks for, where that is plain. Without `others`, no name is touched. */
+export function coerced(given: unknown, wanted: unknown, others?: Dialect['arguments']): unknown {
+  if (!isJsonObject(wanted)) return given
+  const schema = soleBranch(wanted)
+  const value = typeof given === 'string' ? fromText(given, schema) : given
+  if (schema.type === 'string' && Number.isSafeInteger(value)) return String(value)
+  if (Array.isArray(value)) return value.map((item) => coerced(item, schema.items, others))
+  if (!isJsonObject(value)) return value
+  const properties = propertiesOf(schema)
+  const entries = Object.entries(others ? renamed(value, schema, others) : value)
+  return Object.fromEntries(entries.map(([key, item]) => [key, coerced(item, properties[key], others)]))
+}
