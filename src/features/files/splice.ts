@@ -18,7 +18,7 @@ function adviceOnMissing(old: string): string {
   if (old.includes('\uFFFD'))
     return 'U+FFFD stands for bytes that are not UTF-8, and cannot be matched: choose text beside them.'
   if (/^\s*\d+\t/.test(old)) return 'Leave out the line numbers that read_file adds.'
-  return 'Copy the text exactly as the file has it now, with its indentation.'
+  return 'Read the file again and copy the text exactly, with its indentation.'
 }
 
 function ambiguity(text: string, matches: Match[]): CcError {
