@@ -49,6 +49,7 @@ test('changes keep the encoding, mode and links of a file, and never cover a new
     [
       [edit('gbk.txt', 'old', 'new'), ok(/^Edited gbk.txt at line 1.$/)],
       [edit('gbk.txt', '\uFFFD', 'x'), failed(/not UTF-8/)],
+      [read('wide.txt'), ok(/a/)],
       [write('wide.txt', 'b\nc\n'), ok(/Replaced/)],
       [edit('link', 'old', 'older'), ok(/Edited/)],
       [edit('run.sh', 'older', 'new'), ok(/Edited/)],
