@@ -4,6 +4,7 @@ import {messageOf} from '../../core/errors.js'
 export const HEAD_BYTES = 10_000
 export const TAIL_BYTES = 20_000
 export const MAX_SAVED_BYTES = 64 * 1024 * 1024
+export const GAP_MARK = '[… The middle of '
 const WINDOW_BYTES = HEAD_BYTES + TAIL_BYTES
 
 const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80
@@ -55,7 +56,7 @@ export class BoundedOutput {
     const {file, bytes, failure} = this.saved
     const part = bytes < total ? `The first ${bytes} bytes are` : 'All of it is'
     const where = failure ? `It could not be saved: ${failure}` : `${part} in ${file} for read_file or search_files.`
-    return `${head}\n[… The middle of ${total} bytes of output is left out. ${where} …]\n${window.toString('utf8', start, end)}`
+    return `${head}\n${GAP_MARK}${total} bytes of output is left out. ${where} …]\n${window.toString('utf8', start, end)}`
   }
 
   private save(chunk: Buffer): void {

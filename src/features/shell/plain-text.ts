@@ -1,4 +1,5 @@
 import {stripVTControlCharacters} from 'node:util'
+import {GAP_MARK} from './output.js'
 
 /** Text may hold a stray odd byte, or NULs between names. More than this share of them is not text. */
 const BINARY_SHARE = 0.2
@@ -29,7 +30,8 @@ function withoutBinary(lines: string[]): string[] {
   const odd = oddIn(stretch)
   // Text in another encoding is full of U+FFFD too, but has no control characters.
   const isBinary = odd >= BINARY_FROM && odd > stretch.length * BINARY_SHARE && stretch.search(CONTROLS) >= 0
-  return isBinary ? [...lines.slice(0, first), BINARY_NOTE, ...lines.slice(last + 1)] : lines
+  const gap = lines.slice(first, last + 1).filter((line) => line.startsWith(GAP_MARK))
+  return isBinary ? [...lines.slice(0, first), BINARY_NOTE, ...gap, ...lines.slice(last + 1)] : lines
 }
 
 /** A command's output without colour codes, progress redraws or binary data. */
