@@ -23,8 +23,6 @@ export interface ToolContext {
   signal: AbortSignal
   approver: Approver | undefined
   emit(event: AgentEvent): void
-  /** In tokens, for the model that made the call. */
-  contextWindow(): Promise<number>
   /** Runs a child of the agent that made the call. */
   runSubAgent(task: {type: string; prompt: string}): Promise<Outcome>
   /** Whether a file that the call came across, such as a search hit, may be shown. */

@@ -14,7 +14,9 @@ export interface CallContext extends ToolContext, ToolScope {
 }
 
 /** A tool as a feature registers it. Every run loads it, so `run` and `preview` import what is heavy. */
-export interface FeatureTool<Input = JsonObject> extends ToolDescription<Input>, Pick<Tool<Input>, 'subject' | 'standsIn'> {
+export interface FeatureTool<Input = JsonObject>
+  extends ToolDescription<Input>,
+    Pick<Tool<Input>, 'subject' | 'standsIn'> {
   effects(input: Input, scope: CallScope): Effect[]
   parts?(input: Input, scope: CallScope): CallPart[]
   previewParts?(input: Input, context: CallContext): Promise<(FileChange | undefined)[]>

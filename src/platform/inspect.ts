@@ -23,7 +23,9 @@ export function missing(file: string, context: ToolContext): CcError {
   if (!statOf(cwd)) return new CcError(`The working directory ${cwd} no longer exists. Tell the user.`)
   const near = nearPaths(file, context.workspace, context.mayRead).map((other) => shown(other, context))
   const advice =
-    near.length > 0 ? `Did you mean ${near.join(' or ')}?` : `Look for it with find_files; relative paths start at ${cwd}.`
+    near.length > 0
+      ? `Did you mean ${near.join(' or ')}?`
+      : `Look for it with find_files; relative paths start at ${cwd}.`
   return new CcError(`${shown(file, context)} does not exist. ${advice}`)
 }
 

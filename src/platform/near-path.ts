@@ -2,8 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Workspace} from '../core/host.js'
 import {isSlipOf} from '../core/slip.js'
-import {ancestorsOf, isInside} from './paths.js'
 import {entriesOf, nearestEntries} from './nearby.js'
+import {ancestorsOf, isInside} from './paths.js'
 
 const MAX_SUGGESTIONS = 3
 

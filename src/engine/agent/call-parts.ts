@@ -15,10 +15,3 @@ export interface ClearedCall extends CheckedCall {
   /** What the PreToolUse hooks have to tell the model. */
   notes: string[]
 }
-
-/** The tools as one model is offered them: a stand-in takes its original's place, or is left out. */
-export function offeredTo(model: string, tools: readonly Tool[]): Tool[] {
-  return tools
-    .filter(({standsIn}) => !standsIn)
-    .map((tool) => tools.find(({standsIn}) => standsIn?.for === tool.name && standsIn.models?.test(model)) ?? tool)
-}

@@ -17,7 +17,6 @@ export interface PipelineParts {
   /** Tools that exist but are kept from this agent. */
   withheld: readonly string[]
   workspace(): Workspace
-  contextWindow(): Promise<number>
   state: ToolState
   gate: Gate
   scope: CallScope
@@ -167,10 +166,12 @@ export class Pipeline {
 
   private async runTool({call, tool}: CheckedCall, channel: Channel): Promise<ToolOutput> {
     channel.signal.throwIfAborted()
-    return this.parts.gate.watch(() => tool.run(call.input, this.contextFor(call, channel))).catch((error: unknown) => {
-      if (error instanceof Halt || channel.signal.aborted) throw error
-      return {text: messageOf(error), isError: true}
-    })
+    return this.parts.gate
+      .watch(() => tool.run(call.input, this.contextFor(call, channel)))
+      .catch((error: unknown) => {
+        if (error instanceof Halt || channel.signal.aborted) throw error
+        return {text: messageOf(error), isError: true}
+      })
   }
 
   private async approveAndRun(checked: CheckedCall, verdict: Verdict, channel: Channel): Promise<ToolOutput> {
@@ -221,7 +222,15 @@ export class Pipeline {
     const {tools, withheld} = this.parts
     const tool = tools.find(({name}) => name === call.name)
     if (tool) return tool
-    const offered = `The tools are: ${clip(tools.filter(({standsIn}) => !standsIn).map(({name}) => name).join(', '), 2000) || 'none'}.`
+    const offered = `The tools are: ${
+      clip(
+        tools
+          .filter(({standsIn}) => !standsIn)
+          .map(({name}) => name)
+          .join(', '),
+        2000,
+      ) || 'none'
+    }.`
     if (withheld.includes(call.name)) throw new Refusal(call, `${call.name} is not available in this run`, offered)
     throw new Error(`Unknown tool "${call.name}". ${offered}`)
   }
@@ -231,7 +240,10 @@ export class Pipeline {
     const input = withoutNulls(call.input, tool)
     const problem = call.invalid ?? (await problemWith(input, tool))
     const unknown = problem && unknownArguments(input, tool)
-    if (problem) throw new Error(`Invalid arguments for ${call.name}, so it was not run. ${problem}${unknown ? ` ${unknown}` : ''}`)
+    if (problem)
+      throw new Error(
+        `Invalid arguments for ${call.name}, so it was not run. ${problem}${unknown ? ` ${unknown}` : ''}`,
+      )
     return {call: {...call, input}, tool, effects: tool.effects(input, this.parts.workspace())}
   }
 
@@ -249,7 +261,6 @@ export class Pipeline {
       ...channel,
       callId: call.id,
       workspace: this.parts.workspace(),
-      contextWindow: this.parts.contextWindow,
       state,
       runSubAgent: (task) => this.parts.runSubAgent(task, {...channel, callId: call.id}),
       mayRead: (path) => gate.mayRead(path),

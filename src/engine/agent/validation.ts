@@ -14,7 +14,9 @@ const TYPES: Readonly<Record<string, string>> = {
 
 /** The validator's own sentences speak of instances and properties. */
 function inPlainWords({keyword, instanceLocation, error}: OutputUnit): string {
-  const place = decodeURI(instanceLocation.slice(2)).replace(/\/(\d+)/g, '[$1]').replaceAll('/', '.')
+  const place = decodeURI(instanceLocation.slice(2))
+    .replace(/\/(\d+)/g, '[$1]')
+    .replaceAll('/', '.')
   const quoted = [...error.matchAll(/"([^"]*)"/g)].map(([, word = '']) => word)
   if (keyword === 'required') return `${place && `${place}.`}${quoted[0]} is missing.`
   const name = place || 'The input'

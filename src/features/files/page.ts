@@ -19,7 +19,11 @@ export interface Page {
 }
 
 /** Numbers the lines in a range. Memory stays small however long the file or a line is. */
-export async function page(pieces: AsyncIterable<string> | string[], range: LineRange, maxBytes: number): Promise<Page> {
+export async function page(
+  pieces: AsyncIterable<string> | string[],
+  range: LineRange,
+  maxBytes: number,
+): Promise<Page> {
   const first = Math.max(1, range.offset ?? 1)
   const most = Math.min(range.limit ?? MAX_READ_LINES, MAX_READ_LINES)
   const lines: string[] = []

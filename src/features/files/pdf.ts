@@ -13,7 +13,9 @@ function rangeOf(pages: string | undefined, total: number): [first: number, last
 export async function pdfText(bytes: Buffer, name: string, pages: string | undefined): Promise<string> {
   const {getDocumentProxy} = await import('unpdf')
   const pdf = await getDocumentProxy(new Uint8Array(bytes), {verbosity: 0}).catch((error: unknown) => {
-    throw new CcError(`${name} cannot be read as a PDF: ${messageOf(error).replace(/\.?$/, '.')} Ask the user for another copy.`)
+    throw new CcError(
+      `${name} cannot be read as a PDF: ${messageOf(error).replace(/\.?$/, '.')} Ask the user for another copy.`,
+    )
   })
   try {
     const [first, last] = rangeOf(pages, pdf.numPages)

@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
 import {imageTypeOf} from '../../core/image.js'
 import {plural} from '../../core/text.js'
-import type {ToolContext, ToolOutput} from '../../core/tool.js'
+import type {ToolOutput} from '../../core/tool.js'
+import type {CallContext} from '../../engine/registry.js'
 import {decodeText, encodingOf, resolveLinks} from '../../platform/files.js'
 import {isBinary, missing, regularFile, SNIFF_BYTES, shown, stampOf} from '../../platform/inspect.js'
 import {MAX_EDIT_BYTES} from './draft.js'
@@ -55,7 +56,11 @@ async function readNotebook(file: string, range: LineRange, maxBytes: number): P
   return {...shownPage(file, cells.text.length, shown), images}
 }
 
-export async function readFile(file: string, range: LineRange & {pages?: string}, context: ToolContext): Promise<ToolOutput> {
+export async function readFile(
+  file: string,
+  range: LineRange & {pages?: string},
+  context: CallContext,
+): Promise<ToolOutput> {
   const stats = regularFile(file, context)
   if (!stats) throw missing(file, context)
   const name = shown(file, context)
@@ -66,7 +71,7 @@ export async function readFile(file: string, range: LineRange & {pages?: string}
     const head = buffer.subarray(0, fs.readSync(fd, buffer, 0, SNIFF_BYTES, 0))
     const mediaType = imageTypeOf(head)
     if (mediaType) return readImage(fd, name, mediaType, stats.size)
-    const maxBytes = (await context.contextWindow()) * BYTES_PER_WINDOW_TOKEN
+    const maxBytes = (await context.conversation.models.contextWindow()) * BYTES_PER_WINDOW_TOKEN
     if (head.toString('latin1', 0, 5) === '%PDF-') {
       if (stats.size > MAX_EDIT_BYTES)
         throw new CcError(`${name} is over the limit of ${MAX_EDIT_BYTES} bytes for a PDF. Try pdftotext in run_shell.`)

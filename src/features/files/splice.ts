@@ -35,7 +35,8 @@ export function splice(bytes: Buffer, edit: EditInput): {after: Buffer; count: n
   const {units: text, unitsOf, bytesOf} = codecOf(bytes)
   const matches = findMatches(text, unitsOf(edit.old_string), unitsOf(edit.new_string), MAX_REPLACEMENTS + 1)
   const [first] = matches
-  if (!first) throw new Miss(`old_string was not found. ${adviceOnMissing(edit.old_string)}`, edit.old_string, edit.new_string)
+  if (!first)
+    throw new Miss(`old_string was not found. ${adviceOnMissing(edit.old_string)}`, edit.old_string, edit.new_string)
   if (matches.length > 1 && !edit.replace_all) throw ambiguity(text, matches)
   if (matches.length > MAX_REPLACEMENTS)
     throw new CcError(`old_string occurs over ${MAX_REPLACEMENTS} times, the limit for one edit. Use run_shell.`)

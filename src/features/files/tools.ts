@@ -27,8 +27,12 @@ function drafting<Input>(
 const readFile = featureTool({
   name: 'read_file',
   description: 'Read a text file as numbered lines (up to 2000 a call), a notebook, a PDF or an image.',
-  summary: 'Shows text as numbered lines, a notebook as cells and plots, the text of a PDF, or a PNG, JPEG, GIF or WebP image',
-  schema: object({file_path: STRING}, {offset: described(integer(0), 'First line, from 1'), limit: integer(1), pages: described(STRING, 'Of a PDF: 1-5')}),
+  summary:
+    'Shows text as numbered lines, a notebook as cells and plots, the text of a PDF, or a PNG, JPEG, GIF or WebP image',
+  schema: object(
+    {file_path: STRING},
+    {offset: described(integer(0), 'First line, from 1'), limit: integer(1), pages: described(STRING, 'Of a PDF: 1-5')},
+  ),
   family: 'read',
   provides: 'file-reader',
   rules: {shared: 'with-pattern'},

@@ -17,7 +17,12 @@ function inStyleOf(before: Buffer, content: string): Buffer {
 }
 
 /** The bytes that are to stand in place of a whole file. Throws where that would lose what the model has not seen. */
-export function replacementFor(file: string, before: Buffer | undefined, content: string, context: CallContext): Buffer {
+export function replacementFor(
+  file: string,
+  before: Buffer | undefined,
+  content: string,
+  context: CallContext,
+): Buffer {
   const {cwd} = context.workspace
   // Otherwise a write would quietly bring back an empty shell of the project.
   if (isInside(cwd, file) && !statOf(cwd)) throw missing(file, context)

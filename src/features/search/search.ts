@@ -28,7 +28,12 @@ export interface SearchInput {
 type Hit = [file: string, rest: string]
 
 /** Says nothing of what the rules hid: even a count would tell whether a secret matches a pattern. */
-function report(hits: Hit[], {whole, limit = MAX_RESULT_LINES, note}: {whole: boolean; limit?: number; note: string}, keep: (file: string) => boolean, context: ToolContext): ToolOutput {
+function report(
+  hits: Hit[],
+  {whole, limit = MAX_RESULT_LINES, note}: {whole: boolean; limit?: number; note: string},
+  keep: (file: string) => boolean,
+  context: ToolContext,
+): ToolOutput {
   const lines: string[] = []
   const filenames = new Set<string>()
   let more = !whole
@@ -86,10 +91,19 @@ export async function searchFiles(place: string, input: SearchInput, context: To
     .map((line) => line.replace(/\r$/, ''))
     .flatMap((line): Hit[] => (input.files_only ? [[line, '']] : hitOf(line)))
   const note = isFolder ? skippedLinks(root, context) : ''
-  return report(hits, {whole, limit: input.limit, note}, (file) => !isFolder || (glob?.matches(file) !== false && context.mayRead(file)), context)
+  return report(
+    hits,
+    {whole, limit: input.limit, note},
+    (file) => !isFolder || (glob?.matches(file) !== false && context.mayRead(file)),
+    context,
+  )
 }
 
-export async function findFiles(folder: string, {pattern, limit}: SearchInput, context: ToolContext): Promise<ToolOutput> {
+export async function findFiles(
+  folder: string,
+  {pattern, limit}: SearchInput,
+  context: ToolContext,
+): Promise<ToolOutput> {
   assertFolder(folder, context)
   const root = resolveLinks(folder)
   const glob = globFilter(root, pattern)

@@ -63,8 +63,7 @@ const findFiles = featureTool({
   display: {kind: 'search'},
   subject: ({pattern}) => pattern,
   effects,
-  run: async (input, context) =>
-    (await import('./search.js')).findFiles(locate(input.path, context), input, context),
+  run: async (input, context) => (await import('./search.js')).findFiles(locate(input.path, context), input, context),
 })
 
 export const searchTools = [listDir, searchFiles, findFiles]

@@ -13,7 +13,10 @@ test("other agents' names for tools and arguments are taken", async ({world, mod
     [
       [call('Read', {file_path: 'src/a.js', offset: '2', limit: '1'}), ok(/^2\ttwo\n.*3 lines/)],
       [call('READ_FILE', {arguments: '{"filePath": "src/a.js"}'}), ok(/^1\tFoo/)],
-      [call('Grep', {pattern: 'foo', '-i': true, '-n': true, type: 'js', output_mode: 'content'}), ok(/^src\/a.js:1:Foo$/)],
+      [
+        call('Grep', {pattern: 'foo', '-i': true, '-n': true, type: 'js', output_mode: 'content'}),
+        ok(/^src\/a.js:1:Foo$/),
+      ],
       [call('Grep', {pattern: 'o', output_mode: 'count'}), ok(/^src\/a.js:2$/)],
       [call('grep', {pattern: 'F.o', literal: true}), ok(/^No matches/)],
       [call('shell', {command: ['bash', '-lc', 'true; pwd'], workdir: 'src'}), ok(/\/src$/)],

@@ -10,7 +10,8 @@ import {BYPASS, failed, ok, play, shell} from '../../support/play.mjs'
 const wrapped = (...parts) => ['*** Begin Patch', ...parts, '*** End Patch'].join('\n')
 const patch = (...parts) => call('apply_patch', {input: wrapped(...parts)})
 const update = (file, from, to) => `*** Update File: ${file}\n@@\n-${from}\n+${to}`
-const patched = (text, hunks) => String(applyHunks(Buffer.from(text), parsePatch(wrapped('*** Update File: a', hunks))[0].hunks))
+const patched = (text, hunks) =>
+  String(applyHunks(Buffer.from(text), parsePatch(wrapped('*** Update File: a', hunks))[0].hunks))
 const RUNS = {seed: 14, numRuns: Number(process.env.FUZZ_RUNS ?? 300)}
 
 test.for([

@@ -136,7 +136,8 @@ export const DIALECTS: Readonly<Record<string, Dialect>> = {
   },
   find_files: {names: 'glob find', arguments: {pattern: 'glob glob_pattern', path: FOLDER, limit: 'head_limit'}},
   run_shell: {
-    names: 'bash shell shell_command exec_command local_shell container.exec run_command run_shell_command execute_bash',
+    names:
+      'bash shell shell_command exec_command local_shell container.exec run_command run_shell_command execute_bash',
     arguments: {
       command: 'cmd',
       timeout: 'timeout_ms',

@@ -95,7 +95,8 @@ export class PatchDraft {
     if (destination === file) return void this.report.push(`Edited ${shown(file, context)}.${caveat}`)
 
     // Under its new name the file would be out of the rule's reach.
-    if (!context.mayRead(file)) throw new CcError('The permission rules keep it from being read, and so from being moved.')
+    if (!context.mayRead(file))
+      throw new CcError('The permission rules keep it from being read, and so from being moved.')
     if (ownPlaceOf(file) !== resolveLinks(file)) throw new CcError('It is a link. Move it with run_shell.')
     if (this.bytesOf(destination)) throw new CcError(`${shown(destination, context)} exists. Choose another name.`)
     this.put(destination, undefined, {bytes, mode: statOf(file)?.mode, isKnown: isKnown(file, context)})

@@ -66,7 +66,8 @@ function hunksOf(lines: string[]): Hunk[] {
     else if (mark === ' ' || mark === '-' || mark === '+') {
       for (; blanks > 0 && hunk.lines.length > 0; blanks--) hunk.lines.push({mark: ' ', text: ''})
       hunk.lines.push({mark, text: line.slice(1)})
-    } else if (line !== '\\ No newline at end of file') throw fault(line, 'a line that starts with " ", "-", "+" or "@@"')
+    } else if (line !== '\\ No newline at end of file')
+      throw fault(line, 'a line that starts with " ", "-", "+" or "@@"')
     blanks = 0
   }
   return hunks.filter((hunk) => hunk.lines.length > 0)

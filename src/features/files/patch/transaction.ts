@@ -26,7 +26,9 @@ export function saveAll(targets: ReadonlyMap<string, Target>): void {
         continue
       }
       const before = statOf(file) && fs.readFileSync(file)
-      const newest = ancestorsOf(file).findLast((place) => !fs.existsSync(place) && statOf(path.dirname(place))?.isDirectory())
+      const newest = ancestorsOf(file).findLast(
+        (place) => !fs.existsSync(place) && statOf(path.dirname(place))?.isDirectory(),
+      )
       if (!before?.equals(bytes)) store(file, bytes)
       undo.push(() => (before ? store(file, before) : fs.rmSync(newest ?? file, {recursive: true})))
       if (mode !== undefined) fs.chmodSync(file, mode)
