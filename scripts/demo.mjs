@@ -13,12 +13,12 @@ fs.cpSync(inRepository('examples/demo/project'), cwd, {recursive: true})
 // A home of its own, so that the demo neither reads your settings nor leaves a session among yours.
 const env = {PATH: process.env.PATH, HOME: home, npm_config_update_notifier: 'false'}
 const run = (file, ...args) => spawnSync(file, args, {cwd, env, stdio: ['ignore', 'inherit', 'inherit']}).status
-const flags = ['--permission-mode', 'acceptEdits', '--verify', 'npm test']
+const flags = ['--permission-mode', 'workspace', '--verify', 'npm test']
 
 run('git', '-c', 'init.defaultBranch=main', 'init', '-q')
 run('git', 'add', '-A')
 console.log('The model is a --fake script (examples/demo/replies.json). The tools, files and tests are real.\n')
-console.log('$ cc agent -p "fix the failing test" --permission-mode acceptEdits --verify "npm test"')
+console.log('$ cc agent -p "fix the failing test" --permission-mode workspace --verify "npm test"')
 const script = inRepository('examples/demo/replies.json')
 const code = run(
   process.execPath,

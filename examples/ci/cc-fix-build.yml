@@ -25,7 +25,7 @@ jobs:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
         with:
           prompt: "`npm test` fails. Find the cause and fix it, without weakening any test. Do not commit."
-          permission-mode: acceptEdits
+          permission-mode: workspace
           verify: npm test
           max-budget-usd: 5
           timeout: 30m

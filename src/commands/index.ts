@@ -11,7 +11,7 @@ const agent = defineCommand({
   description: 'Talk to the coding agent, or with -p give it one job',
   examples: [
     'cc agent',
-    'cc agent -p "fix the failing test" --permission-mode acceptEdits --verify "npm test"',
+    'cc agent -p "fix the failing test" --permission-mode workspace --verify "npm test"',
     'git diff | cc agent -p "review this" --output-format json --max-turns 8',
     'cc agent -p "now add a test" --continue',
   ],
@@ -70,7 +70,7 @@ const resumeSession = defineCommand({
 const acp = defineCommand({
   name: 'acp',
   description: 'Serve the Agent Client Protocol on stdin and stdout, for an editor such as Zed',
-  examples: ['cc acp', 'cc acp --provider ollama --permission-mode acceptEdits'],
+  examples: ['cc acp', 'cc acp --provider ollama --permission-mode workspace'],
   freeText: true,
   flags: runFlags,
   run: async (call) => (await import('./start-acp.js')).startAcp(call),

@@ -32,6 +32,8 @@ test('draws a turn: tool lines, a diff, Markdown and the status line', async ({w
   expect(terminal.text()).toContain('● Done\n\n  It is fixed.\n\n    const n = 1')
   expect(['two', 'deux', 'const'].map(terminal.colourOf)).toEqual([RED, GREEN, MAGENTA])
   terminal.type(KEYS.shiftTab)
+  await terminal.waitFor('workspace ·')
+  terminal.type(KEYS.shiftTab)
   await terminal.waitFor('plan ·')
   terminal.type(KEYS.shiftTab)
   await terminal.waitFor('default ·')
