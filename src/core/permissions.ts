@@ -66,7 +66,10 @@ export interface Gate {
   /** What the model is told about the mode. */
   describe(scope?: CallScope): string
   admit(admission: Admission): void
-  /** Runs a call of the model's, so that the files which appear meanwhile count as made by this run. */
+  /**
+   * Runs the call that was judged last, so that the files which appear meanwhile count as made by this run. Rejects if
+   * its verdict rested on a checkpoint that has failed.
+   */
   watch<Result>(run: () => Promise<Result>): Promise<Result>
   judge(call: GateCall, scope?: CallScope): Promise<Verdict>
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */

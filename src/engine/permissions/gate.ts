@@ -1,6 +1,6 @@
 import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
-import {UsageError} from '../../core/errors.js'
+import {CcError, UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import {oncePerText} from '../../core/once.js'
 import {type Admission, type CallScope, type Gate, type GateCall, stricterMode} from '../../core/permissions.js'
@@ -37,6 +37,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
   let nestedForReads: {policy: Policy; rules: NestedRules} | undefined
   const made = new MadeFiles()
   const admitted: Admission = {}
+  /** A file that the last verdict trusted a checkpoint to hold. That checkpoint is taken later, and may fail. */
+  let entrusted: string | undefined
 
   const isOwnCommand = ({effects}: GateCall): boolean =>
     effects.length > 0 &&
@@ -104,7 +106,15 @@ export function createGate(project: Project, options: GateOptions): Gate {
       return `Permission mode: ${context.mode}. Allowed: ${allowed}. ${rest}`
     },
     admit: (admission) => void Object.assign(admitted, admission),
-    watch: (run) => made.during(run),
+    async watch(run) {
+      const file = entrusted
+      entrusted = undefined
+      if (file !== undefined && !options.canRestore(file))
+        throw new CcError(
+          'Nothing ran: no checkpoint could be taken, so what this deletes could not be brought back. Leave the files, and say that they should go.',
+        )
+      return made.during(run)
+    },
     mayRead(file) {
       const context = contextOf(project.catalog.tools.providing('file-reader'))
       const {policy} = context
@@ -122,9 +132,16 @@ export function createGate(project: Project, options: GateOptions): Gate {
       context.nested = new NestedRules(project, context.policy, warnOnce)
       const written: string[] = []
       context.onWrite = (file) => written.push(file)
+      let held: string | undefined
+      context.canRestore = (file) => {
+        const isHeld = options.canRestore(file)
+        if (isHeld) held = file
+        return isHeld
+      }
       // The user chose that command, so the mode has no say in it. Rules and the credential guard still have.
       const isOwn = isOwnCommand(call) && scope?.ceiling !== 'plan'
       const judged = judgeCall(call, isOwn ? {...context, mode: 'bypassPermissions'} : context, shell?.judgeLine)
+      entrusted = context.mode === 'workspace' && judged.decision === 'allow' ? held : undefined
       for (const file of written) made.noteTarget(file, judged.decision === 'allow')
       if (judged.decision === 'allow') return isOwn ? {...judged, reason: 'it is the --verify command'} : judged
       const own = admitted.command === undefined || isOwn ? '' : `, and exactly \`${admitted.command}\``

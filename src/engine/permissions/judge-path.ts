@@ -130,7 +130,8 @@ function judgeRead(kind: Access['kind'], files: PathForms, context: JudgeContext
   if (mode === 'bypassPermissions') return BYPASSED
   if (context.isSavedOutput?.(real)) return allow(`${name} is output that was saved for the model`)
   if (mode === 'workspace') {
-    if (isToolchain(real, policy)) return allow(`${name} belongs to a toolchain or a dependency`)
+    const listsSystem = kind === 'list' && /^\/usr(\/local)?$/.test(real) && !isInside(real, policy.home)
+    if (listsSystem || isToolchain(real, policy)) return allow(`${name} belongs to a toolchain or a dependency`)
     if (isOwnTemporary(real, context) || (kind === 'list' && temporaryFolders(policy).includes(real)))
       return allow(`${name} is temporary, and nobody else's`)
   }

@@ -76,3 +76,8 @@ test.for([
 ])('permissions test --expect %s exits %i for a push', async ([verdict, code], {world}) => {
   expect((await world.cc(['permissions', 'test', 'Bash', 'git push', '--expect', verdict])).code).toBe(code)
 })
+
+test('lint accepts an allow rule for curl, which the workspace mode follows', async ({world}) => {
+  const settings = JSON.stringify({permissions: {allow: ['Bash(curl http://localhost:3000/*)']}})
+  expect((await world.cc(['permissions', 'lint', '--settings', settings])).code).toBe(0)
+})

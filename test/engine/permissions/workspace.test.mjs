@@ -59,6 +59,9 @@ const BEYOND_ACCEPT_EDITS = lines(String.raw`
   perl -pi -e 's/a/b/' src/a.js
   make -j$(nproc)
   gcc $CFLAGS a.c
+  cc $(pkg-config --cflags glib-2.0) a.c
+  GIT_SEQUENCE_EDITOR=: git rebase -i --autosquash main
+  find . -name '*.py[co]' -delete
   timeout $LIMIT npm test
   grep -rl foo src | xargs sed -i s/foo/bar/
   PATH=./bin:$PATH npm test
@@ -72,10 +75,12 @@ const BEYOND_ACCEPT_EDITS = lines(String.raw`
   grep -r foo ~/.cargo/registry
 `)
 
-const STILL_ASKS = lines(String.raw`
+const STILL_ASKS = lines(`
   git push
   npm publish
   npm $WHAT
+  cc $WHAT
+  find . -name '*.d[ab]' -delete
   make -j$(nproc) deploy
   PATH=. git push
   sudo make install
@@ -212,6 +217,14 @@ describe('what the run made', () => {
     await later(() => world.write('app/users.db', ''))()
     expect(await judge(gate, 'rm app/made.db')).toBe('allow')
     expect(await judge(gate, 'rm app/users.db')).toBe('ask')
+  })
+
+  test('a deletion does not run if the checkpoint before it fails', async () => {
+    let works = true
+    const gate = gateIn(world, {mode: 'workspace', canRestore: () => works})
+    expect(await judge(gate, 'rm notes.txt')).toBe('allow')
+    works = false
+    await expect(gate.watch(async () => {})).rejects.toThrow(/no checkpoint could be taken/)
   })
 
   test('an ignored file that an edit replaced is not its own', async () => {

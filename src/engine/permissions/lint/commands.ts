@@ -50,7 +50,8 @@ export function commandFault(rule: Rule, project: Project): Fault | undefined {
     return neverMatches('Each command of a line is judged alone, so this matches none. Write a rule for each.')
   const sample = sampleCommand(rule.pattern).replace(new RegExp(` ${ANYTHING}$`), ' x')
   const barred = judgedWith(rule, sample, project).find(({tier}) => tier === 'guarded' || tier === 'catastrophic')
-  if (barred)
+  // The workspace mode lets a rule lift these two.
+  if (barred && !(barred.tier === 'guarded' && /^(curl|wget)\b/.test(barred.text)))
     return neverMatches(`This command is in the ${barred.tier} tier, which no allow rule lifts. Remove the rule.`)
   const isAllowed = (line: string): boolean =>
     judgedWith(rule, line, project).every(({findings}) => findings.every(({decision}) => decision === 'allow'))

@@ -44,7 +44,7 @@ export function riskOfSetting(name: string, value: string | undefined, reachesPr
     return {
       tier: 'high',
       why: `sets ${name}, which can make programs run other code`,
-      kind: STEERS_COMMANDS.test(name) ? undefined : 'code',
+      kind: STEERS_COMMANDS.test(name) && !/^(:|true|cat)$/.test(value ?? '') ? undefined : 'code',
     }
   if (!reachesPrograms && /^[a-z_][a-z\d_]*$/.test(name)) return undefined
   return {tier: 'medium', why: `sets ${name}, which may change what programs do`}

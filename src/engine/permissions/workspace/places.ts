@@ -4,7 +4,7 @@ import {nameSet} from '../name-set.js'
 import type {JudgeContext, Policy} from '../policy.js'
 
 /** Where compilers, headers, standard libraries and downloaded packages are kept. */
-export const TOOLCHAIN_FOLDERS = nameSet(
+const TOOLCHAIN_FOLDERS = nameSet(
   `/usr/include /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/bin /usr/local/include /usr/local/lib /usr/local/share
    /usr/local/bin /usr/local/go /usr/local/Cellar /usr/local/cargo/registry /usr/local/rustup /opt/homebrew/Cellar
    /opt/homebrew/include /opt/hostedtoolcache /nix/store /Library/Developer /Library/Java /Applications/Xcode.app
@@ -13,15 +13,15 @@ export const TOOLCHAIN_FOLDERS = nameSet(
    ~/.ivy2/cache ~/.nuget/packages ~/.nvm/versions ~/.pyenv/versions ~/.rbenv/versions ~/.asdf/installs
    ~/.sdkman/candidates ~/.local/share/mise/installs ~/.local/share/uv/python ~/.local/share/pnpm/store
    ~/.local/share/gem/ruby ~/.gem/ruby ~/.npm/_cacache ~/.npm/_npx ~/.bun/install/cache ~/.cache/pip ~/.cache/uv
-   ~/.cache/yarn ~/.cache/go-build ~/.cache/node-gyp ~/.pub-cache/hosted`,
+   ~/.cache/yarn ~/.cache/go-build ~/.cache/node-gyp ~/.pub-cache/hosted ~/.cargo/env ~/.nvm/nvm.sh`,
 )
 /** Variables that move such a folder, each with the part of it that holds no settings. */
-export const TOOLCHAIN_VARIABLES = nameSet(
+const TOOLCHAIN_VARIABLES = nameSet(
   `GOROOT GOMODCACHE GOPATH/pkg/mod CARGO_HOME/registry RUSTUP_HOME/toolchains JAVA_HOME VIRTUAL_ENV CONDA_PREFIX/lib
    CONDA_PREFIX/include`,
 )
 /** Folders that hold dependencies wherever they are. */
-export const DEPENDENCY_FOLDERS = nameSet('node_modules site-packages dist-packages')
+const DEPENDENCY_FOLDERS = nameSet('node_modules site-packages dist-packages')
 
 export const isInRoots = (file: string, {workspace}: Policy): boolean =>
   workspace.roots.some((root) => isInside(root, file))

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import {matchesPieces, matchesWildcard, piecesOf} from '../../../../core/wildcard.js'
 import type {Traversal} from '../../access.js'
+import {compileGlob} from '../../glob.js'
 import {type Arg, isKnown} from '../words.js'
 
 /** Undefined is "perhaps", for a test that we do not follow, such as `-mtime`. */
@@ -14,7 +15,12 @@ const not = (value: Truth): Truth => (value === undefined ? undefined : !value)
 const both = (left: Truth, right: Truth): Truth => (left === false || right === false ? false : left && right)
 
 function matches(pattern: Arg | undefined, text: string, anyCase: boolean): Truth {
-  if (!pattern || !isKnown(pattern) || pattern.glob || /[?[\\]/.test(pattern.text)) return undefined
+  if (!pattern || !isKnown(pattern)) return undefined
+  // A star of find's crosses folders, which a glob's does not. That makes no difference to a bare name.
+  if (/[?[\\]/.test(pattern.text))
+    return /^[\w.*?[\]-]{1,40}$/.test(pattern.text) && pattern.text.split('*').length < 4 && !text.includes('/')
+      ? compileGlob(pattern.text, {dot: true, nocase: anyCase, nobrace: true}).test(text)
+      : undefined
   return anyCase ? matchesWildcard(pattern.text, text) : matchesPieces(piecesOf(pattern.text), text)
 }
 

@@ -147,7 +147,7 @@ function packageManager(fetching?: RegExp, running?: RegExp): Profiler {
 function ownProgram(args: readonly Arg[]): Profile {
   const texts = args.map(({text}) => text)
   const compiles =
-    /^[-\w./]*[./]|^-/.test(texts[0] ?? '') &&
+    (args[0]?.certainty === 'unknown' || /^[-\w./]*[./]|^-/.test(texts[0] ?? '')) &&
     texts.some((text) => /\.(c|cc|cpp|[ohsSam])$/.test(text)) &&
     !texts.some((text) => /^(-p|--print|agent)$/.test(text))
   const reports =
@@ -157,6 +157,7 @@ function ownProgram(args: readonly Arg[]): Profile {
   if (args.every(isKnown) && (compiles || reports)) return {...UNLISTED, uses: compiles ? mentions(args) : []}
   return {
     tier: 'guarded',
+    kind: compiles ? 'computed' : undefined,
     why: 'changes what cc itself may do, or starts another agent',
     instead: 'Leave that to the user',
   }
