@@ -79,7 +79,7 @@ export class Pipeline {
     channel.signal.throwIfAborted()
     const whole = await this.check(asked)
     const unknown = unknownArguments(whole.call.input, whole.tool)
-    if (unknown && mayWrite(whole.effects)) throw new Error(`${unknown} The call was not run.`)
+    if (unknown?.matters && mayWrite(whole.effects)) throw new Error(`${unknown.text} The call was not run.`)
     const parts = whole.tool.parts?.(whole.call.input, this.parts.workspace())
     const cleared: ClearedCall[] = []
     for (const part of parts ?? []) cleared.push(await this.clearPart({...asked, ...part}, whole, channel))
@@ -91,7 +91,7 @@ export class Pipeline {
       : await this.approvePartsAndRun(whole, cleared, channel)
     if (channel.signal.aborted) return {output}
     const {notes, halt} = await this.afterRun(single ? [single] : cleared, output, Date.now() - started, channel)
-    return {output: withNotes(output, [unknown && `${unknown} The call ran without it.`, ...notes]), halt}
+    return {output: withNotes(output, [unknown && `${unknown.text} The call ran without it.`, ...notes]), halt}
   }
 
   /** The PreToolUse hooks, then the gate. Throws unless the call is allowed or somebody can be asked. */
@@ -242,7 +242,7 @@ export class Pipeline {
     const unknown = problem && unknownArguments(input, tool)
     if (problem)
       throw new Error(
-        `Invalid arguments for ${call.name}, so it was not run. ${problem}${unknown ? ` ${unknown}` : ''}`,
+        `Invalid arguments for ${call.name}, so it was not run. ${problem}${unknown ? ` ${unknown.text}` : ''}`,
       )
     return {call: {...call, input}, tool, effects: tool.effects(input, this.parts.workspace())}
   }

@@ -37,6 +37,8 @@ test('an unknown argument stops a call that writes, and is named by one that rea
       [call('write_file', {file_path: 'b.txt', content: 'b', append: true}), failed(/no argument "append".*not run/)],
       [call('read_file', {file_path: 'a.txt', tail: 1}), ok(/^1\ta\n\n.*no argument "tail"/)],
       [call('read_file', {file_path: 'a.txt', path: 'other.txt'}), ok(/no argument "path"/)],
+      [call('MultiEdit', {file_path: 'a.txt', edits: [{old: 'a', new: 'b', nth: 2}]}), failed(/"nth".*not run/)],
+      [call('exec_command', {cmd: 'echo hi', yield_time_ms: 500}), ok(/^hi\n\n.*"yield_time_ms"/)],
       [call('list_dir', {}), ok(/^(?!.*b\.txt)/s)],
     ],
     BYPASS,

@@ -2,7 +2,7 @@ import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js
 import type {ToolCall} from '../../../core/messages.js'
 import type {Tool} from '../../../core/tool.js'
 import {coerced, isAmong, looseName, propertiesOf, renamed} from './arguments.js'
-import {DIALECTS, type Dialect, REMARKS} from './dialects.js'
+import {DIALECTS, type Dialect, HARMLESS, REMARKS} from './dialects.js'
 
 const WRAPPERS = ['arguments', 'parameters', 'params', 'args', 'input']
 
@@ -25,9 +25,11 @@ function unwrapped(input: JsonObject, {schema}: Tool): JsonObject {
   return isJsonObject(inner) ? inner : input
 }
 
+const isOpen = (schema: JsonObject): boolean =>
+  !schema.properties || Boolean(schema.additionalProperties ?? schema.patternProperties)
+
 /** Whether the tool itself deals with arguments that its schema does not list. */
-const takesAny = ({server, schema}: Tool): boolean =>
-  server !== undefined || !schema.properties || Boolean(schema.additionalProperties ?? schema.patternProperties)
+const takesAny = ({server, schema}: Tool): boolean => server !== undefined || isOpen(schema)
 
 /** The call in our own names and types. It is this call that hooks and rules judge, and that runs. */
 export function repaired(call: ToolCall, tools: readonly Tool[], withheld: readonly string[], cwd: string): ToolCall {
@@ -43,12 +45,26 @@ export function repaired(call: ToolCall, tools: readonly Tool[], withheld: reado
   return {...call, name, input: coerced(input, tool.schema, others) as JsonObject}
 }
 
-/** Names the arguments that the tool would not act on. A null asks for nothing. */
-export function unknownArguments(input: JsonObject, tool: Tool): string | undefined {
-  if (takesAny(tool)) return undefined
-  const known = Object.keys(propertiesOf(tool.schema))
-  const unknown = Object.keys(input).filter((key) => input[key] !== null && ![...known, ...REMARKS].includes(key))
+/** Those inside a list's items too. A null asks for nothing. */
+function unlistedIn(value: unknown, schema: unknown): string[] {
+  if (!isJsonObject(schema)) return []
+  if (Array.isArray(value)) return value.flatMap((item) => unlistedIn(item, schema.items))
+  if (!isJsonObject(value) || isOpen(schema)) return []
+  const properties = propertiesOf(schema)
+  return Object.entries(value).flatMap(([key, item]) => {
+    if (Object.hasOwn(properties, key)) return unlistedIn(item, properties[key])
+    return item === null || REMARKS.includes(key) ? [] : [key]
+  })
+}
+
+/** Names the arguments that the tool would not act on, and says whether they might have changed what it does. */
+export function unknownArguments(input: JsonObject, tool: Tool): {text: string; matters: boolean} | undefined {
+  const unknown = takesAny(tool) ? [] : [...new Set(unlistedIn(input, tool.schema))]
   if (unknown.length === 0) return undefined
   const names = unknown.map((key) => JSON.stringify(key.slice(0, 50))).join(', ')
-  return `${tool.name} has no argument ${names}. It takes: ${known.join(', ') || 'none'}.`
+  const known = Object.keys(propertiesOf(tool.schema)).join(', ') || 'none'
+  return {
+    text: `${tool.name} has no argument ${names}. It takes: ${known}.`,
+    matters: unknown.some((key) => !HARMLESS.includes(key)),
+  }
 }

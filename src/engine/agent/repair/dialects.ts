@@ -67,6 +67,8 @@ const adaptRead: Dialect['adapt'] = ({end_line, view_range, ...input}) => {
 
 const adaptSearch: Dialect['adapt'] = (given) => {
   const {output_mode, type, literal, before, after, case_sensitive, line_numbers, ...input} = given
+  // To Claude Code, a limit of 0 is no limit.
+  if (Number(input.limit) === 0) input.limit = undefined
   if (output_mode === 'files_with_matches') input.files_only = true
   else if (output_mode === 'count') input.count = true
   else if (output_mode !== 'content') input.output_mode = output_mode
@@ -186,4 +188,16 @@ export const SYNONYMS: Readonly<Record<string, string>> = {
 }
 
 /** Arguments in which a model explains a call. They ask for nothing. */
-export const REMARKS: readonly string[] = ['description', 'explanation', 'justification']
+export const REMARKS: readonly string[] = ['description', 'explanation', 'justification', 'activeForm']
+
+/** Other agents' arguments that cannot change what a call does to files. They are named, but stop no call. */
+export const HARMLESS: readonly string[] = [
+  'yield_time_ms',
+  'max_output_tokens',
+  'login',
+  'tty',
+  'prefix_rule',
+  'sandbox_permissions',
+  'with_escalated_permissions',
+  'dangerouslyDisableSandbox',
+]
