@@ -21,8 +21,9 @@ async function startHeadless(
     )
   if (format === 'stream-json' && flags['json-schema'] !== undefined)
     throw new UsageError('--json-schema cannot go with stream-json. Use --output-format json or text.')
-  if (conversing && flags['rollback-on-failure'])
-    throw new UsageError('--rollback-on-failure undoes one prompt, so it cannot go with --input-format stream-json.')
+  const undoing = (['rollback-on-failure', 'retry-with'] as const).find((name) => flags[name])
+  if (conversing && undoing)
+    throw new UsageError(`--${undoing} undoes one prompt, so it cannot go with --input-format stream-json.`)
   return runHeadless({
     setup,
     run: withRollback(runOptionsOf(flags, projectOptions), flags),

@@ -37,6 +37,8 @@ export type Ending =
   | 'verification'
   | 'permission_denied'
   | 'structured_output'
+  | 'no_progress'
+  | 'blocked'
   | 'error'
 
 /** How a prompt ended. */

@@ -47,6 +47,8 @@ export interface Provider {
   stream(request: ModelRequest): AsyncIterable<ProviderEvent>
   /** How many tokens a request to this model may hold. */
   contextWindow(model: string): Promise<number>
+  /** Whether a script has played its last reply. */
+  isScriptOver?(): boolean
 }
 
 /** The agent recovers from the last two by compacting, or by dropping thinking blocks for good. */

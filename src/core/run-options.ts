@@ -49,6 +49,12 @@ export interface CheckpointOptions {
   checkpointRequired?: boolean
 }
 
+export interface TimeLimit {
+  ms: number
+  /** On the clock of `Date.now`. */
+  endsAt: number
+}
+
 /** The flags of `cc agent` that shape a run, whichever front end drives it. */
 export interface RunOptions
   extends ProjectOptions,
@@ -68,6 +74,8 @@ export interface RunOptions
   setupCommand?: string
   maxTurns?: number
   maxBudgetUsd?: number
+  /** For warning the model. The front end's signal is what stops the run. */
+  timeLimit?: TimeLimit
   /** A goal's id, or true for the active one. */
   goal?: string | true
 }

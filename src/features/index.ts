@@ -9,6 +9,7 @@ import {folders} from './folders/index.js'
 import {goals} from './goals/index.js'
 import {help} from './help/index.js'
 import {hooks} from './hooks/index.js'
+import {jobs} from './jobs/index.js'
 import {loop} from './loop/index.js'
 import {macros} from './macros/index.js'
 import {mcp} from './mcp/index.js'
@@ -37,6 +38,7 @@ export const FEATURES: readonly Feature[] = [
   shell,
   web,
   todos,
+  jobs,
   subAgents,
   sessions,
   memory,

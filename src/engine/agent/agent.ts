@@ -4,15 +4,20 @@ import {type AgentEvent, type Channel, failedOutcome, Halt, type Outcome} from '
 import type {HookOutcome} from '../../core/hooks.js'
 import {type Content, reminderBlock, textBlock, textOf, toolCallsOf} from '../../core/messages.js'
 import {ProviderError, type Thinking} from '../../core/provider.js'
+import type {TimeLimit} from '../../core/run-options.js'
 import type {Session} from '../sessions/session.js'
 import type {Briefing} from './briefing.js'
 import type {TurnLimit} from './budget.js'
+import {LowLimits} from './low-limits.js'
 import {callModel, type ModelAccess, type Reply} from './model-call.js'
 import type {Pipeline} from './pipeline.js'
+import {Progress, type ProgressParts} from './progress.js'
 import {ToolRounds} from './tool-round.js'
 
 const MAX_STOP_BLOCKS = 8
 const MAX_RECOVERIES = 3
+const MAX_CONTINUATIONS = 3
+const CONTINUE = 'Your reply was cut off at the token limit. Go on from the very character where it stopped, and repeat nothing.'
 
 export interface AgentParts {
   session: Session
@@ -20,6 +25,8 @@ export interface AgentParts {
   pipeline: Pipeline
   access: ModelAccess
   turns: TurnLimit
+  timeLimit: TimeLimit | undefined
+  progress: ProgressParts
   model: string
   thinking: Thinking
   /** Shortens the history if it nears the window, or in any case after an overflow. True if it did. */
@@ -57,29 +64,46 @@ export class Agent {
   }
 
   private async loop(channel: Channel): Promise<void> {
-    const {session, pipeline, turns} = this.parts
+    const {session, pipeline, turns, access, timeLimit} = this.parts
     const rounds = new ToolRounds(pipeline, session)
+    const progress = new Progress(this.parts.progress, channel)
+    const limits = new LowLimits(turns, access.budget, timeLimit)
+    /** The earlier pieces of a reply that was cut off. */
+    let pieces: string[] = []
     for (let stopBlocks = 0, isFirst = true; ; isFirst = false) {
       turns.take()
-      const {message, stop, explanation} = await this.nextReply(channel)
+      this.tell(limits.warnings())
+      const {message: said, stop, explanation} = await this.nextReply(channel)
       if (stop === 'refusal')
         throw new CcError(
           `The model refused this request${explanation ? ` (${explanation})` : ''}. Reword it, or try another model.`,
         )
+      this.lastText = pieces.join('') + textOf(said.content)
+      const isFinal = toolCallsOf(said).length === 0 && stop !== 'paused' && stop !== 'max_tokens'
+      const message = isFinal ? await progress.recoverCalls(said, this.lastText) : said
       session.append({type: 'message', message})
-      this.lastText = textOf(message.content)
 
       const calls = toolCallsOf(message)
-      if (calls.length > 0) await rounds.run(calls, channel)
+      pieces = stop === 'max_tokens' && calls.length === 0 ? [...pieces, textOf(message.content)] : []
+      if (calls.length > 0) this.tell(await progress.watchRound((watched) => rounds.run(calls, watched)))
       else if (stop === 'paused') this.tell([reminderBlock('pause', 'Go on.')])
-      else if (stop === 'max_tokens')
-        throw new CcError(
-          'The reply was cut off at the model’s token limit. Ask for less at once, or go on with --continue.',
-        )
+      else if (stop === 'max_tokens') this.continueCutReply(pieces.length)
       else if (isFirst && this.lastText.trim() === '')
         throw new CcError('The model sent an empty reply. Try again, or try another model.')
-      else if (await this.mayStop(stopBlocks++, channel)) return
+      else {
+        const nudge = progress.beforeStop(this.lastText, !turns.isSpent && !access.budget.isSpent)
+        this.tell(nudge)
+        if (nudge.length === 0 && (await this.mayStop(stopBlocks++, channel))) return
+      }
     }
+  }
+
+  private continueCutReply(cuts: number): void {
+    if (cuts > MAX_CONTINUATIONS || this.parts.progress.isScriptOver())
+      throw new CcError(
+        'The reply was cut off at the model’s token limit. Ask for less at once, or go on with --continue.',
+      )
+    this.tell([reminderBlock('cut', CONTINUE)])
   }
 
   private async mayStop(blocksSoFar: number, channel: Channel): Promise<boolean> {

@@ -64,6 +64,7 @@ export function assembleAgents(parts: AssemblyParts): Agents {
   const factory: AgentFactory = new AgentFactory({
     project,
     interactive: options.interactive === true,
+    timeLimit: options.timeLimit,
     gate,
     checkpoints,
     current,

@@ -1,6 +1,16 @@
 import {Halt} from '../../core/events.js'
 import {addUsage, formatUsd, NO_USAGE, type Pricer, type Usage, type UsageRecord} from '../../core/usage.js'
 
+/** What is left of the nearest limit, and that limit. Both are infinite if there is none. */
+export interface Remaining {
+  left: number
+  max: number
+}
+
+function nearer(own: Remaining, parent: Remaining | undefined): Remaining {
+  return parent && parent.left < own.left ? parent : own
+}
+
 /** The money of one run and all its sub-agents. Several runs share a limit through a common `parent`. */
 export class Budget {
   usage: Usage = NO_USAGE
@@ -24,6 +34,11 @@ export class Budget {
 
   get isSpent(): boolean {
     return (this.maxUsd !== undefined && this.costUsd >= this.maxUsd) || this.parent?.isSpent === true
+  }
+
+  get remaining(): Remaining {
+    const {maxUsd: max = Number.POSITIVE_INFINITY} = this
+    return nearer({left: max - this.costUsd, max}, this.parent?.remaining)
   }
 
   /** Called before each paid request; throws when it must not be made. */
@@ -69,6 +84,10 @@ export class TurnLimit {
 
   get isSpent(): boolean {
     return this.used >= this.max || this.parent?.isSpent === true
+  }
+
+  get remaining(): Remaining {
+    return nearer({left: this.max - this.used, max: this.max}, this.parent?.remaining)
   }
 
   take(): void {

@@ -4,6 +4,7 @@ import type {Prefix} from '../../core/entries.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import type {Extension, Facts} from '../../core/extension.js'
 import type {Gate} from '../../core/permissions.js'
+import type {TimeLimit} from '../../core/run-options.js'
 import type {Tool} from '../../core/tool.js'
 import type {Compactor} from '../context/compactor.js'
 import type {CurrentSession} from '../sessions/current.js'
@@ -12,6 +13,7 @@ import {Briefing} from './briefing.js'
 import {PLANNING_FACT, surroundings} from './facts.js'
 import type {ModelAccess} from './model-call.js'
 import {Pipeline} from './pipeline.js'
+import type {ProgressParts} from './progress.js'
 import type {Role} from './role.js'
 import {SYSTEM_PROMPT} from './system-prompt.js'
 
@@ -24,6 +26,7 @@ export interface Contributions {
 export interface AgentFactoryParts {
   project: Project
   interactive: boolean
+  timeLimit: TimeLimit | undefined
   gate: Gate
   checkpoints: Checkpointer
   current: CurrentSession
@@ -49,6 +52,7 @@ export class AgentFactory {
       system: (stored) => this.systemPrompt(stored),
       facts: () => this.factsFor(role),
     })
+    const access = modelAccess(subAgent)
     return new Agent({
       session,
       model,
@@ -56,7 +60,9 @@ export class AgentFactory {
       turns,
       briefing,
       pipeline,
-      access: modelAccess(subAgent),
+      access,
+      timeLimit: this.parts.timeLimit,
+      progress: this.progressParts(role, tools, access),
       makeRoom: (overflowed, channel) => compactor.makeRoom(role, overflowed, channel),
       runStopHook: (active, lastMessage, channel) =>
         current.runHook(
@@ -90,6 +96,27 @@ export class AgentFactory {
   async systemPrompt(flags: Prefix['flags']): Promise<string> {
     const sections = await Promise.all(this.parts.contributions().extensions.map((extension) => extension.system?.()))
     return [flags.systemPrompt ?? SYSTEM_PROMPT, ...sections, flags.appendSystemPrompt].filter(Boolean).join('\n\n')
+  }
+
+  private progressParts(role: Role, tools: readonly Tool[], {provider}: ModelAccess): ProgressParts {
+    const {project, gate, interactive} = this.parts
+    const since = Date.now()
+    return {
+      state: role.session.state,
+      mustFinish: () => (!interactive || role.depth > 0) && ![gate.mode, role.scope.ceiling].includes('plan'),
+      isScriptOver: () => provider.isScriptOver?.() === true,
+      isTool: (name) => tools.some((tool) => tool.name === name) || project.catalog.tools.called(name).length > 0,
+      effectsOf(call) {
+        try {
+          return tools.find(({name}) => name === call.name)?.effects(call.input, project.workspace) ?? []
+        } catch {
+          // The arguments were invalid, so the call did not run.
+          return []
+        }
+      },
+      fingerprint: async () =>
+        (await import('../../platform/walk.js')).fingerprintOf(project.workspace.roots, since, project.host.places.ccHome),
+    }
   }
 
   private pipeline(role: Role, tools: readonly Tool[], withheld: string[]): Pipeline {

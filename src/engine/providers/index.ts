@@ -7,6 +7,7 @@ export {
   keyProblem,
   type ModelChoice,
   maskKey,
+  modelNamed,
   openProvider,
   PROVIDER_NAMES,
   PROVIDERS,

@@ -2,6 +2,8 @@
 import type * as Answering from './answer.js'
 import type * as Separate from './separate-run.js'
 
+export {DEFAULT_VERIFY_ATTEMPTS} from './conditions.js'
+export {jobs} from './feature.js'
 export * from './job-flags.js'
 export {type RunResult, Tally} from './result.js'
 export * from './run-flags.js'

@@ -2,9 +2,8 @@ import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {defineFlags, type Values} from '../../engine/commands/index.js'
-import type {Conditions} from './job.js'
+import {type Conditions, DEFAULT_VERIFY_ATTEMPTS} from './conditions.js'
 
-export const DEFAULT_VERIFY_ATTEMPTS = 3
 const RESULT = {helpGroup: 'result'}
 
 /** What an unattended run must achieve, and what follows if it does not. */
@@ -35,6 +34,20 @@ export const jobFlags = defineFlags({
     dependsOn: ['verify'],
     description: `How often --verify is run (default: ${DEFAULT_VERIFY_ATTEMPTS})`,
   },
+  protect: {
+    type: 'string',
+    ...RESULT,
+    multiple: true,
+    helpValue: 'GLOB',
+    description: 'Fail unless these files end as they began',
+  },
+  'retry-with': {
+    type: 'string',
+    ...RESULT,
+    multiple: true,
+    helpValue: 'MODEL',
+    description: 'If the run fails its check or gets stuck, undo it and start afresh with this model',
+  },
   'rollback-on-failure': {type: 'boolean', ...RESULT, description: "Undo a failed run's changes to files"},
   'fail-on-denial': {type: 'boolean', ...RESULT, description: 'Fail if any tool call was denied'},
   'goal-assess': {
@@ -54,7 +67,15 @@ export function timeoutOf({timeout}: JobFlags): number | undefined {
 export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
   const {verify: command, 'json-schema': schema} = flags
   if (command?.trim() === '') throw new UsageError('--verify is empty, so it would check nothing. Give it a command.')
+  // A comma inside braces belongs to the pattern.
+  const protect = flags.protect?.flatMap((list) => list.split(/,(?![^{]*\})/)).map((pattern) => pattern.trim())
+  if (protect?.some((pattern) => pattern === '' || pattern.startsWith('!')))
+    throw new UsageError('--protect takes a file, a folder or a pattern such as "test/**", with no "!" before it.')
+  const retryWith = flags['retry-with']?.flatMap((list) => list.split(',')).map((model) => model.trim())
+  if (retryWith?.includes('')) throw new UsageError('--retry-with is empty. Give it the name of a model.')
   return {
+    protect,
+    retryWith,
     schema: schema === undefined ? undefined : (await import('./output-schema.js')).loadOutputSchema(schema),
     verify:
       command === undefined ? undefined : {command, attempts: flags['verify-attempts'] ?? DEFAULT_VERIFY_ATTEMPTS},
@@ -66,8 +87,9 @@ export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
 
 /** A rollback is only as good as its snapshots, so it makes them mandatory. */
 export function withRollback(options: RunOptions, flags: JobFlags): RunOptions {
-  if (!flags['rollback-on-failure']) return options
+  const flag = (['rollback-on-failure', 'retry-with'] as const).find((name) => flags[name])
+  if (!flag) return options
   if (options.checkpoint === false)
-    throw new UsageError('--rollback-on-failure needs checkpoints. Leave out --no-checkpoint.')
+    throw new UsageError(`--${flag} needs checkpoints. Leave out --no-checkpoint.`)
   return {...options, checkpoint: true, checkpointRequired: true}
 }

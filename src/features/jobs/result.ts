@@ -11,6 +11,8 @@ const SUBTYPES = {
   verification: 'error_verification',
   permission_denied: 'error_permission_denied',
   structured_output: 'error_max_structured_output_retries',
+  no_progress: 'error_no_progress',
+  blocked: 'error_blocked',
   interrupted: 'error_during_execution',
   error: 'error_during_execution',
 } as const satisfies Record<Ending, string>
@@ -21,6 +23,16 @@ export interface WireUsage {
   cache_read_input_tokens: number
   cache_creation_input_tokens: number
   cache_creation: {ephemeral_5m_input_tokens: number; ephemeral_1h_input_tokens: number}
+}
+
+export interface Verification {
+  /** Null under `--protect` alone. */
+  command: string | null
+  passed: boolean
+  attempts: number
+  /** The files that define the check, and that the run changed. */
+  changed_checks: string[]
+  protected_changed: string[]
 }
 
 /** What scripts read. Fields may be added, but never renamed or removed. */
@@ -50,7 +62,9 @@ export interface RunResult {
   errors?: string[]
   /** The model's last words before a failure. */
   last_reply?: string
-  verification?: {command: string; passed: boolean; attempts: number}
+  verification?: Verification
+  /** Each model's try at the job, under `--retry-with`. */
+  attempts?: ({model: string} & Pick<RunResult, 'subtype' | 'total_cost_usd'>)[]
   rollback?: {restored: string[]; skipped: string[]; commits_left: string[]; error?: string}
   goal?: {id: string; progress: number}
   worktree?: {path: string; branch: string}
@@ -82,6 +96,10 @@ export class Tally {
 
   get callCount(): number {
     return this.calls.length
+  }
+
+  get turnCount(): number {
+    return this.turns
   }
 
   add(event: AgentEvent): void {

@@ -1,4 +1,5 @@
 // From parsed flags to a run's options. Nothing here reads the process, so a program can call it too.
+import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
 import {EFFORTS, THINK_LEVELS, type Thinking} from '../../core/provider.js'
 import type {ProjectOptions, RunOptions} from '../../core/run-options.js'
@@ -37,10 +38,11 @@ function thinkingOf(flags: RunFlags): Thinking {
 }
 
 export function runOptionsOf(
-  flags: RunFlags & {'goal-assess'?: boolean; setup?: string},
+  flags: RunFlags & {'goal-assess'?: boolean; timeout?: string; setup?: string},
   {cwd, bundles}: Pick<ProjectOptions, 'cwd' | 'bundles'>,
   interactive = false,
 ): RunOptions {
+  const ms = flags.timeout === undefined ? undefined : parseDuration(flags.timeout, '--timeout')
   return {
     cwd,
     bundles,
@@ -63,6 +65,7 @@ export function runOptionsOf(
     setupCommand: flags.setup,
     checkpoint: flags.checkpoint,
     maxTurns: flags['max-turns'] ?? (interactive ? undefined : UNATTENDED_MAX_TURNS),
+    timeLimit: ms === undefined ? undefined : {ms, endsAt: Date.now() + ms},
     maxBudgetUsd: flags['max-budget-usd'],
     systemPrompt: flags['system-prompt'],
     appendSystemPrompt: flags['append-system-prompt'],

@@ -12,7 +12,7 @@ import type {SeparateRun} from './separate-run.js'
 
 export const seriesFlags = defineFlags({...runFlags, ...jobFlags})
 /** Those that `/loop` and `/batch` both take. The conversation settles the others. */
-export const CONVERSATION_FLAGS = ['verify', 'verify-attempts', 'json-schema', 'fail-on-denial', 'json']
+export const CONVERSATION_FLAGS = ['verify', 'verify-attempts', 'protect', 'json-schema', 'fail-on-denial', 'json']
 export type SeriesFlags = RunFlags & JobFlags
 export type Series = SeparateRun & {shared: Required<Shared>}
 

@@ -4,7 +4,7 @@ import type {Conversation} from '../../engine/conversation.js'
 import {answer, conditionsOf} from '../jobs/index.js'
 import {DYNAMIC_INSTRUCTION, type LoopResult, type Round, runLoop} from './loop.js'
 import {type LoopRequest, rulesOf} from './request.js'
-import {conversationCommandRound, promptRound} from './rounds.js'
+import {conversationCommandRound, promptRound, watchFiles} from './rounds.js'
 
 /** `/loop`: each round is a turn of the live conversation. */
 export async function loopInConversation(
@@ -24,5 +24,8 @@ export async function loopInConversation(
     if (result.is_error || result.num_turns === 0) channel.emit({type: 'notice', text: result.result})
     return promptRound(result, rules.until)
   }
-  return runLoop({rules, budget: command ? undefined : conversation.budget, doneBefore: 0, runRound}, channel)
+  const {workspace, host} = conversation.project
+  const hasLimit = (rules.maxIterations ?? conversation.options.maxBudgetUsd ?? conversation.options.timeLimit) !== undefined
+  const fingerprint = command || hasLimit ? undefined : watchFiles(workspace.roots, host.places.ccHome)
+  return runLoop({rules, budget: command ? undefined : conversation.budget, doneBefore: 0, runRound, fingerprint}, channel)
 }

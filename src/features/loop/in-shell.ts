@@ -1,10 +1,12 @@
+import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
 import {printable} from '../../core/text.js'
 import type {CommandContext} from '../../engine/commands/index.js'
+import {findGitRoot} from '../../platform/git.js'
 import {runSeparately, seriesFlags, seriesOf, timeoutOf, warningOnce} from '../jobs/index.js'
 import {DYNAMIC_INSTRUCTION, type Round, runLoop} from './loop.js'
 import {type LoopRequest, rulesOf} from './request.js'
-import {commandRound, promptRound} from './rounds.js'
+import {commandRound, promptRound, watchFiles} from './rounds.js'
 import {SavedLoop} from './saved.js'
 
 export type ShellCall = CommandContext & Required<Pick<CommandContext, 'shellSide'>>
@@ -43,7 +45,11 @@ async function repeat(
   }
   const afterRound = (iterations: number): void => save?.({iterations, costUsd: budget?.costUsd ?? 0})
   afterRound(before.iterations)
-  const result = await runLoop({rules, budget, doneBefore: before.iterations, runRound, afterRound}, channel).finally(
+  const hasLimit = (rules.maxIterations ?? flags['max-budget-usd'] ?? flags.timeout) !== undefined
+  const {cwd} = call.projectOptions
+  const roots = [findGitRoot(cwd) ?? cwd, ...(flags['add-dir'] ?? []).map((folder) => path.resolve(cwd, folder))]
+  const fingerprint = command || hasLimit ? undefined : watchFiles(roots, call.host.places.ccHome)
+  const result = await runLoop({rules, budget, doneBefore: before.iterations, runRound, afterRound, fingerprint}, channel).finally(
     shell.clearProgress,
   )
   const cost = budget?.unpricedModels.size ? null : Number((budget?.costUsd ?? 0).toFixed(10))

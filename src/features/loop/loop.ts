@@ -10,6 +10,10 @@ import type {Budget} from '../../engine/agent/index.js'
 /** Such as a bad key, which no later round would get past. */
 const MAX_BREAKDOWNS = 3
 
+const MAX_IDLE_ROUNDS = 5
+/** With a shorter wait, nothing outside has had time to change. */
+const REAL_WAIT_MS = 1000
+
 export const DYNAMIC_INSTRUCTION =
   'This prompt is repeated. End your reply with [[loop:next 30s]], giving the wait that suits what you saw, or with [[loop:stop]] once there is nothing left to wait for.'
 
@@ -29,6 +33,8 @@ export interface Round {
   matched: boolean
   /** Why the agent could not work at all, as opposed to failing at the work. */
   breakdown?: string
+  /** The model paused inside the round, as a poll does. */
+  hasWaited?: boolean
 }
 
 export interface LoopParts {
@@ -37,11 +43,13 @@ export interface LoopParts {
   doneBefore: number
   runRound(): Promise<Round>
   budget: Budget | undefined
+  /** Tells whether files changed. Given for a prompt with no limit, which might otherwise be paid for without end. */
+  fingerprint?(): string
   afterRound?(iterations: number): void
 }
 
 export type StopReason =
-  'until' | 'exit_zero' | 'directive' | 'max_iterations' | 'max_budget_usd' | 'timeout' | 'interrupted' | 'error'
+  'until' | 'exit_zero' | 'directive' | 'max_iterations' | 'max_budget_usd' | 'timeout' | 'interrupted' | 'no_progress' | 'error'
 
 export interface LoopResult {
   type: 'loop'
@@ -88,6 +96,8 @@ class Loop {
   private iterations: number
   private last: Round | undefined
   private breakdowns = 0
+  /** The rounds in a row that said the same and changed nothing. */
+  private idle = {rounds: 0, state: ''}
 
   constructor(
     private readonly parts: LoopParts,
@@ -112,7 +122,8 @@ class Loop {
     const {rules} = parts
     for (let limit = this.limitReached(); ; limit = this.limitReached()) {
       if (limit) return limit
-      if (this.last) await countDown(waitAfter(this.last, rules, channel), channel)
+      const waitMs = this.last ? waitAfter(this.last, rules, channel) : 0
+      if (this.last) await countDown(waitMs, channel)
       const outOf = rules.maxIterations === undefined ? '' : ` of ${rules.maxIterations}`
       channel.emit({type: 'notice', text: `Round ${this.iterations + 1}${outOf}`})
       this.last = await parts.runRound()
@@ -122,13 +133,25 @@ class Loop {
       this.breakdowns = this.last.breakdown === undefined ? 0 : this.breakdowns + 1
       const stop = stopAfter(this.last, rules)
       if (stop) return stop
+      this.noteIdle(this.last, waitMs)
     }
+  }
+
+  private noteIdle({output, hasWaited}: Round, waitMs: number): void {
+    const {fingerprint} = this.parts
+    const state = fingerprint && waitMs < REAL_WAIT_MS && !hasWaited ? `${fingerprint()} ${output.trim()}` : ''
+    this.idle = {rounds: state !== '' && state === this.idle.state ? this.idle.rounds + 1 : 1, state}
   }
 
   private limitReached(): Stop | undefined {
     const {maxIterations = Number.POSITIVE_INFINITY} = this.parts.rules
     if (this.iterations >= maxIterations) return ['max_iterations', 'that is --max-iterations']
     if (this.parts.budget?.isSpent) return ['max_budget_usd', 'the budget is spent']
+    if (this.idle.rounds >= MAX_IDLE_ROUNDS)
+      return [
+        'no_progress',
+        `the last ${MAX_IDLE_ROUNDS} said the same and changed nothing. To wait for something, give --every a second or more, or set --max-iterations`,
+      ]
     if (this.breakdowns < MAX_BREAKDOWNS) return undefined
     return ['error', `${MAX_BREAKDOWNS} rounds running ended in an error: ${this.last?.breakdown}`]
   }

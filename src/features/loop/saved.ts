@@ -17,19 +17,25 @@ export interface LoopRecord {
   costUsd: number
 }
 
+const folderOf = ({places}: Host, cwd: string): string => path.join(places.ccHome, 'loops', folderKey(cwd))
+
+export function savedLoopNames(host: Host, cwd: string): string[] {
+  return listFolder(folderOf(host, cwd)).flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? []).sort()
+}
+
 /** A named loop of one folder. One process at a time holds it. */
 export class SavedLoop {
   private readonly folder: string
   private readonly stored: StoredFile
 
   constructor(
-    {places}: Host,
-    cwd: string,
+    private readonly host: Host,
+    private readonly cwd: string,
     private readonly name: string,
   ) {
     if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]{0,59}$/u.test(name))
       throw new UsageError(`A loop's name has up to 60 letters, digits, dots and dashes, unlike "${name}".`)
-    this.folder = path.join(places.ccHome, 'loops', folderKey(cwd))
+    this.folder = folderOf(host, cwd)
     this.stored = new StoredFile(path.join(this.folder, `${name.toLowerCase()}.json`), LOOP_FORMAT)
   }
 
@@ -44,7 +50,7 @@ export class SavedLoop {
   read(): LoopRecord {
     const record = this.stored.readOrRefuse<LoopRecord>()
     if (record) return record
-    const names = listFolder(this.folder).flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? [])
+    const names = savedLoopNames(this.host, this.cwd)
     const advice = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Start one with --save.'
     throw new UsageError(`No loop "${this.name}" was saved in this folder. ${advice}`)
   }

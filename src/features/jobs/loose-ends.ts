@@ -1,0 +1,67 @@
+// What a model leaves behind when it stops: commands that still run, and code that it never tried.
+import path from 'node:path'
+import type {AgentEvent} from '../../core/events.js'
+import type {ToolCall} from '../../core/messages.js'
+import {oneLine} from '../../core/text.js'
+import type {Effect} from '../../core/tool.js'
+import type {Conversation} from '../../engine/conversation.js'
+import {isInside} from '../../platform/paths.js'
+import {testCommandOf} from '../../platform/test-command.js'
+import {shellsOf} from '../shell/index.js'
+
+const NOT_CODE = /\.(md|mdx|txt|rst|adoc|log|csv|svg|png|jpe?g|gif)$|^(LICEN[CS]E|README|CHANGELOG|NOTICE|\.gitignore)$/i
+/** A server or a watcher never ends by itself, so stopping it loses no work. */
+const SERVICE =
+  /\b(serve|runserver|http\.server|http-server|uvicorn|gunicorn|nodemon|redis-server|flask run|tail -[fF]|(npm|pnpm|yarn|bun|next)( run)? (dev|start|watch|preview))(\s|$)|[\s/]server\.\w+(\s|$)|--watch\b|\.listen\(/
+
+export interface RunningCommand {
+  id: string
+  /** Its id and its command line. */
+  label: string
+  isService: boolean
+}
+
+export function runningCommands(conversation: Conversation): RunningCommand[] {
+  return conversation
+    .use(shellsOf)
+    .list()
+    .filter(({status}) => status === 'running')
+    .map(({id, command}) => ({id, label: `${id} (${oneLine(command)})`, isService: SERVICE.test(command)}))
+}
+
+/** Follows whether code was changed after the last command. */
+export class UncheckedEdits {
+  private isUnchecked = false
+
+  constructor(private readonly conversation: Conversation) {}
+
+  add(event: AgentEvent): void {
+    if (event.type !== 'tool_end' || event.denial) return
+    const {cwd} = this.conversation.project.workspace
+    for (const effect of this.effectsOf(event.call))
+      if (effect.kind === 'exec') this.isUnchecked &&= /^git [^;&|]*$/.test(effect.command)
+      else if ((effect.kind === 'write' || effect.kind === 'delete') && !event.output.isError)
+        this.isUnchecked ||= isInside(cwd, effect.path) && !NOT_CODE.test(path.basename(effect.path))
+  }
+
+  /** The project's test command, if there is unchecked code and the model may run it. */
+  async dueCommand(): Promise<string | undefined> {
+    const {conversation} = this
+    const command = this.isUnchecked ? testCommandOf(conversation.project.workspace.cwd) : undefined
+    if (command === undefined) return undefined
+    const tool = conversation.project.catalog.tools.providing('shell')
+    if (!(await conversation.offeredTools()).some(({name}) => name === tool)) return undefined
+    const {decision} = await conversation.judge({tool, input: {command}, effects: [{kind: 'exec', command}]})
+    return decision === 'allow' ? command : undefined
+  }
+
+  private effectsOf({name, input}: ToolCall): Effect[] {
+    const {catalog, workspace, host} = this.conversation.project
+    try {
+      return catalog.tools.get(name)?.effects(input, {workspace, home: host.places.home}) ?? []
+    } catch {
+      // The arguments were invalid, so the call did not run.
+      return []
+    }
+  }
+}
