@@ -17,7 +17,8 @@ import {ToolRounds} from './tool-round.js'
 const MAX_STOP_BLOCKS = 8
 const MAX_RECOVERIES = 3
 const MAX_CONTINUATIONS = 3
-const CONTINUE = 'Your reply was cut off at the token limit. Go on from the very character where it stopped, and repeat nothing.'
+const CONTINUE =
+  'Your reply was cut off at the token limit. Go on from the very character where it stopped, and repeat nothing.'
 
 export interface AgentParts {
   session: Session
@@ -99,7 +100,7 @@ export class Agent {
   }
 
   private continueCutReply(cuts: number): void {
-    if (cuts > MAX_CONTINUATIONS || this.parts.progress.isScriptOver())
+    if (cuts > MAX_CONTINUATIONS || this.parts.turns.isSpent || this.parts.progress.isScriptOver())
       throw new CcError(
         'The reply was cut off at the model’s token limit. Ask for less at once, or go on with --continue.',
       )

@@ -115,7 +115,11 @@ export class AgentFactory {
         }
       },
       fingerprint: async () =>
-        (await import('../../platform/walk.js')).fingerprintOf(project.workspace.roots, since, project.host.places.ccHome),
+        (await import('../../platform/walk.js')).fingerprintOf(
+          project.workspace.roots,
+          since,
+          project.host.places.ccHome,
+        ),
     }
   }
 

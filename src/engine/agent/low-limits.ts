@@ -32,7 +32,9 @@ export class LowLimits {
     const fewTurns = Math.min(MAX_LOW_TURNS, Math.max(LOW_STEPS, turns.max * LOW_SHARE))
     const due = {
       turns:
-        this.last && turns.left > 0 && turns.left < fewTurns &&
+        this.last &&
+        turns.left > 0 &&
+        turns.left < fewTurns &&
         `Only ${turns.left + 1} turns are left, this reply included. ${WRAP_UP}`,
       lastTurn: turns.left === 0 && 'This is your last turn. Give your final answer now, and say what is not done.',
       money: isLow(now.usd, money.max, before.usd) && `Only ${formatUsd(now.usd)} of the budget is left. ${WRAP_UP}`,

@@ -50,7 +50,8 @@ export class Progress {
   async watchRound(run: (channel: Channel) => Promise<unknown>): Promise<Content[]> {
     const round: EndedCall[] = []
     const emit: Channel['emit'] = (event) => {
-      if (event.type === 'tool_end' && !event.subAgent) round.push({...event, effects: this.parts.effectsOf(event.call)})
+      if (event.type === 'tool_end' && !event.subAgent)
+        round.push({...event, effects: this.parts.effectsOf(event.call)})
       this.channel.emit(event)
     }
     await run({...this.channel, emit})

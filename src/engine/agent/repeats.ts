@@ -1,7 +1,7 @@
 import {createHash} from 'node:crypto'
 import type {AgentEvent} from '../../core/events.js'
-import {isWaitCommand} from '../../core/waiting.js'
 import {type Effect, mayWrite} from '../../core/tool.js'
+import {isWaitCommand} from '../../core/waiting.js'
 
 /** How often a call comes back, with nothing new in between, before it counts as stuck. */
 const MAX_RETURNS = 2

@@ -51,14 +51,22 @@ export interface LastReply {
 /** What shows that a reply with no tool call stops short. */
 export function stallIn({text, todos, mustFinish}: LastReply): Stall | undefined {
   if (text.trim() === '') return EMPTY_REPLY
-  const sentence = text.trimEnd().slice(-400).split(/(?<=[.!?])\s+|\n/).at(-1)?.replaceAll('*', '').trim() ?? ''
+  const sentence =
+    text
+      .trimEnd()
+      .slice(-400)
+      .split(/(?<=[.!?])\s+|\n/)
+      .at(-1)
+      ?.replaceAll('*', '')
+      .trim() ?? ''
   const open = todos.filter(({status}) => status !== 'completed')
   const leadsOn = /[:：]$/.test(sentence)
   const intends = INTENT.test(sentence) && !OFFER.test(sentence)
   if ((intends && (leadsOn || mustFinish)) || (leadsOn && open.length > 0))
     return {
       what: 'announced a step and did not take it',
-      advice: 'You announced a step but made no tool call, so nothing happened. Take it now, or give your final answer.',
+      advice:
+        'You announced a step but made no tool call, so nothing happened. Take it now, or give your final answer.',
     }
   if (!mustFinish || open.length === 0) return undefined
   return {

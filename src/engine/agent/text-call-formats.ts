@@ -57,7 +57,11 @@ function callOf(value: unknown): WrittenCall | undefined {
   const {name, tool, tool_name, function: named, id: _id, type: _type, ...rest} = fields
   const called = name ?? tool ?? tool_name ?? named
   const [key = 'arguments', ...others] = Object.keys(rest)
-  if (typeof called !== 'string' || others.length > 0 || !/^(arguments|parameters|params|args|(tool_)?input)$/.test(key))
+  if (
+    typeof called !== 'string' ||
+    others.length > 0 ||
+    !/^(arguments|parameters|params|args|(tool_)?input)$/.test(key)
+  )
     return undefined
   const given = rest[key] ?? {}
   const input = typeof given === 'string' ? tryParseJson(given) : given
@@ -96,7 +100,11 @@ function readTags(open: RegExp, close: string, last: RegExp): Format['read'] {
 const PYTHON_WORDS: Record<string, string> = {True: 'true', False: 'false', None: 'null'}
 
 function pythonValueAt(text: string, at: number): {value: unknown; end: number} | undefined {
-  const literal = matchAt(/"(?:[^"\\\n]|\\.){0,20000}"|'(?:[^'\\\n]|\\.){0,20000}'|-?[\d.]+|[A-Za-z]{4,5}\b/, text, at)?.[0]
+  const literal = matchAt(
+    /"(?:[^"\\\n]|\\.){0,20000}"|'(?:[^'\\\n]|\\.){0,20000}'|-?[\d.]+|[A-Za-z]{4,5}\b/,
+    text,
+    at,
+  )?.[0]
   if (literal === undefined) return jsonAt(text, at)
   const requote = (piece: string): string => (piece === '"' ? '\\"' : piece === "\\'" ? "'" : piece)
   const json = /^["']/.test(literal) ? `"${literal.slice(1, -1).replace(/\\.|"/g, requote)}"` : literal
@@ -145,18 +153,27 @@ export const FORMATS: readonly Format[] = [
   // DeepSeek
   {opener: /<｜tool▁call▁begin｜>(?:function<｜tool▁sep｜>)?([\w.-]+)(?:<｜tool▁sep｜>)?/, read: readArguments},
   // Kimi
-  {opener: /<\|tool_call_begin\|>\s*(?:functions\.)?([\w.-]+):\d+\s*<\|tool_call_argument_begin\|>/, read: readArguments},
+  {
+    opener: /<\|tool_call_begin\|>\s*(?:functions\.)?([\w.-]+):\d+\s*<\|tool_call_argument_begin\|>/,
+    read: readArguments,
+  },
   // gpt-oss
   {opener: /(?:<\|channel\|>\w+ )?to=functions\.([\w.-]{1,64})[^{\n]{0,60}<\|message\|>/, read: readArguments},
   // Mistral's newer models
   {opener: /\[TOOL_CALLS\]\s*([\w.-]+)(?:\[ARGS\])?/, read: readArguments},
   // Hermes, Qwen, Granite, Llama, Mistral and Phi
   {
-    opener: /(?:<(?:tool_call|tool_use|function_call)>|<\|(?:tool_call|python_tag)\|>|\[TOOL_(?:CALLS|REQUEST)\]|^functools(?=\[))(?=\s*(?:[[{`]|[\w.-]+\(|$))/,
+    opener:
+      /(?:<(?:tool_call|tool_use|function_call)>|<\|(?:tool_call|python_tag)\|>|\[TOOL_(?:CALLS|REQUEST)\]|^functools(?=\[))(?=\s*(?:[[{`]|[\w.-]+\(|$))/,
     read: readObjects,
   },
   {opener: /^(?=\*\*\* Begin Patch\r?$)/, isPlain: true, read: readPatch},
-  {opener: /(?:^[ \t]{0,8}|(?<=[:;] ))(?=(?:\[\s*)?\{\s*"(?:name|tool|tool_name|tool_calls|function|type|id|arguments)")/, isPlain: true, read: readObjects},
+  {
+    opener:
+      /(?:^[ \t]{0,8}|(?<=[:;] ))(?=(?:\[\s*)?\{\s*"(?:name|tool|tool_name|tool_calls|function|type|id|arguments)")/,
+    isPlain: true,
+    read: readObjects,
+  },
   // Llama 3.2 and Gemma
   {opener: /(?:^\[?|(?<=\), ))([\w.-]{1,64})\((?=\s*\w+\s*=)/, isPlain: true, read: readKeywords},
 ]

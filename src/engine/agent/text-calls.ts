@@ -7,7 +7,8 @@ const FENCE = /^[ \t]*(?:```|~~~).*$/gm
 const SHOWS =
   /\b(examples?|e\.g|for instance|such as|like (this|so)|looks? like|samples?|syntax|would|could|might|you can|is written|says|said|quot(e|es|ed|ing)|never|do not|don['’]t|will not|won['’]t|did not|didn['’]t)\b|例如|示例|比如/i
 const DESCRIBES = /\b(formats?|contains?|contents?|holds|reads|shows?|wrote|emits?|printed|found|was|were|is|are)\b/i
-const INTENDS = /\b(I['’]ll|I will|I['’]m going to|I am going to|I need to|let me|let['’]s|calling|running)\b|我来|让我|我将/i
+const INTENDS =
+  /\b(I['’]ll|I will|I['’]m going to|I am going to|I need to|let me|let['’]s|calling|running)\b|我来|让我|我将/i
 
 export type TextCalls =
   /** `prose` is the reply without them. */
@@ -54,7 +55,9 @@ function spansIn(text: string, isTool: (name: string) => boolean): Span[] | unde
     // A bare name with no arguments is data, such as a row of a list of tools.
     const isCall = (call: WrittenCall): boolean =>
       isTool(call.name) && (Object.keys(call.input).length > 0 || /\{\s*\}/.test(text.slice(after, from)))
-    const named = /^\s*\{\s*"name":\s*"([\w.-]+)",\s*"(?:arguments|parameters)"/.exec(text.slice(after, after + 200))?.[1]
+    const named = /^\s*\{\s*"name":\s*"([\w.-]+)",\s*"(?:arguments|parameters)"/.exec(
+      text.slice(after, after + 200),
+    )?.[1]
     if (isPlain && !(reading ? reading.calls.every(isCall) : named !== undefined && isTool(named))) continue
     spans.push({start: found.index, end: reading?.end ?? text.length, calls: reading?.calls, isPlain})
     if (!reading) return spans
@@ -63,7 +66,11 @@ function spansIn(text: string, isTool: (name: string) => boolean): Span[] | unde
 }
 
 const proseOf = (text: string): string => text.replace(WRAPPERS, '').replace(FENCE, '').trim()
-const lastSentence = (prose: string): string => prose.slice(-400).split(/(?<=[.!?])\s+|\n/).at(-1) ?? ''
+const lastSentence = (prose: string): string =>
+  prose
+    .slice(-400)
+    .split(/(?<=[.!?])\s+|\n/)
+    .at(-1) ?? ''
 
 /** The tool calls that a reply writes as text, when they are its point and not an example. */
 export function textCallsIn(reply: string, isTool: (name: string) => boolean): TextCalls {
@@ -78,11 +85,16 @@ export function textCallsIn(reply: string, isTool: (name: string) => boolean): T
   const rest = gaps.filter(Boolean).join('\n')
   const sentence = lastSentence(lead)
   const intends = INTENDS.test(sentence)
-  if (SHOWS.test(sentence) || SHOWS.test(rest.slice(0, 400)) || (!intends && DESCRIBES.test(sentence) && sentence.endsWith(':')))
+  if (
+    SHOWS.test(sentence) ||
+    SHOWS.test(rest.slice(0, 400)) ||
+    (!intends && DESCRIBES.test(sentence) && sentence.endsWith(':'))
+  )
     return undefined
   const isFenced = (before.match(FENCE)?.length ?? 0) % 2 === 1
   if ((isFenced || first.isPlain) && !intends && (lead !== '' || rest !== '')) return undefined
   const isAside = rest.length > MAX_AFTERWORD || (rest !== '' && !intends && !INTENDS.test(rest))
-  if (isAside || /\b(examples?|for instance)\b/i.test(lead.slice(-400)) || spans.some(({calls}) => !calls)) return 'unclear'
+  if (isAside || /\b(examples?|for instance)\b/i.test(lead.slice(-400)) || spans.some(({calls}) => !calls))
+    return 'unclear'
   return {calls: spans.flatMap(({calls = []}) => calls), prose: [lead, rest].filter(Boolean).join('\n')}
 }

@@ -139,14 +139,17 @@ export class Attempt {
     // After the command, since that may write files too.
     const changed = protectedFiles?.changed() ?? []
     if (changed.length > 0)
-      problems.unshift(`These files must end as they began (--protect), but were changed, added or removed: ${listed(changed)}.`)
+      problems.unshift(
+        `These files must end as they began (--protect), but were changed, added or removed: ${listed(changed)}.`,
+      )
     const passed = problems.length === 0
     const attempts = (this.extras.verification?.attempts ?? 0) + 1
     this.extras.verification = {...this.verification(), passed, attempts, protected_changed: changed}
     if (passed) this.verifiedAtCall = this.tally.callCount
     if (passed) return undefined
     const report = problems.join('\n')
-    const isLast = attempts >= (verify?.attempts ?? DEFAULT_VERIFY_ATTEMPTS) || (changed.length > 0 && this.isScriptOver)
+    const isLast =
+      attempts >= (verify?.attempts ?? DEFAULT_VERIFY_ATTEMPTS) || (changed.length > 0 && this.isScriptOver)
     return isLast
       ? {ending: 'verification', failure: `Verification failed after ${plural(attempts, 'attempt')}. ${report}`}
       : `The work is not done: ${report}\n${changed.length > 0 ? 'Put those files back exactly. ' : ''}Fix the cause without weakening the check, then finish again.`
@@ -182,7 +185,8 @@ export class Attempt {
   private reportChecks({ending}: Outcome): void {
     const warn = (text: string): void => this.channel.emit({type: 'warning', text})
     const {protectedFiles, changedChecks} = this.baseline
-    for (const {label} of this.doomedCommands()) warn(`${label} is still running, and is killed as the run ends.`)
+    const running = this.doomedCommands().map(({label}) => label)
+    if (running.length > 0) warn(`What is still running is killed as the run ends: ${listed(running)}.`)
     const isJudged = ending === 'success' || (ending === 'verification' && this.extras.verification?.passed === false)
     const changed = isJudged ? (this.extras.verification?.protected_changed ?? []) : (protectedFiles?.changed() ?? [])
     if (!isJudged && changed.length > 0) warn(`The run changed protected files: ${listed(changed)}.`)

@@ -15,7 +15,11 @@ export interface Baseline {
   changedChecks(): string[]
 }
 
-export async function baselineOf({project}: Conversation, {verify, protect}: Conditions, {emit}: Channel): Promise<Baseline> {
+export async function baselineOf(
+  {project}: Conversation,
+  {verify, protect}: Conditions,
+  {emit}: Channel,
+): Promise<Baseline> {
   const {cwd} = project.workspace
   const protectedFiles = protect?.length
     ? new (await import('./protect.js')).ProtectedFiles(protect, cwd, project.host.places.home)

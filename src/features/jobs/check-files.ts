@@ -9,7 +9,8 @@ const MAX_FOLLOWED_LINES = 50
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp])$/
 const INTERPRETER = /^((ba|z|da)?sh|node|tsx|deno|python[\d.]*|ruby|perl|php)$/
 const TEST_RUNNER = /^(--test|test|jest|vitest|mocha|ava|pytest|unittest|rspec|tox|phpunit)$/
-const TEST_FILE = /(^|\/)(tests?|__tests__|spec)\/|[._](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|(^|\/)test\.\w+$/
+const TEST_FILE =
+  /(^|\/)(tests?|__tests__|spec)\/|[._](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|(^|\/)test\.\w+$/
 /** A program, and the files beside it that say what it checks. */
 const CONFIGURATION: readonly [RegExp, RegExp][] = [
   [/^g?make$/, /^(GNUm|[Mm])akefile$/],
@@ -29,7 +30,14 @@ const whole = (file: string): Part => ({file, read: () => digestOf(file)})
 
 function pytestSection(file: string): Part {
   const sections = (): string[] => (textIfReadable(file) ?? '').split(/^(?=\[)/m)
-  return {file, read: () => sections().filter((text) => /^\[tool[.:]pytest/.test(text)).join('').trim()}
+  return {
+    file,
+    read: () =>
+      sections()
+        .filter((text) => /^\[tool[.:]pytest/.test(text))
+        .join('')
+        .trim(),
+  }
 }
 
 /** Follows a command through package scripts. It reads words and runs nothing, so it can miss what a script starts. */
@@ -57,12 +65,15 @@ function partsOf(command: string, cwd: string): {parts: Part[]; runsTests: boole
         parts.push(...['pyproject.toml', 'setup.cfg'].map((name) => pytestSection(path.join(here, name))))
       for (const [program, files] of CONFIGURATION)
         if (names.some((name) => program.test(name))) {
-          const present = (): string[] => listFolder(here).flatMap(({name}) => (files.test(name) ? path.join(here, name) : []))
+          const present = (): string[] =>
+            listFolder(here).flatMap(({name}) => (files.test(name) ? path.join(here, name) : []))
           parts.push(...present().map(whole))
         }
       if (!names.some((name) => PACKAGE_MANAGER.test(name))) continue
       const scripts = packageScripts(here)
-      const called = words.map((word) => (word === 't' ? 'test' : word)).filter((word) => word === 'test' || word in scripts)
+      const called = words
+        .map((word) => (word === 't' ? 'test' : word))
+        .filter((word) => word === 'test' || word in scripts)
       for (const name of called.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
         if (followed.size > MAX_FOLLOWED_LINES || followed.size === followed.add(`${here}\0${name}`).size) continue
         parts.push({file: path.join(here, 'package.json'), read: () => JSON.stringify(packageScripts(here)[name])})
@@ -94,7 +105,9 @@ export function watchCheck(command: string, cwd: string, withTests: boolean): ()
   return () => {
     const known = new Set(watched.map(({file}) => file))
     // A new configuration file can switch tests off as well as a changed one.
-    const added = partsOf(command, cwd).parts.filter(({file}) => !known.has(file) && /config|rc\b|\.ini$|conftest/.test(path.basename(file)))
+    const added = partsOf(command, cwd).parts.filter(
+      ({file}) => !known.has(file) && /config|rc\b|\.ini$|conftest/.test(path.basename(file)),
+    )
     const changed = [...watched.filter(({read, before}) => read() !== before), ...added]
     return [...new Set(changed.map(({file}) => path.relative(cwd, file)))].sort()
   }

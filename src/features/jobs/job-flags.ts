@@ -89,7 +89,6 @@ export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
 export function withRollback(options: RunOptions, flags: JobFlags): RunOptions {
   const flag = (['rollback-on-failure', 'retry-with'] as const).find((name) => flags[name])
   if (!flag) return options
-  if (options.checkpoint === false)
-    throw new UsageError(`--${flag} needs checkpoints. Leave out --no-checkpoint.`)
+  if (options.checkpoint === false) throw new UsageError(`--${flag} needs checkpoints. Leave out --no-checkpoint.`)
   return {...options, checkpoint: true, checkpointRequired: true}
 }

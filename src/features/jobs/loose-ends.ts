@@ -9,7 +9,8 @@ import {isInside} from '../../platform/paths.js'
 import {testCommandOf} from '../../platform/test-command.js'
 import {shellsOf} from '../shell/index.js'
 
-const NOT_CODE = /\.(md|mdx|txt|rst|adoc|log|csv|svg|png|jpe?g|gif)$|^(LICEN[CS]E|README|CHANGELOG|NOTICE|\.gitignore)$/i
+const NOT_CODE =
+  /\.(md|mdx|txt|rst|adoc|log|csv|svg|png|jpe?g|gif)$|^(LICEN[CS]E|README|CHANGELOG|NOTICE|\.gitignore)$/i
 /** A server or a watcher never ends by itself, so stopping it loses no work. */
 const SERVICE =
   /\b(serve|runserver|http\.server|http-server|uvicorn|gunicorn|nodemon|redis-server|flask run|tail -[fF]|(npm|pnpm|yarn|bun|next)( run)? (dev|start|watch|preview))(\s|$)|[\s/]server\.\w+(\s|$)|--watch\b|\.listen\(/

@@ -12,7 +12,10 @@ const MAX_TOLD_LENGTH = 6000
 const WORTH_RETRYING: readonly Ending[] = ['verification', 'structured_output', 'no_progress', 'blocked', 'max_turns']
 
 /** Refuses, before anything is paid for, a model that could not take over. */
-export async function checkRetryModels({models: {choice}, budget}: Conversation, names: readonly string[]): Promise<void> {
+export async function checkRetryModels(
+  {models: {choice}, budget}: Conversation,
+  names: readonly string[],
+): Promise<void> {
   for (const name of names) {
     const model = modelNamed(choice, name)
     if (choice.provider !== 'fake' && model === choice.model && modelNamed({...choice, model: ''}, name) === '')
@@ -25,7 +28,9 @@ export async function checkRetryModels({models: {choice}, budget}: Conversation,
 function lessonFrom(model: string, {failure = ''}: Outcome, left: readonly string[]): string {
   // A test log says most at its end.
   const told =
-    failure.length > MAX_TOLD_LENGTH ? `${clip(failure, 1000)}\n${failure.slice(1000 - MAX_TOLD_LENGTH).toWellFormed()}` : failure
+    failure.length > MAX_TOLD_LENGTH
+      ? `${clip(failure, 1000)}\n${failure.slice(1000 - MAX_TOLD_LENGTH).toWellFormed()}`
+      : failure
   const files = left.length > 0 ? `were undone, except in ${clip(left.join(', '), 1000)}` : 'were undone'
   return `An earlier attempt at this task, by ${model}, failed. Its changes to files ${files}, so start afresh. What failed:\n${told}`
 }
@@ -41,16 +46,20 @@ export async function prepareRetry(
   const entriesBefore = session.branch.entries.length
   const rollBack = await prepareRollback(conversation)
   return async (model, outcome, channel) => {
-    if (!WORTH_RETRYING.includes(outcome.ending) || conversation.budget.isSpent || channel.signal.aborted) return undefined
+    if (!WORTH_RETRYING.includes(outcome.ending) || conversation.budget.isSpent || channel.signal.aborted)
+      return undefined
     const shells = conversation.use(shellsOf)
-    for (const {id} of runningCommands(conversation)) await (await shells.open()).check({id, kill: true}, channel.signal)
+    for (const {id} of runningCommands(conversation))
+      await (await shells.open()).check({id, kill: true}, channel.signal)
     const {error, skipped} = await rollBack(channel)
     if (error !== undefined) return undefined
     const prompt = session.branch.entries.slice(entriesBefore).find((entry) => entry.type === 'message')
     if (prompt?.type === 'message') {
       session.rewindTo(prompt.id)
       // SessionStart hooks speak once, so what they said goes to the next model too.
-      const content = prompt.message.content.flatMap((block) => (block.type === 'text' && block.reminder === 'hook' ? block : []))
+      const content = prompt.message.content.flatMap((block) =>
+        block.type === 'text' && block.reminder === 'hook' ? block : [],
+      )
       if (content.length > 0) session.append({type: 'message', message: {role: 'user', content}})
     }
     session.state.seenFiles.clear()

@@ -25,7 +25,11 @@ export async function loopInConversation(
     return promptRound(result, rules.until)
   }
   const {workspace, host} = conversation.project
-  const hasLimit = (rules.maxIterations ?? conversation.options.maxBudgetUsd ?? conversation.options.timeLimit) !== undefined
+  const hasLimit =
+    (rules.maxIterations ?? conversation.options.maxBudgetUsd ?? conversation.options.timeLimit) !== undefined
   const fingerprint = command || hasLimit ? undefined : watchFiles(workspace.roots, host.places.ccHome)
-  return runLoop({rules, budget: command ? undefined : conversation.budget, doneBefore: 0, runRound, fingerprint}, channel)
+  return runLoop(
+    {rules, budget: command ? undefined : conversation.budget, doneBefore: 0, runRound, fingerprint},
+    channel,
+  )
 }

@@ -49,9 +49,10 @@ async function repeat(
   const {cwd} = call.projectOptions
   const roots = [findGitRoot(cwd) ?? cwd, ...(flags['add-dir'] ?? []).map((folder) => path.resolve(cwd, folder))]
   const fingerprint = command || hasLimit ? undefined : watchFiles(roots, call.host.places.ccHome)
-  const result = await runLoop({rules, budget, doneBefore: before.iterations, runRound, afterRound, fingerprint}, channel).finally(
-    shell.clearProgress,
-  )
+  const result = await runLoop(
+    {rules, budget, doneBefore: before.iterations, runRound, afterRound, fingerprint},
+    channel,
+  ).finally(shell.clearProgress)
   const cost = budget?.unpricedModels.size ? null : Number((budget?.costUsd ?? 0).toFixed(10))
   if (flags.json) shell.print(JSON.stringify({...result, total_cost_usd: cost, duration_ms: Date.now() - startedAt}))
   if (!shell.isOutputClosed()) shell.say(result.message)

@@ -7,7 +7,14 @@ import {DEFAULT_EVERY} from './flags.js'
 import {SavedLoop, savedLoopNames} from './saved.js'
 
 type ListedLoop =
-  | {name: string; prompt: string | null; command: string[] | null; every: string; iterations: number; total_cost_usd: number}
+  | {
+      name: string
+      prompt: string | null
+      command: string[] | null
+      every: string
+      iterations: number
+      total_cost_usd: number
+    }
   | {name: string; error: string}
 
 /** The loops saved in a folder. One that cannot be read is listed with the reason. */

@@ -49,7 +49,15 @@ export interface LoopParts {
 }
 
 export type StopReason =
-  'until' | 'exit_zero' | 'directive' | 'max_iterations' | 'max_budget_usd' | 'timeout' | 'interrupted' | 'no_progress' | 'error'
+  | 'until'
+  | 'exit_zero'
+  | 'directive'
+  | 'max_iterations'
+  | 'max_budget_usd'
+  | 'timeout'
+  | 'interrupted'
+  | 'no_progress'
+  | 'error'
 
 export interface LoopResult {
   type: 'loop'

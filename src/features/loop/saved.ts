@@ -20,7 +20,9 @@ export interface LoopRecord {
 const folderOf = ({places}: Host, cwd: string): string => path.join(places.ccHome, 'loops', folderKey(cwd))
 
 export function savedLoopNames(host: Host, cwd: string): string[] {
-  return listFolder(folderOf(host, cwd)).flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? []).sort()
+  return listFolder(folderOf(host, cwd))
+    .flatMap(({name}) => /^(.*)\.json$/.exec(name)?.[1] ?? [])
+    .sort()
 }
 
 /** A named loop of one folder. One process at a time holds it. */

@@ -108,7 +108,11 @@ class HeadlessRun {
 
   private async answer(conversation: Conversation, request: Line, signal: AbortSignal): Promise<RunResult> {
     const {output} = this
-    const conditions = {...this.options.conditions, reportChanges: output.format !== 'text', staysOpen: this.options.stdin === 'messages'}
+    const conditions = {
+      ...this.options.conditions,
+      reportChanges: output.format !== 'text',
+      staysOpen: this.options.stdin === 'messages',
+    }
     const result = await answer(conversation, request, conditions, {
       signal,
       approver: undefined,

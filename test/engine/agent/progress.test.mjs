@@ -4,7 +4,8 @@ import {BYPASS, shell} from '../../support/play.mjs'
 
 const DONE = {text: 'Done.'}
 const LIST = call('list_dir', {path: '.'})
-const todos = (...statuses) => call('todo_write', {todos: statuses.map((status, at) => ({content: `step ${at}`, status}))})
+const todos = (...statuses) =>
+  call('todo_write', {todos: statuses.map((status, at) => ({content: `step ${at}`, status}))})
 const times = (count, reply) => Array.from({length: count}, () => reply)
 
 test('a call written as text is run', async ({world, model}) => {
@@ -61,12 +62,15 @@ test('calls that go round in a circle fail the run', async ({world, model}) => {
   expect(model.requests.length).toBeLessThan(10)
 })
 
-test.for(['sleep 0.01; echo no', 'echo x >> log'])('repeating `%s` is not being stuck', async (command, {world, model}) => {
-  model.script(...times(6, shell(command)), DONE)
-  const run = await world.agent('Go.', BYPASS)
-  expect(run.json.subtype).toBe('success')
-  expect(model.textOf()).not.toContain('You have repeated')
-})
+test.for(['sleep 0.01; echo no', 'echo x >> log'])(
+  'repeating `%s` is not being stuck',
+  async (command, {world, model}) => {
+    model.script(...times(6, shell(command)), DONE)
+    const run = await world.agent('Go.', BYPASS)
+    expect(run.json.subtype).toBe('success')
+    expect(model.textOf()).not.toContain('You have repeated')
+  },
+)
 
 test('a reply cut at the token limit is continued and joined', async ({world, model}) => {
   model.script({text: 'First ha', stop: 'max_tokens'}, {text: 'lf.'})

@@ -14,7 +14,8 @@ const CALLS = {
   'Hermes with a trailing comma': '<tool_call>{"name": "read_file", "arguments": {"file_path": "a.js",},}</tool_call>',
   'Hermes after a sentence': `The bug is in a.js. ${HERMES}`,
   'Hermes after thinking': `<think>For example ${HERMES.replace('a.js', 'b.js')}</think>\n${HERMES}`,
-  'Qwen3-Coder': '<tool_call>\n<function=read_file>\n<parameter=file_path>\na.js\n</parameter>\n</function>\n</tool_call>',
+  'Qwen3-Coder':
+    '<tool_call>\n<function=read_file>\n<parameter=file_path>\na.js\n</parameter>\n</function>\n</tool_call>',
   'Llama with a function tag': `<function=read_file>${ARGS}</function>`,
   'Llama with a python tag': `<|python_tag|>{"name": "read_file", "parameters": ${ARGS}}<|eom_id|>`,
   'Llama 3.2': "[read_file(file_path='a.js')]",
@@ -25,11 +26,14 @@ const CALLS = {
   DeepSeek: `<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>function<｜tool▁sep｜>read_file\n\`\`\`json\n${ARGS}\n\`\`\`<｜tool▁call▁end｜><｜tool▁calls▁end｜>`,
   Kimi: `<|tool_calls_section_begin|><|tool_call_begin|>functions.read_file:0<|tool_call_argument_begin|>${ARGS}<|tool_call_end|><|tool_calls_section_end|>`,
   'gpt-oss': `<|channel|>commentary to=functions.read_file <|constrain|>json<|message|>${ARGS}<|call|>`,
-  invoke: '<function_calls>\n<invoke name="read_file">\n<parameter name="file_path">a.js</parameter>\n</invoke>\n</function_calls>',
+  invoke:
+    '<function_calls>\n<invoke name="read_file">\n<parameter name="file_path">a.js</parameter>\n</invoke>\n</function_calls>',
   'bare JSON': OBJECT,
   'fenced JSON': `\`\`\`json\n${OBJECT}\n\`\`\``,
   'fenced JSON after an announcement': `Let me read the file:\n\`\`\`json\n${OBJECT}\n\`\`\``,
-  "OpenAI's shape": JSON.stringify({tool_calls: [{id: '1', type: 'function', function: {name: 'read_file', arguments: ARGS}}]}),
+  "OpenAI's shape": JSON.stringify({
+    tool_calls: [{id: '1', type: 'function', function: {name: 'read_file', arguments: ARGS}}],
+  }),
 }
 test.for(Object.keys(CALLS))('a call is read from %s', (name) => {
   expect(parse(CALLS[name]).calls).toEqual([READ])
@@ -69,8 +73,18 @@ test('several calls keep their order, and the prose is kept apart', () => {
   expect(found.prose).toBe('Let me look.')
 })
 
-const PIECES = [...Object.values(CALLS).flatMap((text) => text.split(/(?=[<{["])/)), '\n', '```', '`', '\\', '\ud800', 'for example']
-const noise = fc.array(fc.oneof(fc.constantFrom(...PIECES), fc.string()), {maxLength: 20}).map((parts) => parts.join(''))
+const PIECES = [
+  ...Object.values(CALLS).flatMap((text) => text.split(/(?=[<{["])/)),
+  '\n',
+  '```',
+  '`',
+  '\\',
+  '\ud800',
+  'for example',
+]
+const noise = fc
+  .array(fc.oneof(fc.constantFrom(...PIECES), fc.string()), {maxLength: 20})
+  .map((parts) => parts.join(''))
 const RUNS = {seed: 14, numRuns: Number(process.env.FUZZ_RUNS ?? 500)}
 
 test('any argument survives, even one that holds a call', () => {
@@ -88,7 +102,8 @@ test('any argument survives, even one that holds a call', () => {
 test('noise gives well-formed calls or none', () => {
   fc.assert(
     fc.property(noise, (text) => {
-      for (const call of parse(text)?.calls ?? []) expect(call).toEqual({name: expect.any(String), input: expect.any(Object)})
+      for (const call of parse(text)?.calls ?? [])
+        expect(call).toEqual({name: expect.any(String), input: expect.any(Object)})
     }),
     RUNS,
   )

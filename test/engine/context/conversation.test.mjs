@@ -22,7 +22,8 @@ test('one long turn stays inside the window, and keeps its instruction, todos an
   world.initGit()
   world.write('~/.cc/config.json', {llm: {contextWindow: 30_000}})
   const todos = call('todo_write', {todos: [{content: 'ship it', status: 'pending'}]})
-  model.script(todos, call('run_shell', {command: 'touch made.txt'}), ...reads(world, 12), {text: 'done'})
+  const finish = [call('todo_write', {todos: []}), {text: 'done'}]
+  model.script(todos, call('run_shell', {command: 'touch made.txt'}), ...reads(world, 12), ...finish)
   const {json} = await world.agent('never use tabs', [
     '--permission-mode',
     'acceptEdits',

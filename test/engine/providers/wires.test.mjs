@@ -51,7 +51,7 @@ test.for(ONE_PER_WIRE)('%s: a broken or cut-off call is never run', async (provi
   server.script(
     {tools: [{name: 'write_file', rawInput: '{"file_path":"a","content":"hal'}]},
     {...call('write_file', {file_path: 'a', content: 'hal'}), cutOff: true, stop: 'max_tokens'},
-    {text: 'Cut', cutOff: true, stop: 'max_tokens'},
+    ...Array(4).fill({text: 'Cut', cutOff: true, stop: 'max_tokens'}),
   )
   const run = await world.agent('Go', flags)
   expect([run.code, world.exists('a')]).toEqual([1, false])
@@ -63,9 +63,9 @@ test.for(ONE_PER_WIRE)(
   '%s: a small first request, and 50 that each begin with the last',
   async (provider, {world, serve}) => {
     const {server, flags} = serve(provider)
-    world.write('a.txt', 'alpha')
+    for (let n = 0; n < 24; n++) world.write(`${n}.txt`, 'alpha')
     const round = (n) =>
-      n % 5 ? read('a.txt') : {name: 'todo_write', input: {todos: [{content: `${n}`, status: 'pending'}]}}
+      n % 5 ? read(`${n}.txt`) : {name: 'todo_write', input: {todos: [{content: `${n}`, status: 'completed'}]}}
     for (const resumed of [[], ['--continue']]) {
       server.script(...Array.from({length: 24}, (_, n) => ({thinking: `Step ${n}`, tools: [round(n)]})), {text: 'Done'})
       expect((await world.agent('Go', [...flags, ...resumed])).json.num_turns).toBe(25)

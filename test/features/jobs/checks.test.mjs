@@ -58,8 +58,16 @@ test.for(Object.keys(UNREMINDED))('there is no reminder to check with %s', async
 
 test('--protect fails a run that changed, added or removed a file', async ({world}) => {
   for (const name of ['test/a.js', 'test/b.js', 'test/same.js', 'src/c.snap']) world.write(name, 'old')
-  const command = 'echo 1 > test/a.js; rm test/b.js; touch test/same.js test/new.js; echo 1 > src/c.snap; mkdir test/__pycache__; touch test/__pycache__/x'
-  const run = await world.agent('Go.', [...world.fake([shell(command), DONE]), ...BYPASS, '--protect', 'test/', '--protect', '*.{snap,x}'])
+  const command =
+    'echo 1 > test/a.js; rm test/b.js; touch test/same.js test/new.js; echo 1 > src/c.snap; mkdir test/__pycache__; touch test/__pycache__/x'
+  const run = await world.agent('Go.', [
+    ...world.fake([shell(command), DONE]),
+    ...BYPASS,
+    '--protect',
+    'test/',
+    '--protect',
+    '*.{snap,x}',
+  ])
   expect(run.json.subtype).toBe('error_verification')
   expect(run.json.verification.protected_changed).toEqual(['src/c.snap', 'test/a.js', 'test/b.js', 'test/new.js'])
 })
@@ -102,7 +110,10 @@ test('--retry-with undoes a failed attempt and tells the next model why', async 
     {model: expect.stringContaining('haiku'), subtype: 'error_verification'},
     {model: expect.stringContaining('opus'), subtype: 'success'},
   ])
-  expect(run.json.attempts[0].total_cost_usd + run.json.attempts[1].total_cost_usd).toBeCloseTo(run.json.total_cost_usd, 8)
+  expect(run.json.attempts[0].total_cost_usd + run.json.attempts[1].total_cost_usd).toBeCloseTo(
+    run.json.total_cost_usd,
+    8,
+  )
   expect(model.textOf(2)).toContain('`cat good` fails')
   expect(model.textOf(2)).not.toContain('My first try')
 })

@@ -53,6 +53,8 @@ test('todos are listed, nobody is asked in a headless run, and the specs stay sm
     {content: 'Fix', status: 'completed'},
     {content: 'Test', status: 'in_progress'},
   ]
+  // The open todo brings one nudge.
+  model.otherwise = {text: 'Done.'}
   await play({world, model}, [[call('todo_write', {todos}), exactly('[x] Fix', '[>] Test')]])
   const {tools} = model.requests[0]
   const ours = tools.slice(0, tools.findIndex(({name}) => name === 'todo_write') + 1)
