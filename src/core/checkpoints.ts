@@ -18,8 +18,14 @@ export interface GuardedCall {
 
 export interface UndoReport {
   restored: string[]
-  /** Paths that have changed again since, and were left alone. */
+  /** Paths that still hold some of the calls' work, mostly because somebody else changed them too. */
   skipped: string[]
+  /** Whatever else is not as it was before the calls. */
+  left: {path: string; why: string}[]
+  /** Sentences on what was put back in git, and what still differs there. */
+  git: string[]
+  /** The safety checkpoint, which holds the undone attempt. Null if no call could have written. */
+  checkpoint: string | null
 }
 
 /** The checkpoints of one run. With checkpoints off, it takes none and reports nulls. */

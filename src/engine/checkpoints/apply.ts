@@ -2,9 +2,11 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {CcError, errorCode, messageOf} from '../../core/errors.js'
 import {isMissing, resolveLinks} from '../../platform/files.js'
+import type {Move} from './moves.js'
 import {childOf, onDisk} from './names.js'
 import {type Change, isLeaf, type Leaf} from './nodes.js'
 import type {Objects} from './objects.js'
+import {statsAt} from './uncaptured.js'
 import {contentOf} from './walk.js'
 
 /** One fixed name, so that the next restore clears away what a killed one left. */
@@ -18,10 +20,15 @@ export interface Failure {
 
 /** The paths that lack a whole copy of either side: the one to write, or the one that makes the change undoable. */
 export function damagedCopies(changes: readonly Change[], objects: Objects): Failure[] {
-  return changes.flatMap(({path: file, before, after}) => {
-    const isSaved =
-      !isLeaf(before) || objects.intact(before.hash) || objects.put(contentOf(file, before.kind)) === before.hash
-    if (!isSaved) return {path: file, why: 'what is there now could not be saved first'}
+  // The present is saved first, since a file that was only moved mends the copy that its old place needs.
+  const isSaved = changes.map(
+    ({path: file, before}) =>
+      !isLeaf(before) ||
+      objects.intact(before.hash) !== undefined ||
+      objects.put(contentOf(file, before.kind)) === before.hash,
+  )
+  return changes.flatMap(({path: file, after}, index) => {
+    if (!isSaved[index]) return {path: file, why: 'what is there now could not be saved first'}
     return isLeaf(after) && !objects.intact(after.hash) ? {path: file, why: 'its stored copy is damaged'} : []
   })
 }
@@ -94,4 +101,35 @@ export function applyChanges(changes: readonly Change[], objects: Objects): Fail
   for (const {path: file, after} of changes.toReversed())
     if (after.kind === 'folder') attempt(file, () => fs.chmodSync(onDisk(file), after.mode))
   return [...failures.values()]
+}
+
+function moveBack({from, to}: Move): void {
+  inFolderOf(to, () => {
+    const occupant = statsAt(to)
+    // A rename replaces a file without a word, but fails on a folder unless that is empty.
+    if (occupant && !occupant.isDirectory()) throw new CcError('another file is there now')
+    fs.mkdirSync(onDisk(path.dirname(to)), {recursive: true})
+    inFolderOf(from, () => fs.renameSync(onDisk(from), onDisk(to)))
+  })
+}
+
+/** One move may free the place of another, so those that fail are tried again while any succeeds. */
+export function applyMoves(moves: readonly Move[]): {moved: Move[]; left: Failure[]} {
+  const moved: Move[] = []
+  const left = new Map<Move, Failure>()
+  const deepestFirst = moves.toSorted((a, b) => b.from.length - a.from.length)
+  for (let done = -1; done < moved.length; ) {
+    done = moved.length
+    for (const move of deepestFirst.filter((candidate) => !moved.includes(candidate)))
+      try {
+        moveBack(move)
+        moved.push(move)
+        left.delete(move)
+      } catch (error) {
+        const cause = errorCode(error) === 'ENOTEMPTY' ? 'another folder is there now' : messageOf(error)
+        const home = path.relative(path.dirname(move.from), move.to)
+        left.set(move, {path: move.from, why: `it was ${home}, and cannot go back: ${cause}`})
+      }
+  }
+  return {moved, left: [...left.values()]}
 }

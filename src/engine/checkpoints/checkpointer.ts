@@ -18,7 +18,7 @@ const OFF: Checkpointer = {
   afterHooks: async () => {},
   canRestore: () => false,
   summary: async () => NO_SUMMARY,
-  undoRun: async () => ({restored: [], skipped: []}),
+  undoRun: async () => ({restored: [], skipped: [], left: [], git: [], checkpoint: null}),
 }
 
 /** Decides what a failed snapshot means for the run. The recorder is loaded at the first call that may write. */

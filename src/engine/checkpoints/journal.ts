@@ -16,6 +16,8 @@ export interface Aftermath {
   gitChange?: GitChange
   /** What an undo moved: the id of each file or folder, and where it was. */
   moved?: {id: string; from: string}[]
+  /** The first few paths that a restore or a rollback changed, for telling the model. */
+  reverted?: {paths: string[]; count: number}
 }
 
 export interface Checkpoint extends Aftermath {

@@ -4,9 +4,12 @@ import type {GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
 import {oneLine} from '../../core/text.js'
 import {type Effect, mayWrite} from '../../core/tool.js'
 import {ownPlaceOf, resolveLinks} from '../../platform/files.js'
+import {arrivalsAmong} from './arrivals.js'
+import {type GitState, isEqual, positionOf, type Repository} from './git-state.js'
+import {repositoryOf} from './git-undo.js'
 import {touchesFile} from './nodes.js'
 import {pruneIfDue} from './prune.js'
-import {planRestore} from './restore.js'
+import {pathsChangedBy, planRestore} from './restore.js'
 import type {Snapshot} from './snapshot.js'
 import {Store} from './store.js'
 import {undoCalls} from './undo.js'
@@ -27,6 +30,7 @@ export interface OpenCall {
   files: string[]
   /** It may write files that its effects do not name. */
   mayWriteAnywhere: boolean
+  git: GitState | undefined
 }
 
 /** Deleting a folder changes files that the call does not name, as a command does. */
@@ -44,6 +48,7 @@ function filesNamedBy(effects: readonly Effect[]): string[] {
 /** Takes the snapshots of one run. */
 export class Recorder {
   private readonly store: Store
+  private readonly repository: Repository | undefined
   private readonly ownCalls = new Set<string>()
   /** Files that file tools named. Later walks of this run capture them even where they are ignored. */
   private readonly named = new Set<string>()
@@ -54,6 +59,7 @@ export class Recorder {
 
   constructor(private readonly project: Project) {
     this.store = new Store(project)
+    this.repository = repositoryOf(this.store)
   }
 
   before(call: GuardedCall, turn: TurnMark | undefined, mustWalk: boolean): Promise<OpenCall> {
@@ -65,27 +71,40 @@ export class Recorder {
       if (isFirst) pruneIfDue(store)
       this.turn = turn
       for (const file of files) this.named.add(file)
-      const canSkipWalk = !mustWalk && !mayWriteAnywhere && this.isLastWalkFresh()
+      const isWide = mustWalk || mayWriteAnywhere
+      const reading = isWide ? this.gitState() : undefined
+      const canSkipWalk = !isWide && this.isLastWalkFresh()
       const before = canSkipWalk ? await store.scanner.refresh(files, store.latest) : await this.walk()
       const about = {session: turn?.sessionId, turn: call.byUser ? undefined : turn?.entryId}
-      const {id} = store.record(before, {kind: 'call', label: oneLine(call.label), files, ...about})
+      const git = await reading
+      const scene = {
+        git: git ? positionOf(git) : await this.repository?.position(),
+        pid: isWide ? process.pid : undefined,
+      }
+      const {id} = store.record(before, {kind: 'call', label: oneLine(call.label), files, ...about, ...scene})
       this.ownCalls.add(id)
       this.reportUncovered(before, isFirst ? undefined : files, call.warn)
-      return {id, before, files, mayWriteAnywhere}
+      return {id, before, files, mayWriteAnywhere, git}
     })
   }
 
   /**
    * Notes what a call changed. For a file tool only the files that it named count, even if others changed meanwhile.
    */
-  after({id, before, files, mayWriteAnywhere}: OpenCall): Promise<void> {
+  after({id, before, files, mayWriteAnywhere, git}: OpenCall): Promise<void> {
     const {store} = this
     return store.locked(async () => {
-      const isKept = store.journal.checkpoints.findLast((checkpoint) => checkpoint.id === id)
-      if (!isKept) return
+      const kept = store.journal.checkpoints.findLast((checkpoint) => checkpoint.id === id)
+      if (!kept) return
       if (store.latest.tops !== before.tops) this.lastWalk = undefined
+      const reading = git && mayWriteAnywhere ? this.gitState() : undefined
       const after = mayWriteAnywhere ? await this.walk(before) : await store.scanner.refresh(files, before)
-      store.journal.noteAfter(id, store.save(after))
+      const arrived = mayWriteAnywhere ? arrivalsAmong(before.changesTo(after), kept.time) : []
+      const gitAfter = await reading
+      store.journal.noteAfter(id, store.save(after), {
+        arrived: arrived.length > 0 ? arrived : undefined,
+        gitChange: git && gitAfter && !isEqual(git, gitAfter) ? {before: git, after: gitAfter} : undefined,
+      })
     })
   }
 
@@ -106,13 +125,23 @@ export class Recorder {
   }
 
   async undo(): Promise<UndoReport> {
-    const undone = await undoCalls(this.store, ({id}) => this.ownCalls.has(id), 'before rolling back a run')
+    const request = {label: 'before rolling back a run', isRollback: true}
+    const undone = await undoCalls(this.store, ({id}) => this.ownCalls.has(id), request)
     this.forgetLastWalk()
-    const shown = (file: string): string => shownPath(file, this.project.workspace)
+    const {workspace} = this.project
+    const shown = (file: string): string => shownPath(file, workspace)
     return {
-      restored: undone.changes.filter(touchesFile).map((change) => shown(change.path)),
+      restored: pathsChangedBy(undone).map(shown),
       skipped: [...undone.skipped, ...undone.failures.map((failure) => failure.path)].map(shown),
+      left: withShownPaths([...undone.failures, ...undone.left], workspace),
+      git: undone.git,
+      checkpoint: undone.safety ?? null,
     }
+  }
+
+  /** Undefined outside a repository, and where git is missing or refuses to work in it. */
+  private async gitState(): Promise<GitState | undefined> {
+    return this.repository?.state().catch(() => undefined)
   }
 
   /** For a run that wrote nothing, the present is the state before it. */

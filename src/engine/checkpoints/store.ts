@@ -27,7 +27,7 @@ export class Store {
   private unprunableBytes = 0
   private losses = 0
 
-  constructor(private readonly project: Project) {
+  constructor(readonly project: Project) {
     this.journal = new Journal(storeFolder(project.host.places, project.workspace))
     this.contents = contentsFolder(this.journal.folder, project.workspace.gitRoot)
     this.objects = new Objects(this.contents)

@@ -55,6 +55,21 @@ export function actionSection(verb: string, files: readonly FileStatus[], limit?
   return section(`${verb} ${plural(files.length, 'path')}:`, lines, limit)
 }
 
+export function movedSection(
+  heading: string,
+  moves: readonly {from: string; to: string}[],
+  workspace: Workspace,
+): string[] {
+  return section(
+    heading,
+    moves.map(({from, to}) => `${shownPath(from, workspace)} -> ${shownPath(to, workspace)}`),
+  )
+}
+
+export function leftSection(left: readonly {path: string; why: string}[]): string[] {
+  return section('Left as they are:', reasonLines(left))
+}
+
 export function undoHint(safety: string | null | undefined): string[] {
   return safety ? [`Safety checkpoint ${safety} holds the state from just before: cc checkpoint restore ${safety}`] : []
 }

@@ -1,27 +1,32 @@
+import type {UndoReport} from '../../core/checkpoints.js'
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {plural} from '../../core/text.js'
+import {leftSection} from '../../engine/checkpoints/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {git} from '../../platform/git.js'
-import type {RunResult} from './result.js'
+import {endBackgroundCommands} from '../undo/index.js'
 
-type Rollback = NonNullable<RunResult['rollback']>
+type Rollback = UndoReport & {commits_left: string[]; error?: string}
 
-function describe({restored, skipped, commits_left, error}: Rollback): string[] {
+function describe({restored, skipped, left, git, checkpoint, commits_left, error}: Rollback): string[] {
+  const explained = new Set(left.map(({path}) => path))
+  const shared = skipped.filter((file) => !explained.has(file))
   return [
     error
       ? `The rollback failed, so the run's changes may still be there: ${error}`
       : `Rolled back ${plural(restored.length, 'file')}.`,
-    ...(skipped.length > 0 ? [`Not rolled back, since they changed again outside the run: ${skipped.join(', ')}`] : []),
+    ...(shared.length > 0 ? [`Not rolled back, since they changed again outside the run: ${shared.join(', ')}`] : []),
+    ...(left.length > 0 ? [leftSection(left).join('\n')] : []),
+    ...git,
     ...commits_left.map((commit) => `A rollback leaves history alone, so this commit remains: ${commit}`),
+    ...(checkpoint ? [`Checkpoint ${checkpoint} holds the undone attempt: cc checkpoint restore ${checkpoint}`] : []),
   ]
 }
 
-/** Notes where history stands, and returns the function that undoes the run's files and says what it left. */
-export async function prepareRollback({
-  project,
-  checkpoints,
-}: Conversation): Promise<(channel: Channel) => Promise<Rollback>> {
+/** Notes where history stands, and returns the function that undoes the run and says what it left. */
+export async function prepareRollback(conversation: Conversation): Promise<(channel: Channel) => Promise<Rollback>> {
+  const {project, checkpoints} = conversation
   const {cwd, gitRoot} = project.workspace
   const ask = async (args: string[], input?: string): Promise<string[]> =>
     gitRoot ? (await git(args, {cwd, env: project.env, input}).catch(() => '')).split('\n').filter(Boolean) : []
@@ -32,11 +37,20 @@ export async function prepareRollback({
   const before = await tips()
 
   return async (channel) => {
+    for (const command of await endBackgroundCommands(conversation))
+      channel.emit({type: 'notice', text: `Ended the background command ${command}.`})
     const range = [...(await tips()), ...before.map((tip) => `^${tip}`)]
     const commits = range.length > 0 ? await ask(['log', '--format=%H %s', '--stdin'], `${range.join('\n')}\n`) : []
     const undone = await checkpoints
       .undoRun()
-      .catch((error: unknown) => ({restored: [], skipped: [], error: messageOf(error)}))
+      .catch((error: unknown) => ({
+        restored: [],
+        skipped: [],
+        left: [],
+        git: [],
+        checkpoint: null,
+        error: messageOf(error),
+      }))
     const rollback = {...undone, commits_left: commits}
     for (const text of describe(rollback)) channel.emit({type: 'notice', text})
     return rollback

@@ -10,6 +10,7 @@ import {
   notInUse,
   planRestore,
   removeCheckpoints,
+  repositoryOf,
   Store,
   section,
   shownPath,
@@ -38,7 +39,8 @@ export async function create(call: Call<{'add-dir'?: string[]; json?: boolean}>)
   const store = new Store(project)
   const result = await store.locked(async () => {
     const snapshot = await store.scan()
-    const {id} = store.record(snapshot, {kind: 'manual', label: oneLine(positionals.join(' '))})
+    const git = await repositoryOf(store)?.position()
+    const {id} = store.record(snapshot, {kind: 'manual', label: oneLine(positionals.join(' ')), git})
     return {id, uncovered: withShownPaths(snapshot.uncovered(), project.workspace)}
   })
   call.report(flags.json, result, () => [`Created ${result.id}.`, ...uncoveredSection(result.uncovered)].join('\n'))

@@ -13,9 +13,15 @@ export default [
   }),
   defineSlashCommand({
     name: 'undo',
-    description: 'Revert the files that the last turn changed',
+    description: 'Take back what the last turn did to the files and to git',
     category: 'Conversation',
     run: async (call) => (await import('./undo.js')).undo(call),
+  }),
+  defineSlashCommand({
+    name: 'redo',
+    description: 'Bring back what the last /undo took back',
+    category: 'Conversation',
+    run: async (call) => (await import('./undo.js')).redoLastUndo(call),
   }),
   ...checkpointCommands,
 ]

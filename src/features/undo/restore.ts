@@ -3,13 +3,16 @@ import type {Workspace} from '../../core/host.js'
 import {
   type Applied,
   actionSection,
+  leftSection,
+  movedSection,
   nothingChanged,
-  type Plan,
-  planRestore,
+  planSafeRestore,
   reasonLines,
   restore,
+  type SafePlan,
   Store,
   section,
+  shownPath,
   statusesOf,
   uncoveredSection,
   undoHint,
@@ -36,10 +39,14 @@ export async function restoreCheckpoint(call: RestoreCall): Promise<void> {
       throw new UsageError(
         'A restore overwrites files, and there is no terminal to ask. Add --force, or see what it would do with --dry-run.',
       )
-    const plan = await store.locked(() => planRestore(store, store.journal.find(id), paths)).catch(nothingChanged)
+    const plan = await store.locked(() => planSafeRestore(store, store.journal.find(id), paths)).catch(nothingChanged)
     if (flags['dry-run']) return report(call, id, plan, workspace)
-    const question = [...actionSection('This will change', statusesOf(plan.changes, workspace)), `Restore ${id}?`]
-    if (plan.changes.length > 0 && !(await call.confirm(question.join('\n'))))
+    const question = [
+      ...actionSection('This will change', statusesOf(plan.changes, workspace)),
+      ...movedSection('This will move back:', plan.moves, workspace),
+      `Restore ${id}?`,
+    ]
+    if (plan.changes.length + plan.moves.length > 0 && !(await call.confirm(question.join('\n'))))
       throw new CcError('Not restored; nothing was changed.')
   }
   const done = await restore(store, id, paths)
@@ -48,19 +55,28 @@ export async function restoreCheckpoint(call: RestoreCall): Promise<void> {
     throw new CcError(`Some paths were not restored. Deal with the cause named beside each, then restore ${id} again.`)
 }
 
-function report(call: RestoreCall, id: string, result: Plan & Partial<Applied>, workspace: Workspace): void {
+function report(call: RestoreCall, id: string, result: SafePlan & Partial<Applied>, workspace: Workspace): void {
   const isDryRun = result.failures === undefined
   const changes = statusesOf(result.changes, workspace)
   const failed = withShownPaths([...result.blocked, ...(result.failures ?? [])], workspace)
   const uncovered = withShownPaths(result.uncovered, workspace)
-  call.report(call.flags.json, {id, dry_run: isDryRun, safety: result.safety ?? null, changes, failed, uncovered}, () =>
+  const moves = result.moved ?? result.moves
+  const moved = moves.map(({from, to}) => ({from: shownPath(from, workspace), to: shownPath(to, workspace)}))
+  const left = withShownPaths(result.left, workspace)
+  const {safety = null, git} = result
+  call.report(call.flags.json, {id, dry_run: isDryRun, safety, changes, moved, failed, left, uncovered, git}, () =>
     [
-      ...(changes.length + failed.length === 0 ? [`Nothing to restore: the files are as ${id} holds them.`] : []),
+      ...(changes.length + moved.length + failed.length + left.length === 0
+        ? [`Nothing to restore: the files are as ${id} holds them.`]
+        : []),
       ...(isDryRun
         ? actionSection(`Restoring ${id} would change`, changes, changes.length)
         : actionSection(`Restored ${id}, changing`, changes)),
+      ...movedSection(isDryRun ? 'Would move back:' : 'Moved back:', moves, workspace),
       ...section(isDryRun ? 'Cannot be restored:' : 'Not restored:', reasonLines(failed)),
+      ...leftSection(left),
       ...uncoveredSection(uncovered),
+      ...section('A restore leaves git alone:', git),
       ...undoHint(result.safety),
     ].join('\n'),
   )

@@ -4,12 +4,18 @@ import {oneLine} from '../../core/text.js'
 import {
   actionSection,
   callsNotUndone,
-  changesOf,
+  lastUndo,
+  leaveChanges,
+  leftSection,
+  movedSection,
+  pathsChangedBy,
   reasonLines,
+  redo,
   Store,
   section,
   shownPath,
   statusesOf,
+  type Undone,
   undoCalls,
   undoHint,
   withShownPaths,
@@ -17,6 +23,8 @@ import {
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import type {PromptEntry, Session} from '../../engine/sessions/index.js'
+import {shellsOf} from '../shell/index.js'
+import {endBackgroundCommands} from './background.js'
 
 export const CHECKPOINTS_OFF = 'Checkpoints are off in this run. Start it in a git repository, or with --checkpoint.'
 
@@ -25,51 +33,61 @@ export function allPrompts({entries}: Session): PromptEntry[] {
   return entries.filter((entry): entry is PromptEntry => entry.type === 'message' && entry.prompt !== undefined)
 }
 
-/** Reverts the files of some turns, and says how that went. The model is told too, since it must not rely on them. */
-export async function revertTurns({project, session}: Conversation, turns: readonly PromptEntry[]): Promise<string[]> {
-  const {workspace} = project
-  const ids = new Set<string | undefined>(turns.map(({id}) => id))
-  const label = `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`
-  const {changes, skipped, failures, cutOff, safety} = await undoCalls(
-    new Store(project),
-    ({turn}) => ids.has(turn),
-    label,
-  )
+const WORDS = {
+  undo: {verb: 'Reverted', none: 'No file was reverted.', told: 'The user undid your changes to these.'},
+  redo: {verb: 'Changed', none: 'No file was changed.', told: 'The user brought back your undone changes to these.'},
+} as const
+
+/** Says how it went. The model is told too, since it must not rely on what it last saw. */
+function report({project: {workspace}, session}: Conversation, kind: keyof typeof WORDS, undone: Undone): string[] {
+  const {changes, moved, skipped, failures, left, git, cutOff, safety} = undone
+  const shown = (file: string): string => shownPath(file, workspace)
   const files = statusesOf(changes, workspace)
   const lines = [
-    ...(files.length === 0 ? ['No file was reverted.'] : actionSection('Reverted', files)),
-    ...section(
-      'Skipped, because they have changed since:',
-      skipped.map((file) => shownPath(file, workspace)),
-    ),
+    ...(files.length + moved.length === 0 ? [WORDS[kind].none] : actionSection(WORDS[kind].verb, files)),
+    ...movedSection('Moved back:', moved, workspace),
+    ...section('Skipped, because somebody else has changed them too:', skipped.map(shown)),
     ...section('Not reverted:', reasonLines(withShownPaths(failures, workspace))),
+    ...leftSection(withShownPaths(left, workspace)),
+    ...section('Git:', git),
     ...cutOff.map(
       (id) => `A call was cut off, so its changes are unknown. To go back before it: cc checkpoint restore ${id}`,
     ),
     ...undoHint(safety),
   ]
-  tellReverted(
-    session,
-    files.map(({path}) => path),
-  )
+  const told = [
+    ...section(`${WORDS[kind].told} Read them again before you rely on them:`, pathsChangedBy(undone).map(shown)),
+    ...section(`The user's ${kind} touched git:`, git),
+  ].join('\n')
+  if (told) session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', told)]}})
   if (failures.length > 0)
     throw new CcError([...lines, 'Deal with the cause named beside each, then try again.'].join('\n'))
   return lines
 }
 
-function tellReverted(session: Session, reverted: readonly string[]): void {
-  const text = section('The user undid your changes to these. Read them again before you rely on them:', reverted)
-  if (reverted.length > 0)
-    session.append({type: 'message', message: {role: 'user', content: [reminderBlock('undo', text.join('\n'))]}})
+/** Takes back what some turns did. Their background commands end first, or they would go on writing. */
+export async function revertTurns(conversation: Conversation, turns: readonly PromptEntry[]): Promise<string[]> {
+  const ids = new Set<string | undefined>(turns.map(({id}) => id))
+  const request = {label: `before undoing "${oneLine(turns[0]?.prompt ?? '', 60)}"`, session: conversation.session.id}
+  const ended = await endBackgroundCommands(conversation, Date.parse(turns[0]?.time ?? ''))
+  const undone = await undoCalls(new Store(conversation.project), ({turn}) => ids.has(turn), request)
+  return [...section('Ended the background commands:', ended), ...report(conversation, 'undo', undone)]
 }
 
-async function lastTurnWithChanges({project, session}: Conversation): Promise<PromptEntry | undefined> {
-  const store = new Store(project)
+/** A turn that still has a command running counts too, whatever it has written so far. */
+async function lastTurnWithChanges(conversation: Conversation): Promise<PromptEntry | undefined> {
+  const store = new Store(conversation.project)
   if (store.journal.load().checkpoints.length === 0) return undefined
+  const running = conversation
+    .use(shellsOf)
+    .list()
+    .filter(({status}) => status === 'running')
   return store.locked(() =>
-    allPrompts(session).findLast(({id}) => {
+    allPrompts(conversation.session).findLast(({id, time}) => {
       const calls = callsNotUndone(store, ({turn}) => turn === id)
-      return calls.some(({after}) => after === undefined) || changesOf(store, calls).length > 0
+      return (
+        leaveChanges(store, calls) || (calls.length > 0 && running.some(({startedAt}) => startedAt >= Date.parse(time)))
+      )
     }),
   )
 }
@@ -81,4 +99,14 @@ export async function undo({conversation, args}: SlashCall): Promise<SlashOutcom
   if (!turn) return {text: 'Nothing to undo: no turn of this conversation has changes left on disk.'}
   const lines = await revertTurns(conversation, [turn])
   return {text: [`Undoing "${oneLine(turn.prompt, 60)}"`, ...lines].join('\n')}
+}
+
+export async function redoLastUndo({conversation, args}: SlashCall): Promise<SlashOutcome> {
+  if (args.trim() !== '') throw new UsageError('/redo takes no arguments. Repeat it to bring back more.')
+  const store = new Store(conversation.project)
+  store.journal.load()
+  const last = lastUndo(store, conversation.session.id)
+  if (!last) return {text: 'Nothing to redo: no undo of this conversation still stands.'}
+  const lines = report(conversation, 'redo', await redo(store, last))
+  return {text: [last.label.replace(/^before undoing/, 'Redoing'), ...lines].join('\n')}
 }

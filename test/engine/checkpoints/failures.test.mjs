@@ -97,20 +97,20 @@ test('an undo with a damaged copy names that file, and takes back the others', a
 test('an undo names a file that the call grew past the size limit', async ({world}) => {
   world.write('data', 'small')
   const {checkpoints} = await afterCall(world, () => grow(world, 'data'))
-  expect(await checkpoints.undoRun()).toEqual({restored: [], skipped: ['data']})
+  expect(await checkpoints.undoRun()).toMatchObject({restored: [], skipped: ['data']})
 })
 
 test('an undo has nothing to say of a file that a person has already put back', async ({world}) => {
   world.write('a', 'old')
   const {checkpoints} = await afterCall(world, () => world.write('a', 'new'))
   world.write('a', 'old')
-  expect(await checkpoints.undoRun()).toEqual({restored: [], skipped: []})
+  expect(await checkpoints.undoRun()).toMatchObject({restored: [], skipped: [], left: []})
 })
 
 test('an undo names a call that never finished', async ({world}) => {
   const store = new Store(projectOf(world))
   await store.locked(async () => store.record(await store.scan(), {kind: 'call', label: 'killed'}))
-  expect((await undoCalls(store, () => true, 'undo')).cutOff).toEqual(['cp0001'])
+  expect((await undoCalls(store, () => true, {label: 'undo'})).cutOff).toEqual(['cp0001'])
 })
 
 test('a file too large to capture is named once in a run', async ({world}) => {
