@@ -14,6 +14,7 @@ import {PLANNING_FACT, surroundings} from './facts.js'
 import type {ModelAccess} from './model-call.js'
 import {Pipeline} from './pipeline.js'
 import type {ProgressParts} from './progress.js'
+import {repaired, toolMeant} from './repair/call.js'
 import type {Role} from './role.js'
 import {SYSTEM_PROMPT} from './system-prompt.js'
 
@@ -101,14 +102,21 @@ export class AgentFactory {
   private progressParts(role: Role, tools: readonly Tool[], {provider}: ModelAccess): ProgressParts {
     const {project, gate, interactive} = this.parts
     const since = Date.now()
+    // A model may call a tool that it was not offered, such as apply_patch.
+    const runnable = [...tools, ...this.parts.contributions().tools]
     return {
       state: role.session.state,
       mustFinish: () => (!interactive || role.depth > 0) && ![gate.mode, role.scope.ceiling].includes('plan'),
       isScriptOver: () => provider.isScriptOver?.() === true,
-      isTool: (name) => tools.some((tool) => tool.name === name) || project.catalog.tools.called(name).length > 0,
-      effectsOf(call) {
+      isTool: (name) =>
+        toolMeant(
+          name,
+          tools.map((tool) => tool.name),
+        ) !== undefined || project.catalog.tools.called(name).length > 0,
+      effectsOf(asked) {
         try {
-          return tools.find(({name}) => name === call.name)?.effects(call.input, project.workspace) ?? []
+          const call = repaired(asked, runnable, [], project.workspace.cwd)
+          return runnable.find(({name}) => name === call.name)?.effects(call.input, project.workspace) ?? []
         } catch {
           // The arguments were invalid, so the call did not run.
           return []

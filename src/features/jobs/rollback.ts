@@ -41,16 +41,14 @@ export async function prepareRollback(conversation: Conversation): Promise<(chan
       channel.emit({type: 'notice', text: `Ended the background command ${command}.`})
     const range = [...(await tips()), ...before.map((tip) => `^${tip}`)]
     const commits = range.length > 0 ? await ask(['log', '--format=%H %s', '--stdin'], `${range.join('\n')}\n`) : []
-    const undone = await checkpoints
-      .undoRun()
-      .catch((error: unknown) => ({
-        restored: [],
-        skipped: [],
-        left: [],
-        git: [],
-        checkpoint: null,
-        error: messageOf(error),
-      }))
+    const undone = await checkpoints.undoRun().catch((error: unknown) => ({
+      restored: [],
+      skipped: [],
+      left: [],
+      git: [],
+      checkpoint: null,
+      error: messageOf(error),
+    }))
     const rollback = {...undone, commits_left: commits}
     for (const text of describe(rollback)) channel.emit({type: 'notice', text})
     return rollback
