@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict'
+import {execFileSync} from 'node:child_process'
 import {ourAgent, play, playWrites} from '../agents.mjs'
 
 const CALLS = 50
@@ -42,6 +43,44 @@ async function snapshots(kit, files, target, rounds) {
   ]
 }
 
+/** Disk space in MB. `du` counts a hard link once, so naming `.git` first leaves out what the store shares with it. */
+function storeMb(world) {
+  const lines = execFileSync('du', ['-sk', world.path('.git'), world.path('~/.cc/checkpoints')], {encoding: 'utf8'})
+  return (Number.parseInt(lines.split('\n')[1], 10) * 1024) / 1e6
+}
+
+async function growth(kit, work, calls, {prepare = () => {}, target}) {
+  const world = kit.world()
+  const model = await kit.model(world)
+  kit.repository(world, 10)
+  prepare(world)
+  await kit.cc(world, ['checkpoint', 'create'])
+  const before = storeMb(world)
+  const agent = ourAgent('--permission-mode', 'acceptEdits')
+  const argv = agent.argv.with(agent.argv.indexOf('--max-turns') + 1, String(calls.length + 1))
+  await play(kit, world, model, {...agent, argv}, calls)
+  return {work: `Growth of the checkpoint store: ${work}`, value: storeMb(world) - before, unit: 'MB', target}
+}
+
+export async function storeGrowth(kit) {
+  const writes = Array.from({length: 1000}, (_, n) => ({
+    name: 'write_file',
+    input: {file_path: `out/f${n}.js`, content: `export const value = ${n}\n`},
+  }))
+  const appends = Array.from({length: CALLS}, (_, n) => ({name: 'run_shell', input: {command: `echo ${n} >> dev.log`}}))
+  const lines = Array.from({length: 400_000}, (_, n) => `request ${String(n).padStart(7, '0')} answered\n`)
+  return [
+    await growth(kit, '1,000 writes into one folder', writes, {target: 10}),
+    await growth(kit, `${CALLS} commands that each add a line to a 10 MB log`, appends, {
+      prepare: (world) => world.write('dev.log', lines.join('')),
+    }),
+  ]
+}
+
 export default async function (kit) {
-  return [...(await snapshots(kit, 2000, 25, 5)), ...(await snapshots(kit, 50_000, 250, 2))]
+  return [
+    ...(await snapshots(kit, 2000, 25, 5)),
+    ...(await snapshots(kit, 50_000, 250, 2)),
+    ...(await storeGrowth(kit)),
+  ]
 }

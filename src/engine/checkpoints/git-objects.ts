@@ -9,6 +9,8 @@ import {readRange} from './read-range.js'
 
 /** Git often touches a pack without changing it. A larger one than this is then judged by its size alone. */
 const MAX_RECHECKED_BYTES = 256 * 1024 * 1024
+/** Loose objects are too many to look at for every snapshot, so a run looks at them this often. */
+const LOOSE_TRUSTED_MS = 60_000
 const BLOCK_BYTES = 4 * 1024 * 1024
 const PACK_FILES = ['.pack', '.idx']
 
@@ -43,8 +45,11 @@ function link(from: string, to: string): boolean {
 export class GitObjects {
   private seals = new Map<string, Seal>()
   private readonly readers = new Map<string, GitPack>()
+  /** The readers of the packs that are not damaged. */
+  private trusted: GitPack[] | undefined
   /** A loose object that was written after this time is read before it is trusted. */
   private linkedAt = 0
+  private looseCheckedAt = performance.now()
 
   /** `onLoss` is called whenever an object that was here may be gone. */
   constructor(
@@ -63,11 +68,15 @@ export class GitObjects {
     const stored = stats && tryParseJson(fs.readFileSync(file, 'utf8'))
     const sealed = (isJsonObject(stored) ? stored : {}) as Partial<Record<string, Seal>>
     const seals = new Map(this.packsIn(this.folder).map((pack) => [pack, this.checked(pack, sealed[pack])]))
-    const hasLost = [...this.seals].some(([pack, {time}]) => seals.get(pack)?.time !== time)
+    const hasLost = [...this.seals].some(([pack, {isDamaged}]) => seals.get(pack)?.isDamaged !== isDamaged)
     this.seals = seals
-    this.linkedAt = statOf(this.fileOf('loose/linked'))?.mtimeMs ?? 0
+    this.trusted = undefined
+    const linked = this.fileOf('loose/linked')
+    this.linkedAt = statOf(linked) ? Number(fs.readFileSync(linked, 'utf8')) : 0
+    const isDue = this.linkedAt !== 0 && performance.now() - this.looseCheckedAt > LOOSE_TRUSTED_MS
     if ([...seals].some(([pack, seal]) => seal !== sealed[pack])) this.saveSeals()
-    if (!hasLost) return
+    if (!hasLost && !isDue) return
+    this.looseCheckedAt = performance.now()
     this.readers.clear()
     this.onLoss()
   }
@@ -92,12 +101,16 @@ export class GitObjects {
       const file = this.fileOf(`loose/${id}`)
       return link(`${objects}/${id.slice(0, 2)}/${id.slice(2)}`, file) && (isFirst || this.has(id))
     })
-    if (isFirst) fs.writeFileSync(this.fileOf('loose/linked'), '', {mode: 0o600})
+    if (isFirst) {
+      this.linkedAt = fs.statSync(this.fileOf('loose')).mtimeMs
+      fs.writeFileSync(this.fileOf('loose/linked'), String(this.linkedAt), {mode: 0o600})
+    }
     return linked
   }
 
   has(id: string): boolean {
     if (this.isPacked(id)) return true
+    if (!isId(id)) return false
     const loose = statOf(this.fileOf(`loose/${id}`))
     return (loose !== undefined && loose.size > 0 && loose.mtimeMs < this.linkedAt) || this.read(id) !== undefined
   }
@@ -156,8 +169,8 @@ export class GitObjects {
   }
 
   private isPacked(id: string): boolean {
-    for (const [pack, {isDamaged}] of this.seals) if (!isDamaged && this.readerOf(pack).has(id)) return true
-    return false
+    this.trusted ??= [...this.seals].flatMap(([pack, {isDamaged}]) => (isDamaged ? [] : this.readerOf(pack)))
+    return this.trusted.some((pack) => pack.has(id))
   }
 
   private checked(pack: string, seal: Seal | undefined): Seal {
@@ -190,6 +203,7 @@ export class GitObjects {
   }
 
   private saveSeals(): void {
+    this.trusted = undefined
     writeAtomically(this.fileOf('seals.json'), JSON.stringify(Object.fromEntries(this.seals)))
   }
 

@@ -72,11 +72,13 @@ export function readLooseObject(file: string): Buffer {
 /** One pack and its index. Damage makes it throw or give wrong bytes, so the caller checks what it gets. */
 export class GitPack {
   private readonly index: Buffer
+  private readonly view: DataView
   private readonly count: number
 
   /** `stem` is the path without `.pack` or `.idx`. */
   constructor(private readonly stem: string) {
     this.index = fs.readFileSync(`${stem}.idx`)
+    this.view = new DataView(this.index.buffer, this.index.byteOffset, this.index.length)
     const isKnown = this.index.length > IDS_AT && this.index.toString('hex', 0, FANOUT_AT) === INDEX_VERSION_2
     const count = isKnown ? this.index.readUInt32BE(IDS_AT - 4) : 0
     this.count = this.index.length >= IDS_AT + count * (ID_BYTES + 8) ? count : 0
@@ -117,18 +119,19 @@ export class GitPack {
     return Number(this.index.readBigUInt64BE(offsetsAt + this.count * 4 + (offset - 2 ** 31) * 8))
   }
 
-  /** Searches by the id's first four bytes, which is much quicker than comparing whole ids. */
+  /** Compares four bytes at a time, as numbers, which is much quicker than comparing slices of the index. */
   private positionOf(id: string): number {
-    const lead = Number.parseInt(id.slice(0, 8), 16)
-    let low = 0
-    for (let high = this.count; low < high; ) {
+    const wordOf = (word: number): number => Number.parseInt(id.slice(word * 8, word * 8 + 8), 16)
+    const lead = wordOf(0)
+    for (let low = 0, high = this.count; low < high; ) {
       const middle = (low + high) >>> 1
-      if (this.index.readUInt32BE(IDS_AT + middle * ID_BYTES) < lead) low = middle + 1
+      const at = IDS_AT + middle * ID_BYTES
+      let order = this.view.getUint32(at) - lead
+      for (let word = 1; order === 0 && word < ID_BYTES / 4; word++)
+        order = this.view.getUint32(at + word * 4) - wordOf(word)
+      if (order === 0) return middle
+      if (order < 0) low = middle + 1
       else high = middle
-    }
-    for (let at = IDS_AT + low * ID_BYTES; low < this.count && this.index.readUInt32BE(at) === lead; at += ID_BYTES) {
-      if (this.index.toString('hex', at, at + ID_BYTES) === id) return low
-      low++
     }
     return -1
   }

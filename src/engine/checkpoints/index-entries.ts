@@ -25,8 +25,9 @@ function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const version = view.getUint32(4)
   if (bytes.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) return entries
-  // One character for each byte, because slicing a string is far cheaper than decoding each name.
+  // Slicing these is far cheaper than decoding each name and id.
   const text = bytes.toString('latin1')
+  const hex = bytes.toString('hex')
   const timeAt = (at: number): number => view.getUint32(at) * 1000 + view.getUint32(at + 4) / 1e6
   let name = ''
   for (let left = view.getUint32(8), at = ENTRIES_AT; left > 0; left--) {
@@ -38,7 +39,7 @@ function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
     name = shared + text.slice(cursor.at, end)
     if (view.getUint32(at + 24) >>> 12 === REGULAR_FILE && !(flags & (STAGE | EXTENDED)))
       entries.set(`${top}/${/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name}`, {
-        id: bytes.toString('hex', at + ID_AT, at + FLAGS_AT),
+        id: hex.slice((at + ID_AT) * 2, (at + FLAGS_AT) * 2),
         ctimeMs: timeAt(at),
         mtimeMs: timeAt(at + 8),
         ino: view.getUint32(at + 20),

@@ -1,8 +1,11 @@
 import {createHash} from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
-import {statOf} from '../../platform/files.js'
-import type {Journal} from './journal.js'
+import type {Places} from '../../core/host.js'
+import {tryParseJson} from '../../core/json.js'
+import {listFolder, resolveLinks, statOf} from '../../platform/files.js'
+import {folderKey, isInside} from '../../platform/paths.js'
+import {Journal} from './journal.js'
 import type {Node} from './nodes.js'
 import type {Objects} from './objects.js'
 
@@ -44,4 +47,26 @@ export function migrateFormat1(folder: string, journal: Journal, objects: Object
   objects.packs.sync()
   journal.keepOnly(checkpoints)
   fs.rmSync(old, {recursive: true, force: true})
+}
+
+/**
+ * Removes the stores of format 1 that belonged to a worktree of 0.1.0 which is gone, since no run will ever
+ * open them. Only a snapshot says which checkout such a store was for. Returns the bytes freed.
+ */
+export function removeAbandonedStores({ccHome}: Places): number {
+  const stores = path.join(ccHome, 'checkpoints')
+  const worktrees = resolveLinks(`${ccHome}-worktrees`)
+  let freed = 0
+  for (const {name} of listFolder(stores)) {
+    const old = path.join(stores, name, 'objects')
+    const latest = statOf(old) && new Journal(path.join(stores, name)).load().latest
+    const tops = latest && statOf(`${old}/${latest}`) && tryParseJson(fs.readFileSync(`${old}/${latest}`, 'utf8'))
+    const checkout = (Array.isArray(tops) ? tops : [])
+      .map(([top]) => String(top))
+      .find((top) => folderKey(top) === name)
+    if (checkout === undefined || !isInside(worktrees, checkout) || fs.existsSync(checkout)) continue
+    for (const copy of listFolder(old)) freed += statOf(`${old}/${copy.name}`)?.size ?? 0
+    fs.rmSync(path.join(stores, name), {recursive: true, force: true})
+  }
+  return freed
 }

@@ -3,7 +3,7 @@ import {chunksOf, LARGE_BYTES, SMALL_BYTES} from './chunks.js'
 import {contentId, isId} from './content-id.js'
 import {GitObjects} from './git-objects.js'
 import {decodeListing, encodeListing} from './listing-rows.js'
-import type {Listing} from './nodes.js'
+import {isLeaf, type Listing} from './nodes.js'
 import {Packs} from './packs.js'
 
 export class DamagedObject extends CcError {}
@@ -19,12 +19,13 @@ export class Objects {
   private readonly git: GitObjects
   private readonly listings = new Map<string, Listing>()
   private readonly present = new Set<string>()
+  private whole = new WeakSet<Listing>()
 
   constructor(folder: string) {
     const onLoss = (): void => {
       this.losses++
       this.listings.clear()
-      this.present.clear()
+      this.forgetChecks()
     }
     this.packs = new Packs(`${folder}/packs`, onLoss)
     this.git = new GitObjects(`${folder}/git`, onLoss)
@@ -47,9 +48,16 @@ export class Objects {
   /** Whether this content is stored, and nothing suggests that it is damaged. */
   has(hash: string): boolean {
     if (this.present.has(hash)) return true
-    const isPacked = this.packs.chunksOf(hash).every((chunk) => this.packs.has(chunk)) && this.packs.has(hash)
-    if (!isPacked && !(isId(hash) && this.git.has(hash))) return false
+    if (!this.isPacked(hash) && !this.git.has(hash)) return false
     this.present.add(hash)
+    return true
+  }
+
+  /** Whether `has` holds for every file that a listing names. A walk asks once for a folder, not once for each file. */
+  hasFilesOf(listing: Listing): boolean {
+    if (this.whole.has(listing)) return true
+    for (const node of listing.values()) if (isLeaf(node) && !this.has(node.hash)) return false
+    this.whole.add(listing)
     return true
   }
 
@@ -129,9 +137,7 @@ export class Objects {
 
   /** Removes all else. Given the repository's `objects` folder, it moves over to the packs that git has now. */
   keepOnly({contents}: Reached, gitObjects: string | undefined): void {
-    const borrowed = [...contents].filter(
-      (id) => isId(id) && !(this.packs.has(id) && this.packs.chunksOf(id).every((chunk) => this.packs.has(chunk))),
-    )
+    const borrowed = [...contents].filter((id) => isId(id) && !this.isPacked(id))
     if (gitObjects !== undefined && borrowed.length > 0) this.git.linkPacks(gitObjects)
     this.packs.keepOnly(contents)
     this.git.keepOnly(borrowed, (orphans) => {
@@ -141,12 +147,23 @@ export class Objects {
       }
       if (orphans.length > 0) this.packs.sync()
     })
+    this.forgetChecks()
+  }
+
+  private forgetChecks(): void {
     this.present.clear()
+    this.whole = new WeakSet()
+  }
+
+  private isPacked(hash: string): boolean {
+    // Reading the list of chunks may itself show that the record is damaged.
+    const chunks = this.packs.has(hash) ? this.packs.chunksOf(hash) : []
+    return this.packs.has(hash) && chunks.every((chunk) => this.packs.has(chunk))
   }
 
   private putChunk(bytes: Buffer): string {
     const id = contentId(bytes)
-    if (!this.packs.has(id) || !this.has(id)) this.packs.add({id, bytes})
+    if (!this.isPacked(id)) this.packs.add({id, bytes})
     return id
   }
 

@@ -1,7 +1,7 @@
 import path from 'node:path'
 import {ancestorsOf} from '../../platform/paths.js'
 import {childOf} from './names.js'
-import {ABSENT, type Change, type Gap, gap, isSame, type Listing, type Node} from './nodes.js'
+import {ABSENT, type Change, type Gap, gap, isLeaf, isSame, type Listing, type Node} from './nodes.js'
 import type {Objects} from './objects.js'
 
 export interface Uncovered {
@@ -72,9 +72,9 @@ export class Snapshot {
       if (node.kind === 'gap' && node.why !== 'ignored' && node.why !== 'out of reach')
         found.set(file, {path: file, why: node.why})
       if (node.kind !== 'folder') return
-      for (const [name, child] of this.objects.listing(node.hash))
-        if (child.kind === 'gap' || child.kind === 'folder')
-          if (!this.tops.has(childOf(file, name))) visit(childOf(file, name), child)
+      this.objects.listing(node.hash).forEach((child, name) => {
+        if (!isLeaf(child) && !this.tops.has(childOf(file, name))) visit(childOf(file, name), child)
+      })
     }
     for (const [top, node] of this.tops) visit(top, node)
     return [...found.values()]

@@ -105,11 +105,14 @@ export class Walk {
     if (isNested && names.includes('.git')) return gap('nested repository', stats)
     await this.countAndYield(names.length)
 
+    const isWhole = hasSameRules && !isPartial && this.objects.hasFilesOf(known)
     const changed = new Map<string, Node>()
     for (const name of names) {
       const file = childOf(folder, name)
       const before = known?.get(name) ?? ABSENT
       const found = name === '.git' || file === this.ccHome ? gap('out of reach') : statsOf(file)
+      // Nearly every file leaves the loop here.
+      if (isWhole && before.kind === 'file' && found instanceof fs.Stats && isUnchanged(before.stamp, found)) continue
       let node: Node
       if ('kind' in found) node = found
       else {
