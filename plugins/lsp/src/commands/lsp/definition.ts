@@ -1,0 +1,19 @@
+import {Command} from '@oclif/core'
+import type {Conversation, PluginContext, ToolOptions} from 'cc-agent/plugin'
+import {DefinitionRequest} from 'vscode-languageserver-protocol/node'
+import {findPlaces, SYMBOL_ARGS, SYMBOL_FLAGS} from '../../symbols.js'
+
+export default class Definition extends Command {
+  static override description = 'Find where a symbol is defined, with a language server'
+  static override examples = ['cc lsp definition src/cart.py total']
+  static override args = SYMBOL_ARGS
+  static override flags = SYMBOL_FLAGS
+  static tool: ToolOptions = {readOnly: true, timeout: 130}
+  declare cc?: Conversation
+  declare ccContext: PluginContext
+
+  async run(): Promise<void> {
+    const {args, flags} = await this.parse(Definition)
+    this.log(await findPlaces(this, {...args, ...flags}, (rpc, place) => rpc.sendRequest(DefinitionRequest.type, place)))
+  }
+}
