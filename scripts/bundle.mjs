@@ -78,7 +78,7 @@ const bundleYaml = (root) =>
 /** One file and its typings, with no chunk, since `cc plugins new` copies both. */
 async function bundleApi(root) {
   const entry = path.join(root, 'src', 'plugin-api.ts')
-  await build({...TARGET, entryPoints: [entry], outdir: path.join(root, 'dist'), format: 'cjs'})
+  await build({...TARGET, entryPoints: [entry], outdir: path.join(root, 'dist'), bundle: true, format: 'cjs'})
   const options = ['--ignoreConfig', '--noCheck', '--declaration', '--emitDeclarationOnly', '--outDir', 'dist/types']
   execFileSync(path.join(root, 'node_modules', '.bin', 'tsc'), [entry, ...options], {
     cwd: root,

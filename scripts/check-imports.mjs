@@ -11,7 +11,7 @@ const LAYERS = [
   ['config'],
   ['platform'],
   ['core'],
-  ['plugin-api.ts'],
+  ['plugin-api.ts', 'plugin'],
 ]
 const ENGINE_DOOR = /^src\/engine\/(conversation|registry|setup|open|[^/]+\/index)\.ts$/
 const OCLIF_USERS = ['main.ts', 'cli']

@@ -11,7 +11,14 @@ export default async function (kit) {
   const roots = []
   for (let plugin = 0; plugin < PLUGINS; plugin++) {
     const commands = Array.from({length: COMMANDS_EACH}, (_, command) => [`p${plugin}c${command}`, body])
-    roots.push(await writePlugin(full, `plugin-${plugin}`, Object.fromEntries(commands)))
+    commands[0][1] += '; static tool = true'
+    const cc = {
+      providers: {[`provider-${plugin}`]: './provider.js'},
+      permissions: {deny: [`Bash(deploy-${plugin} *)`]},
+      settings: {team: {type: 'string'}},
+    }
+    const oclif = {hooks: {'cc:PreToolUse': './guard.js'}, cc}
+    roots.push(await writePlugin(full, `plugin-${plugin}`, Object.fromEntries(commands), {oclif}))
   }
   register(full, ...roots)
   const listed = JSON.parse((await kit.cc(full, ['slash', 'list', '--json'])).stdout)
@@ -20,5 +27,12 @@ export default async function (kit) {
   const prompt = (world) => () => kit.cc(world, ['agent', '-p', 'Say hello'])
   const runs = await kit.rounds({without: prompt(bare), plugins: prompt(full)})
   const value = kit.multiples(runs.plugins, runs.without)
-  return [{work: 'One headless prompt with 20 plugins of 10 commands, against none', value, unit: '×', target: 1.2}]
+  return [
+    {
+      work: 'One headless prompt with 20 plugins, each with 10 commands, a tool, a hook, a provider, a rule and a setting, against none',
+      value,
+      unit: '×',
+      target: 1.2,
+    },
+  ]
 }

@@ -16,7 +16,8 @@ const PYTHON = {
 }
 const C = {
   'cart.h': 'int total(int a);\n',
-  'cart.c': '#include "cart.h"\nint total(int a) { return a; }\nint old(void) { return gone; }\nint main(void) { return total(1); }\n',
+  'cart.c':
+    '#include "cart.h"\nint total(int a) { return a; }\nint old(void) { return gone; }\nint main(void) { return total(1); }\n',
 }
 
 test('pyright reports the syntax that an edit broke, and nothing once it is mended', async ({world}) => {
@@ -34,7 +35,10 @@ test("pyright reports a new type error without the file's old one", async ({worl
 
 test('pyright reports the caller that an edit broke, in a file that the run has used', async ({world}) => {
   project(world, PYTHON)
-  const {results} = await play(world, [...edit('shop.py', '[1]', '[2]'), ...edit('cart.py', 'int])', 'int], tax: int)')])
+  const {results} = await play(world, [
+    ...edit('shop.py', '[1]', '[2]'),
+    ...edit('cart.py', 'int])', 'int], tax: int)'),
+  ])
   expect(results[1]).toMatch(/shop\.py:3:\d+: .*tax/)
 })
 
@@ -62,7 +66,10 @@ test('pyright finds a definition and the references in other files', async ({wor
 
 test("clangd reports the syntax that an edit broke, without the file's old error", async ({world}) => {
   project(world, C)
-  const {results} = await play(world, [...edit('cart.c', 'return a;', 'return a'), ...edit('cart.c', 'return a ', 'return a; ')])
+  const {results} = await play(world, [
+    ...edit('cart.c', 'return a;', 'return a'),
+    ...edit('cart.c', 'return a ', 'return a; '),
+  ])
   expect(results[0]).toMatch(/introduced:\ncart\.c:2:\d+: Expected ';'.*$/)
   expect(results[1]).not.toContain('introduced')
 })

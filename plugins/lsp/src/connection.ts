@@ -67,7 +67,9 @@ export function connect(definition: Definition, cc: PluginContext): Connection {
     })
   })
   const sectionOf = (name = ''): unknown =>
-    name.split('.').reduce((value, key) => (key ? (value as Record<string, unknown> | undefined)?.[key] : value), settings)
+    name
+      .split('.')
+      .reduce((value, key) => (key ? (value as Record<string, unknown> | undefined)?.[key] : value), settings)
   rpc.onRequest(ConfigurationRequest.type, ({items}) => items.map(({section}) => sectionOf(section) ?? null))
   for (const method of ACKNOWLEDGED) rpc.onRequest(method, () => null)
   rpc.listen()

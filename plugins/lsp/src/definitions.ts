@@ -64,7 +64,9 @@ function definitionOf(name: string, entry: unknown, warn: Surroundings['warn']):
     ...Object.entries(mapped ?? {}).map(([extension, language]) => [asExtension(extension), String(language)]),
   ])
   if (Object.keys(languages).length === 0) throw new Error('it needs "extensions", such as [".py"]')
-  const unread = Object.keys(entry).filter((key) => !FIELDS.includes(key) && !(key === 'transport' && entry[key] === 'stdio'))
+  const unread = Object.keys(entry).filter(
+    (key) => !FIELDS.includes(key) && !(key === 'transport' && entry[key] === 'stdio'),
+  )
   if (unread.length > 0) warn(`These fields of the language server ${name} have no effect: ${unread.join(', ')}.`)
   const {initializationOptions, settings} = entry
   return {name, command, args, env: env as Definition['env'], languages, initializationOptions, settings}
@@ -72,7 +74,9 @@ function definitionOf(name: string, entry: unknown, warn: Surroundings['warn']):
 
 /** Relative entries of PATH are passed over, since they would name the project's own files. */
 function isOnPath(command: string, {PATH = ''}: Surroundings['env']): boolean {
-  return PATH.split(path.delimiter).some((folder) => path.isAbsolute(folder) && fs.existsSync(path.join(folder, command)))
+  return PATH.split(path.delimiter).some(
+    (folder) => path.isAbsolute(folder) && fs.existsSync(path.join(folder, command)),
+  )
 }
 
 /** The first that takes a file's extension serves it. `false` in place of an entry switches that server off. */

@@ -75,7 +75,9 @@ export class Documents {
     if (old)
       return this.rpc.sendNotification(DidChangeTextDocumentNotification.type, {textDocument, contentChanges: [{text}]})
     const languageId = this.languages[path.extname(file).toLowerCase()] ?? ''
-    await this.rpc.sendNotification(DidOpenTextDocumentNotification.type, {textDocument: {...textDocument, languageId, text}})
+    await this.rpc.sendNotification(DidOpenTextDocumentNotification.type, {
+      textDocument: {...textDocument, languageId, text},
+    })
     for (const spare of this.files.slice(0, -MAX_OPEN_FILES)) await this.close(spare)
   }
 

@@ -23,6 +23,7 @@ export const SYMBOL_ARGS = {
 }
 export const SYMBOL_FLAGS = {line: Flags.integer({description: 'Its line there, if the name has several meanings'})}
 
+/** Each command is bundled with its own copy of the protocol, so a request goes by its method's name, not its type. */
 type Ask = (
   rpc: ProtocolConnection,
   place: TextDocumentPositionParams,
@@ -30,7 +31,11 @@ type Ask = (
 
 /** Where a name stands as a whole word, nearest to `line` first. Models count columns badly, so none is asked for. */
 function positionsOf(symbol: string, text: string, line = 1): Position[] {
-  const name = symbol.replace(/\(.*\)$/, '').split(/\.|::|->/).at(-1) ?? ''
+  const name =
+    symbol
+      .replace(/\(.*\)$/, '')
+      .split(/\.|::|->/)
+      .at(-1) ?? ''
   const word = new RegExp(`(?<![\\p{L}\\d_$])${name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\d_$])`, 'gu')
   return linesOf(name ? text : '')
     .flatMap((each, at) => [...each.matchAll(word)].map(({index}) => ({line: at, character: index})))
@@ -65,7 +70,8 @@ export async function findPlaces(
   const text = readSource(file)
   if (text === undefined) throw new Error(`${typed} is not a file of at most ${MAX_FILE_BYTES} bytes. Check the path.`)
   const positions = positionsOf(symbol, text, line).slice(0, MAX_TRIES)
-  if (positions.length === 0) throw new Error(`${typed} does not have "${symbol}". Name a file that uses or defines it.`)
+  if (positions.length === 0)
+    throw new Error(`${typed} does not have "${symbol}". Name a file that uses or defines it.`)
   const server = serverFor(file, cc)
   if (typeof server === 'string') throw new Error(server)
   const places = await server.use(cc, async ({rpc, documents}) => {

@@ -69,13 +69,29 @@ export const pluginCommands = (plugins: LoadedPlugins): Command[] => [
     run: async (call) => (await changes()).update(call, plugins),
   }),
   defineCommand({
+    name: 'plugins validate',
+    description: 'Check a plugin before you publish it; its code is imported',
+    examples: ['cc plugins validate', 'cc plugins validate ../standup --json'],
+    args: {path: {description: "The plugin's folder", default: '.'}},
+    flags: jsonFlag,
+    run: async (call) => (await import('./validate.js')).validate(call, plugins),
+  }),
+  defineCommand({
     name: 'plugins new',
     description: 'Write a TypeScript plugin, with a command and a test, in a new folder',
-    examples: ['cc plugins new standup', 'cc plugins new @team/cc-plugin-standup'],
+    examples: ['cc plugins new standup', 'cc plugins new @team/cc-plugin-desk --with tool,hook'],
     args: {name: {description: 'Its name on npm', required: true}},
-    flags: jsonFlag,
+    flags: {
+      with: {
+        type: 'string',
+        multiple: true,
+        helpValue: 'KINDS',
+        description: 'More parts: tool, hook, provider, mcp, rules, settings, or all',
+      },
+      ...jsonFlag,
+    },
     async run({args, flags, host, projectOptions, report}) {
-      const made = (await import('./scaffold.js')).scaffoldPlugin(args.name, projectOptions.cwd, host)
+      const made = (await import('./scaffold.js')).scaffoldPlugin(args.name, projectOptions.cwd, host, flags.with)
       const steps = [
         `cd ${made.folderName}`,
         'npm install',

@@ -52,7 +52,10 @@ async function userPlugins(folder: string, taken: Set<string>): Promise<CcPlugin
     const {plugins: entries} = readRegistry(folder).oclif
     const plugins = entries
       .filter(({name}) => !taken.has(name))
-      .map((entry) => new CcPlugin(entry.name, rootOf(folder, entry), entry.type === 'link' ? 'linked' : 'installed'))
+      .map(
+        (entry) =>
+          new CcPlugin(entry.name, rootOf(folder, entry), entry.type === 'link' ? 'linked' : 'installed', entry.guards),
+      )
     const doubles = entries
       .filter(({name}) => taken.has(name))
       .map(({name}) =>

@@ -4,6 +4,7 @@ import type {Tool} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {isActive} from '../../engine/plugins/index.js'
 import type {Feature} from '../../engine/registry.js'
+import {pluginsOf} from './discovery.js'
 import {LoadedPlugins} from './loaded.js'
 import {type PluginTool, toolsOf} from './tools.js'
 
@@ -22,7 +23,7 @@ function toolExtension(plugins: LoadedPlugins, conversation: Conversation): Exte
   })
   return {
     tools() {
-      const {tools, clashes} = toolsOf(plugins.config)
+      const {tools, clashes} = toolsOf(pluginsOf(plugins.config))
       for (const {text} of clashes) conversation.plugins.warn(text)
       return tools.filter(isOn).map((tool) => bound(tool, plugins.config))
     },
@@ -35,7 +36,7 @@ export function pluginsFeature(config: Interfaces.Config): Feature {
   return {
     name: 'plugins',
     get tools() {
-      return toolsOf(config).tools
+      return toolsOf(pluginsOf(config)).tools
     },
     join: (conversation) => toolExtension(plugins, conversation),
     commands: async () => ({default: (await import('./commands.js')).pluginCommands(plugins)}),

@@ -1,6 +1,6 @@
 import type {Interfaces} from '@oclif/core'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
-import {PLUGIN_API_VERSION} from '../../plugin-api.js'
+import {PLUGIN_API_VERSION} from '../../plugin/types.js'
 
 export const MANIFEST = 'oclif.manifest.json'
 

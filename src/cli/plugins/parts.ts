@@ -14,7 +14,7 @@ const KEYS = ['markdown', 'providers', 'mcpServers', 'permissions', 'settings', 
 const AGENT_HOOK = /^(?:cc[:._-]|(?=(?:pre|post)-?tool))/i
 
 export interface Parts {
-  hooks: (Target & {event: string; matcher?: unknown; timeout?: unknown})[]
+  hooks: (Target & {event: string; matcher?: unknown; timeout?: unknown; lost?: true})[]
   providers: (ProviderDeclaration & {name: string})[]
   /** What it gives as a settings file would. */
   values: JsonObject
@@ -113,6 +113,9 @@ export function readParts(oclif: unknown, {name, root}: {name: string; root: str
   }
 }
 
+export const hasGuards = ({hooks, values}: Parts): boolean =>
+  values.permissions !== undefined || hooks.some(({event}) => /^pre.?tool/i.test(event))
+
 /** A plugin's parts as the engine takes them. */
 export function bundleOf(
   plugin: Interfaces.Plugin & {parts: Parts; markdown: string | undefined},
@@ -123,6 +126,10 @@ export function bundleOf(
     file: path.resolve(root, target.target),
     run: async (use, scope) => (await import('./module.js')).runModule({plugin, config, target}, use, scope),
   })
+  const lost: PluginModule = {
+    file: path.join(root, 'package.json'),
+    run: () => Promise.reject(new Error('the plugin has guards or rules, and this file is gone or damaged')),
+  }
   const hasValues = Object.keys(parts.values).length > 0
   return {
     plugin: name,
@@ -131,7 +138,7 @@ export function bundleOf(
     layer: hasValues ? {file: path.join(root, 'package.json'), values: parts.values} : undefined,
     settings: parts.settings,
     activatedBy: parts.activatedBy,
-    hooks: parts.hooks.map((hook) => ({...hook, module: moduleOf(hook)})),
+    hooks: parts.hooks.map((hook) => ({...hook, module: hook.lost ? lost : moduleOf(hook)})),
     providers: parts.providers.map((provider) => ({...provider, module: moduleOf({target: provider.module})})),
   }
 }

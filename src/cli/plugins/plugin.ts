@@ -25,6 +25,7 @@ export class CcPlugin extends Plugin {
     name: string,
     root: string,
     readonly origin: Origin,
+    private readonly hadGuards = false,
   ) {
     super({name, root, ...ROOT_AS_GIVEN})
     Object.assign(this, {name, root, commands: [], hooks: {}, pjson: {name, oclif: {}}})
@@ -54,8 +55,11 @@ export class CcPlugin extends Plugin {
 
   private async read(): Promise<void> {
     const text = readUserFile(path.join(this.root, 'package.json'))
+    const pjson = tryParseJson(text ?? '')
+    // What its guards would have refused can no longer be told, so all is refused.
+    if (!isJsonObject(pjson) && (this.hadGuards || /cc:PreToolUse|"permissions"/.test(text ?? '')))
+      this.parts.hooks = [{event: 'PreToolUse', target: 'package.json', lost: true}]
     if (text === undefined) throw new Error('its files are gone')
-    const pjson = tryParseJson(text)
     if (!isJsonObject(pjson)) throw new Error('its package.json is not valid JSON')
     // Without the key, oclif looks for an rc file.
     if (pjson.oclif) this.options.pjson = pjson as unknown as Interfaces.PJSON
@@ -71,7 +75,7 @@ export class CcPlugin extends Plugin {
   }
 
   private async loadCommands(version: string): Promise<void> {
-    const text = readUserFile(path.join(this.root, MANIFEST))
+    const text = this.options.ignoreManifest ? undefined : readUserFile(path.join(this.root, MANIFEST))
     const manifest = text === undefined ? undefined : parseManifest(text)
     if (manifest && (manifest.version === version || this.origin !== 'linked')) {
       useManifest(this, manifest)

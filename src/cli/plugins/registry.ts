@@ -13,6 +13,8 @@ export interface Entry {
   root?: string
   url?: string
   source?: string
+  /** It had a guard or a rule when it was added, so its loss must not go unnoticed. */
+  guards?: boolean
 }
 
 /** The package.json that npm installs plugins under. */

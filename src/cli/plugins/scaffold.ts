@@ -3,7 +3,8 @@ import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import {listFolder, statOf, writeAtomically} from '../../platform/files.js'
-import {PLUGIN_API_VERSION} from '../../plugin-api.js'
+import {PLUGIN_API_VERSION} from '../../plugin/types.js'
+import {type Sample, samplesOf} from './samples.js'
 
 export interface Scaffold {
   name: string
@@ -14,9 +15,12 @@ export interface Scaffold {
 
 const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`
 
-function packageFiles(name: string, {places, version}: Host): Record<string, string> {
+function packageFiles(name: string, samples: Sample[], {places, version}: Host): Record<string, string> {
   const ours = (file: string): string => fs.readFileSync(path.join(places.packageRoot, file), 'utf8')
   const {engines, dependencies, devDependencies} = JSON.parse(ours('package.json'))
+  const typings = listFolder(path.join(places.packageRoot, 'dist/types/plugin')).map((entry) => `plugin/${entry.name}`)
+  const hooks = samples.find((sample) => sample.hooks)?.hooks
+  const cc = samples.some((sample) => sample.cc) ? Object.assign({}, ...samples.map((sample) => sample.cc)) : undefined
   return {
     'package.json': json({
       name,
@@ -33,7 +37,7 @@ function packageFiles(name: string, {places, version}: Host): Record<string, str
         prepack: 'tsc && node scripts/manifest.js',
         postpack: 'rm -f oclif.manifest.json',
       },
-      oclif: {commands: './dist/commands'},
+      oclif: {commands: './dist/commands', hooks, cc},
       dependencies: {'@oclif/core': dependencies['@oclif/core']},
       devDependencies: {
         '@types/node': devDependencies['@types/node'],
@@ -63,6 +67,7 @@ function packageFiles(name: string, {places, version}: Host): Record<string, str
     }),
     'vendor/cc-agent/plugin.js': ours('dist/plugin-api.js'),
     'vendor/cc-agent/plugin.d.ts': ours('dist/types/plugin-api.d.ts'),
+    ...Object.fromEntries(typings.map((file) => [`vendor/cc-agent/${file}`, ours(`dist/types/${file}`)])),
   }
 }
 
@@ -111,11 +116,11 @@ const readmeOf = ({name, command}: Scaffold): string => `# ${name}
 
 A plugin for \`cc\`. After \`cc plugins install ${name}\`, type \`/${command}\` in a conversation, or \`cc ${command}\` in a shell.
 
-To work on it: \`npm install\`, \`npm test\` and \`cc plugins link\`. After a change, run \`npm run build\` and type \`/reload-plugins\`.
+To work on it: \`npm install\`, \`npm test\` and \`cc plugins link\`. After a change, run \`npm run build\` and type \`/reload-plugins\`. Before \`npm publish\`, run \`cc plugins validate\`.
 `
 
 /** Writes a plugin into a new folder under `parent`. */
-export function scaffoldPlugin(name: string, parent: string, host: Host): Scaffold {
+export function scaffoldPlugin(name: string, parent: string, host: Host, kinds: string[] = []): Scaffold {
   const folderName = /^(?:@[a-z\d][a-z\d._-]*\/)?([a-z\d][a-z\d_-]{0,99})$/.exec(name)?.[1]
   if (!folderName)
     throw new UsageError(
@@ -126,8 +131,10 @@ export function scaffoldPlugin(name: string, parent: string, host: Host): Scaffo
     throw new UsageError(`${root} exists already. Choose another name, or another folder to run this in.`)
   const command = folderName.replace(/^(cc-)?(plugin-)?(?=[a-z\d])/, '')
   const made = {name, folderName, root, command}
-  const files = {
-    ...packageFiles(name, host),
+  const samples = samplesOf(kinds, command)
+  const files: Record<string, string> = {
+    ...Object.assign({}, ...samples.map((sample) => sample.files)),
+    ...packageFiles(name, samples, host),
     'README.md': readmeOf(made),
     'scripts/manifest.js': MANIFEST_SCRIPT,
     [`src/commands/${command}.ts`]: COMMAND,

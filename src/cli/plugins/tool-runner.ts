@@ -4,9 +4,9 @@ import type {JsonObject} from '../../core/json.js'
 import {clip, formatCount} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {argvOf} from '../../plugin/tool-input.js'
 import {promptInputOf} from './conversation-link.js'
 import {Invocation} from './invocation.js'
-import {argvOf} from './tool-input.js'
 import type {PluginTool} from './tools.js'
 
 export const MAX_TOOL_OUTPUT = 100_000

@@ -5,9 +5,8 @@ import {clip} from '../../core/text.js'
 import type {Effect, ToolSpec} from '../../core/tool.js'
 import {ToolIndex} from '../../core/tool-index.js'
 import {FEATURES} from '../../features/index.js'
+import {schemaOf} from '../../plugin/tool-input.js'
 import type {ToolOptions} from '../../plugin-api.js'
-import {pluginsOf} from './discovery.js'
-import {schemaOf} from './tool-input.js'
 
 const MAX_DESCRIPTION_LENGTH = 2048
 export const TOOL_TIMEOUT_SECONDS = 120
@@ -18,6 +17,12 @@ export interface PluginTool extends ToolSpec {
   readOnly: boolean
   timeoutSeconds: number
   effects(): Effect[]
+}
+
+export interface PluginTools {
+  tools: PluginTool[]
+  /** Those that are not offered, since their names are taken. */
+  clashes: {plugin: string; text: string}[]
 }
 
 function toolOf(command: Command.Loadable, plugin: string): PluginTool {
@@ -38,8 +43,8 @@ function toolOf(command: Command.Loadable, plugin: string): PluginTool {
 }
 
 /** A name is its first owner's. One that rules give to a built-in tool, such as `Read`, would inherit their grants. */
-export function toolsOf(config: Interfaces.Config): {tools: PluginTool[]; clashes: {plugin: string; text: string}[]} {
-  const declared = pluginsOf(config).flatMap(({name, commands}) =>
+export function toolsOf(plugins: readonly Interfaces.Plugin[]): PluginTools {
+  const declared = plugins.flatMap(({name, commands}) =>
     commands.filter(({tool}) => tool).map((command) => toolOf(command, name)),
   )
   if (declared.length === 0) return {tools: [], clashes: []}

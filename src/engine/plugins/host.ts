@@ -4,7 +4,8 @@ import type {Bundle} from '../../core/bundle.js'
 import {messageOf} from '../../core/errors.js'
 import {oncePerText} from '../../core/once.js'
 import type {Reaper} from '../../platform/reaper.js'
-import type {PluginContext} from '../../plugin-api.js'
+import {PLUGIN_API_VERSION, type PluginContext} from '../../plugin/types.js'
+import {describeProject} from './settings.js'
 
 const CLOSE_LIMIT_MS = 2000
 
@@ -25,11 +26,7 @@ export class PluginHost {
 
   /** Loads what making a context takes, which a run with no plugin at work never needs. */
   async contexts(): Promise<(bundle: Bundle, signal: AbortSignal) => PluginContext> {
-    const [{PLUGIN_API_VERSION}, {describeProject}, {startProgram}] = await Promise.all([
-      import('../../plugin-api.js'),
-      import('./settings.js'),
-      import('./programs.js'),
-    ])
+    const {startProgram} = await import('./programs.js')
     const {project} = this
     return (bundle, signal) => ({
       apiVersion: PLUGIN_API_VERSION,

@@ -2,7 +2,10 @@ import {call} from '../../support/fixtures.mjs'
 import {jsonLines} from '../../support/world.mjs'
 
 export function useServers(world, lsp, permissions = {}) {
-  world.write('~/.claude/settings.json', {plugins: {lsp}, permissions: {allow: ['lsp_definition', 'lsp_references'], ...permissions}})
+  world.write('~/.claude/settings.json', {
+    plugins: {lsp},
+    permissions: {allow: ['lsp_definition', 'lsp_references'], ...permissions},
+  })
 }
 
 export const edit = (file_path, old_string, new_string) => [

@@ -14,6 +14,8 @@ export default class Definition extends Command {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(Definition)
-    this.log(await findPlaces(this, {...args, ...flags}, (rpc, place) => rpc.sendRequest(DefinitionRequest.type, place)))
+    this.log(
+      await findPlaces(this, {...args, ...flags}, (rpc, place) => rpc.sendRequest(DefinitionRequest.method, place)),
+    )
   }
 }

@@ -14,6 +14,10 @@ export default class References extends Command {
 
   async run(): Promise<void> {
     const {args, flags} = await this.parse(References)
-    this.log(await findPlaces(this, {...args, ...flags}, (rpc, place) => rpc.sendRequest(ReferencesRequest.type, {...place, context: {includeDeclaration: true}})))
+    this.log(
+      await findPlaces(this, {...args, ...flags}, (rpc, place) =>
+        rpc.sendRequest(ReferencesRequest.method, {...place, context: {includeDeclaration: true}}),
+      ),
+    )
   }
 }
