@@ -42,4 +42,6 @@ export interface Checkpointer {
   summary(): Promise<{checkpoint: string | null; changedFiles: string[] | null}>
   /** Reverts what the calls of this run changed, as /undo does for one turn. */
   undoRun(): Promise<UndoReport>
+  /** Ends the run, after which its checkpoints may be pruned. */
+  close(): Promise<void>
 }

@@ -19,6 +19,7 @@ const OFF: Checkpointer = {
   canRestore: () => false,
   summary: async () => NO_SUMMARY,
   undoRun: async () => ({restored: [], skipped: [], left: [], git: [], checkpoint: null}),
+  close: async () => {},
 }
 
 /** Decides what a failed snapshot means for the run. The recorder is loaded at the first call that may write. */
@@ -86,6 +87,11 @@ class RunCheckpointer implements Checkpointer {
     return this.hasBaseline === undefined ? OFF.undoRun() : (await this.recorder()).undo()
   }
 
+  async close(): Promise<void> {
+    const recorder = await this.loading
+    recorder?.close()
+  }
+
   /** A hook may write any file, before a call or after it. */
   private get hasHooks(): boolean {
     return !this.project.safeMode && this.project.settings.get(HOOKS) !== undefined
@@ -129,6 +135,9 @@ function perProject(project: Project, open: () => Checkpointer): Checkpointer {
     canRestore: (file) => here().canRestore(file),
     summary: () => here().summary(),
     undoRun: () => here().undoRun(),
+    async close() {
+      for (const checkpointer of byPlace.values()) await checkpointer.close()
+    },
   }
 }
 

@@ -3,7 +3,7 @@ import {ancestorsOf, outermost} from '../../platform/paths.js'
 import type {Failure} from './apply.js'
 import type {History} from './history.js'
 import type {Checkpoint} from './journal.js'
-import {isComparable, touchesFile} from './nodes.js'
+import {DAMAGED_LISTING, isComparable, isDamaged, touchesFile} from './nodes.js'
 import {CONTESTED} from './overlap.js'
 import type {Snapshot} from './snapshot.js'
 import type {Store} from './store.js'
@@ -27,6 +27,8 @@ export function leftovers(store: Store, first: Checkpoint, {steps, contested}: H
     .filter((change) => contested.has(change.path) || !steps.has(change.path))
     .map((change) => ({path: change.path, why: contested.has(change.path) ? CONTESTED : OUTSIDE}))
   for (const top of outermost([...tops])) left.push({path: top, why: 'not captured, since it was ignored at the time'})
+  const unlisted = [...steps.values()].flat().filter(({before, after}) => isDamaged(before) || isDamaged(after))
+  for (const top of outermost(unlisted.map((step) => step.path))) left.push({path: top, why: DAMAGED_LISTING})
 
   const captured = [...steps].filter(([, list]) => list.every((step) => step.after.kind !== 'gap'))
   const undone = new Set(captured.flatMap(([file]) => ancestorsOf(file)))

@@ -45,6 +45,12 @@ export function gap(why: Gap['why'], stats?: Identity): Gap {
   return stats ? {kind: 'gap', why, id: idOf(stats)} : {kind: 'gap', why}
 }
 
+export const DAMAGED_LISTING = 'the stored list of its files is damaged'
+
+export function isDamaged(node: Node): boolean {
+  return node.kind === 'gap' && node.why === 'damaged'
+}
+
 export function isLeaf(node: Node): node is Leaf {
   return node.kind === 'file' || node.kind === 'link'
 }

@@ -108,6 +108,10 @@ export class Recorder {
     })
   }
 
+  close(): void {
+    this.store.close()
+  }
+
   /** A snapshot that failed may have left a change unseen. */
   forgetLastWalk(): void {
     this.lastWalk = undefined

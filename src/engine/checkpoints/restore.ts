@@ -5,7 +5,7 @@ import {arrivalsAmong, NOT_NEW} from './arrivals.js'
 import {gitDifferences, repositoryOf} from './git-undo.js'
 import type {Checkpoint} from './journal.js'
 import {displacedIn, isMoving, locate, MAY_BE_COPY, type Move, mayBeCopyOf} from './moves.js'
-import {ABSENT, type Change, isComparable, isLeaf, touchesFile} from './nodes.js'
+import {ABSENT, type Change, DAMAGED_LISTING, isComparable, isDamaged, isLeaf, touchesFile} from './nodes.js'
 import type {Snapshot, Uncovered} from './snapshot.js'
 import type {Store} from './store.js'
 
@@ -52,14 +52,14 @@ export async function planRestore(store: Store, checkpoint: Checkpoint, paths: r
   }
   const isWanted = (item: {path: string}): boolean => paths.length === 0 || paths.some((p) => isInside(p, item.path))
   const all = current.changesTo(target).filter(isWanted)
-  const unlisted = all.flatMap(({path, after}) => (after.kind === 'gap' && after.why === 'damaged' ? path : []))
+  const unlisted = all.flatMap(({path, after}) => (isDamaged(after) ? path : []))
   const blocked = [
     ...all.flatMap(({path, before, after}) =>
       before.kind === 'gap' && isLeaf(after)
         ? [{path, why: `what is there now cannot be saved first (${before.why})`}]
         : [],
     ),
-    ...outermost(unlisted).map((path) => ({path, why: 'the stored list of its files is damaged'})),
+    ...outermost(unlisted).map((path) => ({path, why: DAMAGED_LISTING})),
   ]
   const uncovered = new Map([...target.uncovered(), ...current.uncovered()].map((item) => [item.path, item]))
   for (const {path} of blocked) uncovered.delete(path)

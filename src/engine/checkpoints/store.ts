@@ -1,5 +1,6 @@
 import path from 'node:path'
 import type {Project} from '../../config/project.js'
+import {statOf} from '../../platform/files.js'
 import {withLock} from '../../platform/lock.js'
 import {isInside} from '../../platform/paths.js'
 import {CHECKPOINT_FORMAT, type Checkpoint, Journal} from './journal.js'
@@ -114,7 +115,8 @@ export class Store {
     notePointer(journal.folder, this.contents, gitRoot ?? cwd)
     journal.load()
     objects.load()
-    if (journal.version < CHECKPOINT_FORMAT)
+    // The old copies show a migration that was cut short, or a journal that has lost its header.
+    if (journal.version < CHECKPOINT_FORMAT || statOf(path.join(journal.folder, 'objects')))
       (await import('./migrate.js')).migrateFormat1(journal.folder, journal, objects)
     // After a loss, no recent walk may stand in for a new one.
     if (objects.losses !== this.losses) journal.generation++

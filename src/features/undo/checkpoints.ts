@@ -9,6 +9,7 @@ import {
   listCheckpoints,
   notInUse,
   planRestore,
+  removeAbandonedStores,
   removeCheckpoints,
   repositoryOf,
   Store,
@@ -89,7 +90,8 @@ export async function prune(
 ): Promise<void> {
   const {flags} = call
   const {keep = Number.POSITIVE_INFINITY, days = Number.POSITIVE_INFINITY, 'dry-run': isDryRun = false} = flags
-  const store = new Store(call.openProject())
+  const project = call.openProject()
+  const store = new Store(project)
   const result = await store.locked(() => {
     const {checkpoints} = store.journal
     const old =
@@ -98,7 +100,7 @@ export async function prune(
         : expired(checkpoints, {keep, days, keepsManual: false}, cautiousNow(store))
     const unwanted = notInUse(store, old)
     const kept = checkpoints.length - unwanted.length
-    const freed = isDryRun ? null : removeCheckpoints(store, unwanted)
+    const freed = isDryRun ? null : removeCheckpoints(store, unwanted) + removeAbandonedStores(project.host.places)
     return {
       dry_run: isDryRun,
       deleted: unwanted.map(({id}) => id),

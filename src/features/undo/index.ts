@@ -14,5 +14,8 @@ async function restoreFact(conversation: Conversation): Promise<string | undefin
 export const undo: Feature = {
   name: 'undo',
   commands: () => import('./commands.js'),
-  join: (conversation) => ({facts: async () => ({restore: await restoreFact(conversation)})}),
+  join: (conversation) => ({
+    facts: async () => ({restore: await restoreFact(conversation)}),
+    close: () => conversation.checkpoints.close(),
+  }),
 }

@@ -5,7 +5,7 @@ import {pruneIfDue, removeCheckpoints} from '../../../src/engine/checkpoints/pru
 import {restore} from '../../../src/engine/checkpoints/restore.ts'
 import {DAY_MS, DEFAULT_RETENTION, expiredInUse} from '../../../src/engine/checkpoints/retention.ts'
 import {Store} from '../../../src/engine/checkpoints/store.ts'
-import {test} from '../../support/fixtures.mjs'
+import {call, test} from '../../support/fixtures.mjs'
 import {isStored, save, storeBytes} from './damage.mjs'
 import {checkpoint, projectOf, storeOf} from './disk.mjs'
 
@@ -136,4 +136,10 @@ test('a lock left by a run that was killed protects nothing', async ({world}) =>
   await done
   world.write(`${storeOf(world)}/running/cp0001`, `${child.pid} 1`)
   expect((await checkpoint(world, 'prune', '--keep', '0')).json.deleted).toEqual(['cp0001'])
+})
+
+test('a run that has ended leaves no lock behind', async ({world}) => {
+  world.initGit()
+  await world.agent('go', world.fake([call('write_file', {file_path: 'a', content: '1'}), {text: 'ok'}]))
+  expect(fs.readdirSync(`${storeOf(world)}/running`)).toEqual([])
 })

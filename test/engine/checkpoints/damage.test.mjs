@@ -2,6 +2,7 @@ import fs from 'node:fs'
 import os from 'node:os'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {expect, vi} from 'vitest'
+import {createCheckpointer} from '../../../src/engine/checkpoints/checkpointer.ts'
 import {restore} from '../../../src/engine/checkpoints/restore.ts'
 import {Store} from '../../../src/engine/checkpoints/store.ts'
 import {test} from '../../support/fixtures.mjs'
@@ -61,6 +62,18 @@ test('a damaged folder listing is named, and holds up no other file', async ({wo
   const {blocked} = await restore(new Store(projectOf(world)), '1')
   expect(blocked.map(({path}) => path)).toEqual([world.path('lib')])
   expect(world.read('a')).toBe('old a')
+  expect(world.read('lib/b')).toBe('new\n')
+})
+
+test('an undo names a folder whose listing is damaged, and takes back the rest', async ({world}) => {
+  await settled(world)
+  const checkpoints = createCheckpointer(projectOf(world), {checkpoint: true})
+  const command = {label: 'call', effects: [{kind: 'exec', command: ''}], warn: expect.fail}
+  await checkpoints.guard(command, async () => sh(world, 'echo new > a; echo new > lib/b'))
+  rot(world, '[["b"')
+  const {restored, left} = await checkpoints.undoRun()
+  expect(restored).toEqual(['a'])
+  expect(left).toEqual([{path: 'lib', why: expect.stringContaining('damaged')}])
   expect(world.read('lib/b')).toBe('new\n')
 })
 

@@ -38,6 +38,21 @@ test('a damaged copy in a store of format 1 does not stop its migration', async 
   expect(await storedText(world, '/project/src/a.txt')).toBe('old\n')
 })
 
+test.for([
+  ['frees', (world) => `${world.ccHome}-worktrees/project/gone`, false],
+  ['keeps', (world) => world.path('../on-an-unplugged-disk'), true],
+])(
+  "a prune %s another folder's store of format 1, by whether it was our worktree",
+  async ([, where, stays], {world}) => {
+    const store = `${world.ccHome}/checkpoints/${folderKey(where(world))}`
+    fs.cpSync(`${ROOT}/test/fixtures/formats/checkpoints-1`, store, {recursive: true})
+    const tops = `${store}/objects/3c0e4ef7a143661b92a7143a74fcc054`
+    world.write(tops, world.read(tops).replace('/project', where(world)))
+    await checkpoint(world, 'prune')
+    expect(fs.existsSync(store)).toBe(stays)
+  },
+)
+
 test('a torn line of the journal is passed over', async ({world}) => {
   fs.appendFileSync(`${install(world, 'checkpoints-2')}/journal.jsonl`, '{"id":"cp00')
   await checkpoint(world, 'create')
