@@ -5,8 +5,10 @@ const path = require('node:path')
 const OWN_FLAGS = new Set(['-h', '--help', '--version'])
 const COMPILER_INPUT = /^@|\.(c|cc|cpp|cxx|h|hpp|i|m|mm|s|o|a|so|lo|dylib|rlib)$/i
 
-/** Our own calls begin with a subcommand; a compiler's begin with an option, a file or a response file. */
-function isCompilerCall([first]) {
+/** Our own calls begin with a subcommand, or come from the Claude Agent SDK; a compiler's begin with an option, a file or a response file. */
+function isCompilerCall(args) {
+  const [first] = args
+  if (args.some((word) => /^--input-format(=|$)/.test(word))) return false
   if (first === undefined || OWN_FLAGS.has(first)) return false
   return first.startsWith('-') || first.includes('/') || COMPILER_INPUT.test(first)
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {bundleCli, bundlePlugin} from './bundle.mjs'
+import {finishLibrary} from './library.mjs'
 import {manifestOf, ownManifest} from './manifest.mjs'
 import {commandReference, slashReference} from './reference.mjs'
 import {loadSettings, settingsPage} from './settings-reference.mjs'
@@ -28,7 +29,8 @@ const manifests = await Promise.all([ownManifest(root), ...plugins.map((folder) 
 for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])
 keepCurrent(path.join(root, 'docs', 'commands.md'), commandReference(manifests))
 keepCurrent(path.join(root, 'docs', 'slash-reference.md'), slashReference(root))
-const {definitions, settingsSchema, Registry, FEATURES} = await loadSettings(root)
+const {definitions, settingsSchema, Registry, FEATURES, flagsByOption} = await loadSettings(root)
+finishLibrary(root, flagsByOption())
 const settingsDoc = path.join(root, 'docs', 'settings.md')
 keepCurrent(settingsDoc, settingsPage(fs.readFileSync(settingsDoc, 'utf8'), definitions))
 keepCurrent(path.join(root, 'settings.schema.json'), `${JSON.stringify(settingsSchema(definitions), null, 2)}\n`)

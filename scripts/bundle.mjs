@@ -94,6 +94,7 @@ export async function bundleCli(root) {
     absWorkingDir: root,
     entryPoints: [
       path.join(source, 'main.ts'),
+      path.join(source, 'index.ts'),
       path.join(source, 'cli', 'manifest.ts'),
       path.join(source, 'engine', 'sandbox', 'helper.ts'),
     ],

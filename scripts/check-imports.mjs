@@ -4,6 +4,7 @@ import path from 'node:path'
 
 const LAYERS = [
   ['main.ts', 'index.ts'],
+  ['library'],
   ['commands', 'cli'],
   ['frontends'],
   ['features'],

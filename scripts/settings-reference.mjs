@@ -8,6 +8,7 @@ const MERGES = {list: 'Joined from all files', any: 'On if any file turns it on'
 const ENTRY = `
   export {Registry} from './engine/registry.ts'
   export {FEATURES} from './features/index.ts'
+  export {flagsByOption} from './library/flag-options.ts'
   export {settingsSchema} from './config/settings-schema.ts'
   import {Registry} from './engine/registry.ts'
   import {FEATURES} from './features/index.ts'

@@ -21,8 +21,12 @@ function nameShell(): void {
   }
 }
 
-export function prepareOclif(ccHome: string, pluginsFolder: string): void {
+export function turnOffTranspiling(): void {
   settings.enableAutoTranspile = false
+}
+
+export function prepareOclif(ccHome: string, pluginsFolder: string): void {
+  turnOffTranspiling()
   nameShell()
   // Each plugin's copy of oclif works its folders out again, so only the environment can move them under CC_HOME.
   Object.assign(process.env, {

@@ -18,6 +18,6 @@ export async function loadConfig(argv: string[]): Promise<Config> {
   const {places} = describeHost(process.env, root, '')
   prepareOclif(places.ccHome, pluginsFolder(places))
   // Plugins are loaded before any command parses its flags.
-  const safeMode = argv.find((word) => word === '--safe-mode' || word === '--') === '--safe-mode'
+  const safeMode = (argv.find((word) => ['--safe-mode', '--bare', '--'].includes(word)) ?? '--') !== '--'
   return configWithPlugins(places, safeMode)
 }

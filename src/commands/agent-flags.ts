@@ -23,8 +23,29 @@ export const unattendedFlags = defineFlags({
     ...OUTPUT,
     description: 'With stream-json, add a line for each piece of a reply',
   },
+  'replay-user-messages': {type: 'boolean', ...OUTPUT, description: 'With stream-json input, print each message again'},
+  'permission-prompt-tool': {
+    type: 'string',
+    ...OUTPUT,
+    helpValue: 'stdio',
+    description: 'With stream-json input, put approvals to the program on stdin',
+  },
   stdin: {type: 'boolean', ...OUTPUT, description: 'Wait for stdin however long it takes, instead of 3 s'},
   ...jobFlags,
+})
+
+const HIDDEN = {hidden: true}
+
+/** Taken so that Claude Code's scripts and its SDK run. docs/moving-from-claude-code.md explains them. */
+const claudeFlags = defineFlags({
+  'agent-sdk': {type: 'boolean', ...HIDDEN},
+  'allow-dangerously-skip-permissions': {type: 'boolean', ...HIDDEN},
+  'permission-prompts': {type: 'string', ...HIDDEN, options: ['host', 'none']},
+  'exclude-dynamic-system-prompt-sections': {type: 'boolean', ...HIDDEN},
+  'forward-subagent-text': {type: 'boolean', ...HIDDEN},
+  'no-chrome': {type: 'boolean', ...HIDDEN},
+  thinking: {type: 'string', ...HIDDEN, options: ['adaptive', 'enabled', 'disabled']},
+  'max-thinking-tokens': {type: 'integer', ...HIDDEN, min: 0},
 })
 
 /** The flags of `cc agent` and `cc agents run`. */
@@ -32,6 +53,7 @@ export const agentFlags = defineFlags({
   ...runFlags,
   ...sessionFlags,
   ...unattendedFlags,
+  ...claudeFlags,
   image: {
     type: 'string',
     ...OUTPUT,

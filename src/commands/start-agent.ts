@@ -1,11 +1,12 @@
 import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {CommandContext, RawCall} from '../engine/commands/index.js'
-import {choiceOf, conditionsOf, promptOf, runOptionsOf, timeoutOf, withRollback} from '../features/jobs/index.js'
+import {choiceOf, promptOf, runOptionsOf} from '../features/jobs/index.js'
 import {enterWorktree} from '../features/worktrees/index.js'
-import {reportEarlyFailure, runHeadless} from '../frontends/headless/index.js'
+import {runHeadless} from '../frontends/headless/index.js'
 import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
 import {type AgentFlags, unattendedFlags} from './agent-flags.js'
+import {unattendedOptionsOf} from './unattended-options.js'
 
 /** Resolves with the exit code. */
 async function startHeadless(
@@ -19,22 +20,43 @@ async function startHeadless(
     throw new UsageError(
       `${conversing ? '--input-format stream-json' : '--include-partial-messages'} needs --output-format stream-json. Add it.`,
     )
-  if (format === 'stream-json' && flags['json-schema'] !== undefined)
+  const forSdk = flags['agent-sdk'] === true
+  if (format === 'stream-json' && flags['json-schema'] !== undefined && !forSdk)
     throw new UsageError('--json-schema cannot go with stream-json. Use --output-format json or text.')
   const undoing = (['rollback-on-failure', 'retry-with'] as const).find((name) => flags[name])
   if (conversing && undoing)
     throw new UsageError(`--${undoing} undoes one prompt, so it cannot go with --input-format stream-json.`)
+  const promptTool = flags['permission-prompt-tool']
+  if (promptTool !== undefined && promptTool !== 'stdio')
+    throw new UsageError('--permission-prompt-tool takes only "stdio". Use canUseTool, or a PreToolUse hook.')
+  const forProgram = (['permission-prompt-tool', 'replay-user-messages'] as const).find((name) => flags[name])
+  if (forProgram && !conversing) throw new UsageError(`--${forProgram} needs --input-format stream-json. Add it.`)
+  const asksProgram = promptTool !== undefined && flags['permission-prompts'] !== 'none'
+  const options = await unattendedOptionsOf(flags, setup, projectOptions)
+  // To the SDK, `allowedTools` approves tools and hides none, and every edit asks.
+  const sdkMeanings = forSdk && {allowedTools: undefined, approvedTools: options.run.allowedTools}
   return runHeadless({
-    setup,
-    run: withRollback(runOptionsOf(flags, projectOptions), flags),
-    timeoutMs: timeoutOf(flags),
-    conditions: await conditionsOf(flags),
-    output: {format, verbose: flags.verbose, partialMessages: flags['include-partial-messages']},
+    ...options,
+    run: {...options.run, ...sdkMeanings, editsAsk: forSdk || asksProgram},
+    output: {
+      format,
+      verbose: flags.verbose,
+      partialMessages: flags['include-partial-messages'],
+      claudeTools: forSdk ? setup.registry.tools : undefined,
+    },
     prompt,
-    images: (flags.image ?? []).map((file) => path.resolve(file)),
     stdin: conversing ? 'messages' : flags.stdin ? 'wait' : 'if-ready',
-    worktree: flags.worktree === true,
+    asksProgram,
+    mayBypass: flags['allow-dangerously-skip-permissions'],
+    replaysMessages: flags['replay-user-messages'],
   })
+}
+
+/** Claude Code's spellings of the thinking flags, as ours. */
+function withThinking<Flags extends AgentFlags>(flags: Flags): Flags {
+  const budget = flags['thinking-budget'] ?? (flags['max-thinking-tokens'] || undefined)
+  const think = flags.think ?? (flags.thinking && flags.thinking !== 'disabled' ? 'on' : undefined)
+  return {...flags, think, 'thinking-budget': budget}
 }
 
 /** Resolves with the exit code. */
@@ -66,10 +88,11 @@ async function startRepl(
 async function withJsonFailure(argv: readonly string[], start: () => Promise<number>): Promise<number> {
   try {
     return await start()
-  } catch (error) {
+  } catch (thrown) {
+    const error = (await import('./claude-flags.js')).withAdvice(thrown)
     const format = /(?:^|\0)--output-format[=\0]((?:stream-)?json)(?:\0|$)/i.exec(argv.join('\0'))?.[1]
     if (format === undefined) throw error
-    reportEarlyFailure(error, new Output({format: 'json'}))
+    new Output({format: 'json'}).failure(error)
     return 2
   }
 }
@@ -77,7 +100,7 @@ async function withJsonFailure(argv: readonly string[], start: () => Promise<num
 export function startAgent(call: RawCall<AgentFlags & {print?: boolean}>): Promise<number> {
   return withJsonFailure(call.words, () => {
     const {flags, positionals} = call.parse()
-    return (flags.print ? startHeadless : startRepl)(flags, promptOf(positionals), call)
+    return (flags.print ? startHeadless : startRepl)(withThinking(flags), promptOf(positionals), call)
   })
 }
 

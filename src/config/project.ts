@@ -4,7 +4,7 @@ import type {Catalog} from '../core/catalog.js'
 import {UsageError} from '../core/errors.js'
 import {type Env, type Host, isSwitchOn, type Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
-import type {ProjectOptions} from '../core/run-options.js'
+import {type ProjectOptions, SETTING_SOURCES} from '../core/run-options.js'
 import {resolveLinks, statOf} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
@@ -27,6 +27,12 @@ function findProjectRoot(cwd: string, gitRoot: string | undefined, home: string)
   const hasSetUp = (folder: string): boolean =>
     folder !== home && ['.claude', '.chainlesschain'].some((name) => fs.existsSync(path.join(folder, name)))
   return ancestorsOf(cwd).find((folder) => isInside(top, folder) && hasSetUp(folder)) ?? top
+}
+
+/** Whether `--setting-sources` lets in what has this scope. It has no say over a policy, a flag or our own config. */
+export function readsFrom({settingSources}: ProjectOptions, scope: string): boolean {
+  const source = SETTING_SOURCES.find((name) => name === scope)
+  return !source || !settingSources || settingSources.includes(source)
 }
 
 const trustsThisRun = ({trust}: ProjectOptions, {env}: Host): boolean =>
@@ -123,7 +129,7 @@ export class Project {
     const {bundles = []} = options
     const definitions = [...this.catalog.settings, ...bundles.flatMap(({settings = []}) => settings)]
     const {layers, trust} = applyTrust(
-      readLayers(host, where, options.settings),
+      readLayers(host, where, options.settings).filter(({scope}) => readsFrom(options, scope)),
       host,
       where,
       trustedForThisRun,

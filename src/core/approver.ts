@@ -1,3 +1,4 @@
+import type {JsonObject} from './json.js'
 import type {ToolCall} from './messages.js'
 import type {Verdict} from './permissions.js'
 import type {Effect, FileChange} from './tool-data.js'
@@ -14,6 +15,8 @@ export interface ApprovalRequest {
 export type Approval =
   | {answer: 'once' | 'always'}
   | {answer: 'no'; reason?: string}
+  /** Yes, to the call with this input in place of its own. */
+  | {answer: 'amended'; input: JsonObject}
   /** The person accepted in their editor, which has written the file itself. */
   | {answer: 'applied'; note: string}
 

@@ -17,6 +17,20 @@ export type HookEvent =
   | {name: 'PreCompact'; trigger: 'manual' | 'auto'; instructions: string}
   | {name: 'Notification'; type: 'permission_prompt' | 'idle_prompt'; message: string}
 
+/** Gets what a command hook reads on stdin, and gives its JSON reply or nothing. */
+export type HookCallback = (input: JsonObject, signal: AbortSignal) => unknown
+
+/** A hook that is a function of the program that drives the run. */
+export interface CallbackHook {
+  event: string
+  /** What messages call it. No two have the same. */
+  name: string
+  matcher?: string
+  timeoutSeconds?: number
+  onFailure?: 'block' | 'continue'
+  call: HookCallback
+}
+
 /** What every hook is told about the run. */
 export interface HookSession {
   sessionId: string

@@ -19,6 +19,8 @@ export interface Host {
   env: Env
   places: Places
   version: string
+  /** The process belongs to a program that uses `cc` as a library. */
+  embedded?: boolean
 }
 
 /** Where a run works. Every path is absolute, with symlinks resolved. */

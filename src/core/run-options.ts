@@ -1,5 +1,10 @@
 import type {Bundle} from './bundle.js'
+import type {CallbackHook} from './hooks.js'
+import type {JsonObject} from './json.js'
 import type {Thinking} from './provider.js'
+
+export const SETTING_SOURCES = ['user', 'project', 'local'] as const
+export type SettingSource = (typeof SETTING_SOURCES)[number]
 
 export interface ProjectOptions {
   cwd: string
@@ -8,6 +13,12 @@ export interface ProjectOptions {
   settings?: string
   trust?: boolean
   safeMode?: boolean
+  /** With `safeMode`: macros, skills and sub-agents still load. */
+  bare?: boolean
+  /** Whose settings, memory and definitions are read; by default everyone's. */
+  settingSources?: SettingSource[]
+  /** Sub-agents by name, each with a `prompt` and the fields of a definition's frontmatter. */
+  agents?: Record<string, JsonObject>
   bundles?: Bundle[]
 }
 
@@ -24,6 +35,12 @@ export interface PermissionOptions {
   permissionMode?: string
   allowedTools?: string[]
   disallowedTools?: string[]
+  /** The built-in tools to offer. Those of MCP servers are offered anyway. */
+  tools?: string[]
+  /** Allow rules that hide no tool, from the program that drives the run. */
+  approvedTools?: string[]
+  /** Edits ask in the default mode although the run is not interactive, since a program answers. */
+  editsAsk?: boolean
   /** True in the REPL and in editors, where edits ask in the default mode. */
   interactive?: boolean
 }
@@ -32,11 +49,25 @@ export interface SessionOptions {
   resume?: string
   continue?: boolean
   forkSession?: boolean
+  /** The id for a new or forked session. */
+  sessionId?: string
+  /** False keeps the session in memory only. */
+  persistSession?: boolean
+}
+
+/** An MCP server that lives in the program that drives the run. */
+export interface HostedServer {
+  name: string
+  /** Resolves with the reply to a JSON-RPC request. */
+  exchange(message: JsonObject): Promise<unknown>
+  /** Set by the client, for what the server says unasked. */
+  onMessage?(message: unknown): void
 }
 
 /** A switch that is undefined is decided by the settings and the environment. */
 export interface McpOptions {
   mcpConfig?: string[]
+  hostedServers?: HostedServer[]
   mcp?: boolean
   projectMcp?: boolean
   ide?: boolean
@@ -64,6 +95,7 @@ export interface RunOptions
     McpOptions,
     CheckpointOptions {
   thinking?: Thinking
+  hooks?: CallbackHook[]
   /** The sub-agent definition that the main agent runs as. */
   agent?: string
   systemPrompt?: string

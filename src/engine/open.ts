@@ -56,11 +56,11 @@ async function checkPrices(budget: Budget, {choice}: Models): Promise<void> {
 
 /** A misspelt name would leave a tool on offer that was meant to be withheld. */
 async function checkToolNames(
-  {allowedTools = [], disallowedTools = []}: RunOptions,
+  {allowedTools = [], disallowedTools = [], tools = []}: RunOptions,
   {catalog}: Project,
   warn: Warn,
 ): Promise<void> {
-  for (const entry of [...allowedTools, ...disallowedTools]) {
+  for (const entry of [...allowedTools, ...disallowedTools, ...tools]) {
     const fault = (await import('./permissions/lint/spelling.js')).unknownTool(
       entry.replace(/\(.*/s, ''),
       catalog.tools,
@@ -72,15 +72,18 @@ async function checkToolNames(
 function openSession(project: Project, options: SessionOptions, warn: Warn): [Session, SessionSource] {
   const store = new SessionStore(project.host.places, project.workspace)
   const {cwd} = project.workspace
+  const {sessionId} = options
+  if (sessionId !== undefined && store.all().some(({id}) => id === sessionId))
+    throw new UsageError(`The session ${sessionId} exists already. Go on with it by --resume, or give another id.`)
   if (options.resume === undefined && !options.continue) {
     if (options.forkSession)
       throw new UsageError('--fork-session needs a session to copy. Add --resume ID or --continue.')
-    return [Session.create(store, {cwd}), 'startup']
+    return [Session.create(store, {cwd}, sessionId), 'startup']
   }
   const stored = options.resume === undefined ? store.latest() : store.find(options.resume)
   if (!stored) throw new UsageError('This project has no session to continue. Leave out --continue to start one.')
   return options.forkSession
-    ? [Session.read(stored, warn).fork(store, cwd), 'fork']
+    ? [Session.read(stored, warn).fork(store, cwd, sessionId), 'fork']
     : [Session.open(stored, warn), 'resume']
 }
 
@@ -120,15 +123,27 @@ export async function openConversation(
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
   setup.registry.check(project, options)
   const plugins = new PluginHost(project, warn)
-  const hooks = createHooks(project, warn, plugins)
+  const own =
+    options.hooks && (await import('./hooks/callbacks.js')).callbackHooks(options.hooks, project.catalog.tools)
+  const hooks = createHooks(project, warn, plugins, own)
   const checkpoints = createCheckpointer(project, options)
   const sandbox = await openSandbox(project, options)
   let session: Session | undefined
   try {
     const canRestore = (path: string): boolean => checkpoints.canRestore(path)
-    const gate = createGate(project, {...options, sandboxed: sandbox?.lifts === true, canRestore, warn})
+    const asksForEdits = interactive || options.editsAsk
+    const gate = createGate(project, {
+      ...options,
+      interactive: asksForEdits,
+      sandboxed: sandbox?.lifts === true,
+      canRestore,
+      warn,
+    })
+    if (options.tools)
+      (await import('./permissions/chosen-tools.js')).offerOnly(gate, options.tools, project.catalog.tools)
     const [opened, source] = openSession(project, options, warn)
     session = opened
+    if (options.persistSession === false) session.keepInMemory()
     return new Conversation({
       options,
       project,

@@ -5,18 +5,11 @@ import path from 'node:path'
 import {expect} from 'vitest'
 import pkg from '../../package.json'
 import {test} from '../support/fixtures.mjs'
+import {NPM_ENV} from '../support/npm.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const NODES = [path.dirname(process.execPath), ...(process.env.CC_TEST_NODES?.split(path.delimiter) ?? [])]
 const README = fs.readFileSync(path.join(ROOT, 'README.md'), 'utf8')
-const npmSetting = (name) => execFileSync('npm', ['config', 'get', name], {encoding: 'utf8'}).trim()
-/** npm alone learns where this machine gets its packages. */
-const NPM_ENV = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /^(https?|no)_proxy$|^NODE_EXTRA_CA_CERTS$/i.test(name)),
-  ),
-  ...Object.fromEntries(['registry', 'cache', 'userconfig'].map((name) => [`npm_config_${name}`, npmSetting(name)])),
-}
 
 function shell(world, line, {cwd = world.dir, env = {}} = {}) {
   const {status, stdout, stderr} = spawnSync('bash', ['-ec', line], {

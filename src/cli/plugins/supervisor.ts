@@ -42,10 +42,11 @@ export async function supervise(
   const stalled = (): void => fail(new Error('it waits for something that can never happen'))
   channel.signal.addEventListener('abort', cancel)
   process.once('beforeExit', stalled)
+  const ownsProcess = !conversation.project.host.embedded
   const startedIn = process.cwd()
   try {
     // A plugin that was written for the shell takes its paths from the process.
-    process.chdir(conversation.project.workspace.cwd)
+    if (ownsProcess) process.chdir(conversation.project.workspace.cwd)
     return await new Promise((resolve, reject) => {
       fail = reject
       fenced(sink, () => work(link.api(contextFor(bundle, stop.signal)))).then(resolve, reject)
@@ -59,6 +60,6 @@ export async function supervise(
       conversation.warn(`${label} failed after it had ended: ${messageOf(error)}`)
     }
     fenced(sink, () => stop.abort(new Halt('interrupted', `${label} has ended.`)))
-    if (statOf(startedIn)) process.chdir(startedIn)
+    if (ownsProcess && statOf(startedIn)) process.chdir(startedIn)
   }
 }

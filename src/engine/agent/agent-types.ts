@@ -1,5 +1,5 @@
 import {type Definition, loadDefinitions, summaryOf} from '../../config/definitions.js'
-import {numberField, stringField, toolListField} from '../../config/frontmatter.js'
+import {fieldKey, numberField, stringField, toolListField} from '../../config/frontmatter.js'
 import type {Project} from '../../config/project.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import type {Mode} from '../../core/permissions.js'
@@ -69,6 +69,25 @@ function typeOf(definition: Definition): AgentType {
   }
 }
 
+/** The definitions of `--agents`, read as if each were a file. */
+function inlineDefinitions({options}: Project): Definition[] {
+  return Object.entries(options.agents ?? {}).map(([name, {prompt, ...written}]) => ({
+    name,
+    file: `--agents (${name})`,
+    source: 'user',
+    fields: new Map(
+      Object.entries(written).map(([key, value]) => [
+        fieldKey(key),
+        {name: key, written: JSON.stringify(value), value},
+      ]),
+    ),
+    body: String(prompt),
+    trusted: true,
+    withheld: [],
+    unenforced: [],
+  }))
+}
+
 /** The user's definitions, then the built-in ones. Of two with one name, the first is kept. */
 export function listAgentTypes(project: Project): {types: AgentType[]; problems: string[]} {
   const {definitions, problems} = loadDefinitions(project, 'agents')
@@ -81,7 +100,7 @@ export function listAgentTypes(project: Project): {types: AgentType[]; problems:
     }
   })
   const byName = new Map<string, AgentType>()
-  for (const type of [...own, ...BUILT_IN])
+  for (const type of [...inlineDefinitions(project).map(typeOf), ...own, ...BUILT_IN])
     if (!byName.has(type.name.toLowerCase())) byName.set(type.name.toLowerCase(), type)
   return {types: [...byName.values()], problems}
 }

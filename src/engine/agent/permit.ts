@@ -1,7 +1,9 @@
-import type {Approval, ApprovalRequest} from '../../core/approver.js'
+import {isDeepStrictEqual} from 'node:util'
+import type {Approval, ApprovalRequest, Approver} from '../../core/approver.js'
 import type {Channel} from '../../core/events.js'
 import type {Extension} from '../../core/extension.js'
 import type {HookEvent, HookOutcome} from '../../core/hooks.js'
+import type {JsonObject} from '../../core/json.js'
 import type {ToolCall} from '../../core/messages.js'
 import type {Denial, Verdict} from '../../core/permissions.js'
 import {oneLine} from '../../core/text.js'
@@ -16,6 +18,27 @@ export class Refusal extends Error {
   constructor(call: ToolCall, reason: string, advice: string, suggestions: string[] = []) {
     super(`Permission denied: ${reason.replace(/\.?$/, '.')} ${advice}`)
     this.denial = {tool: call.name, callId: call.id, input: call.input, reason, suggestions}
+  }
+}
+
+/** The approver changed the call's input. It starts again as that call, so that what is judged is what runs. */
+export class Amendment extends Error {
+  constructor(readonly input: JsonObject) {
+    super('The call was amended.')
+  }
+
+  /** The amended call has its approval already. */
+  approvedOn(channel: Channel): Channel {
+    const approver: Approver = {
+      approve: async (request, signal) =>
+        (isDeepStrictEqual(request.call.input, this.input)
+          ? undefined
+          : channel.approver?.approve(request, signal)) ?? {
+          answer: 'once',
+        },
+      ask: async (question, signal) => channel.approver?.ask(question, signal) ?? [],
+    }
+    return {...channel, approver}
   }
 }
 
@@ -45,7 +68,7 @@ export async function seekApproval(
   request: ApprovalRequest,
   parts: {extensions: readonly Extension[]; runHook: RunHook},
   channel: Channel,
-): Promise<Exclude<Approval, {answer: 'no'}>> {
+): Promise<Exclude<Approval, {answer: 'no' | 'amended'}>> {
   const {approver, signal} = channel
   if (!approver) throw refusalOf(request.call, request.verdict)
   const message = `cc needs your permission to use ${request.call.name}`
@@ -54,6 +77,7 @@ export async function seekApproval(
   for (const extension of parts.extensions) approval ??= await extension.approve?.(request, channel)
   approval ??= await approver.approve(request, signal)
   signal.throwIfAborted()
+  if (approval.answer === 'amended') throw new Amendment(approval.input)
   if (approval.answer !== 'no') return approval
   const advice = approval.reason ? `They said: ${approval.reason}` : 'Ask what they want instead.'
   const refusal = new Refusal(request.call, 'the user said no', `Nothing ran. ${advice}`, request.verdict.suggestions)

@@ -8,7 +8,7 @@ import type {CallScope, Denial, Gate, Verdict} from '../../core/permissions.js'
 import {clip, oneLine} from '../../core/text.js'
 import {type Effect, mayWrite, type Tool, type ToolContext, type ToolOutput, type ToolState} from '../../core/tool.js'
 import type {CheckedCall, ClearedCall} from './call-parts.js'
-import {Refusal, type RunHook, refusalOf, seekApproval, TRY_ANOTHER_WAY} from './permit.js'
+import {Amendment, Refusal, type RunHook, refusalOf, seekApproval, TRY_ANOTHER_WAY} from './permit.js'
 import {repaired, unknownArguments} from './repair/call.js'
 import {problemWith, withoutNulls} from './validation.js'
 
@@ -62,7 +62,12 @@ export class Pipeline {
     const call = this.forwarded(asked)
     const subject = this.subjectOf(call)
     channel.emit({type: 'tool_start', call, subject})
-    const result = await this.attempt(call, channel).catch((error: unknown) => this.failure(error, channel.signal))
+    const result = await this.attempt(call, channel)
+      .catch((error: unknown) => {
+        if (!(error instanceof Amendment)) throw error
+        return this.attempt({...call, input: error.input}, error.approvedOn(channel))
+      })
+      .catch((error: unknown) => this.failure(error, channel.signal))
     const showsOutput = this.parts.tools.find(({name}) => name === call.name)?.display?.showsOutput
     channel.emit({type: 'tool_end', call, subject, output: result.output, denial: result.denial, showsOutput})
     return result

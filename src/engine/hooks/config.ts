@@ -6,6 +6,7 @@ import {looseName} from '../../config/setting-values.js'
 import {settingError} from '../../config/settings.js'
 import type {Bundle, PluginModule} from '../../core/bundle.js'
 import {messageOf} from '../../core/errors.js'
+import type {HookCallback} from '../../core/hooks.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {isSlipOf} from '../../core/slip.js'
 import type {ToolIndex} from '../../core/tool-index.js'
@@ -24,6 +25,8 @@ export interface Hook {
   matcherText: string
   matcher: Matcher
   command: string
+  /** Runs in place of a process. `command` is then only its name. */
+  call?: HookCallback
   /** With these, `command` is a program and no shell is used. */
   args: string[] | undefined
   /** A permission rule that the call must match. */

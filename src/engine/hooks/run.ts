@@ -1,6 +1,8 @@
 import type {Project} from '../../config/project.js'
+import {unlessAborted} from '../../core/abort.js'
 import {messageOf} from '../../core/errors.js'
-import type {HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
+import type {HookCallback, HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
+import {isJsonObject} from '../../core/json.js'
 import {decodeText} from '../../platform/files.js'
 import {runProcess} from '../../platform/process.js'
 import type {PluginHost} from '../plugins/host.js'
@@ -21,7 +23,25 @@ function failureOf(code: number | null, timedOut: boolean, hook: Hook): string |
   return COULD_NOT_START.includes(code) ? 'could not be started' : undefined
 }
 
+/** A function's reply stands for a command's output, and its exception for a command that could not start. */
+async function callHook(hook: Hook, call: HookCallback, input: string, signal: AbortSignal): Promise<HookRun> {
+  const late = new AbortController()
+  const timer = setTimeout(() => late.abort(), hook.timeoutSeconds * 1000)
+  const until = AbortSignal.any([signal, late.signal])
+  try {
+    const reply = (await unlessAborted(until, () => call(JSON.parse(input), until))) ?? {}
+    if (!isJsonObject(reply)) throw new Error(`it returned ${JSON.stringify(reply)}, not an object or nothing`)
+    return {hook, code: 0, stdout: JSON.stringify(reply), stderr: ''}
+  } catch (error) {
+    if (late.signal.aborted) return {hook, code: null, stdout: '', stderr: '', failure: failureOf(null, true, hook)}
+    return {hook, code: null, stdout: '', stderr: messageOf(error), failure: 'failed'}
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
 async function runHook(hook: Hook, input: string, project: Project, signal: AbortSignal): Promise<HookRun> {
+  if (hook.call) return callHook(hook, hook.call, input, signal)
   const cwd = hook.folder ?? project.workspace.cwd
   const projectRoot = hook.folder ?? project.workspace.projectRoot
   const expand = (word: string): string => word.replace(/\$\{CLAUDE_PROJECT_DIR\}/g, () => projectRoot)

@@ -13,6 +13,7 @@ export function createHooks(
   project: Project,
   warn: (text: string) => void,
   plugins = new PluginHost(project, warn),
+  own: readonly Hook[] = [],
 ): Hooks {
   const background = new BackgroundHooks()
   const warnOnce = oncePerText(warn)
@@ -34,7 +35,7 @@ export function createHooks(
   return {
     async run(event, session, signal) {
       const nested = 'call' in event ? await nestedHooks(event, project, warnOnce) : {hooks: []}
-      const chosen = await selectHooks([...current(), ...nested.hooks], event, project)
+      const chosen = await selectHooks([...current(), ...own, ...nested.hooks], event, project)
       let outcome: HookOutcome = {context: [], warnings: []}
       if (chosen.length > 0) {
         const {runHooks} = await import('./run.js')

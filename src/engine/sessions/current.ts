@@ -96,7 +96,7 @@ export class CurrentSession {
 
   private async switchTo(session: Session, source: 'clear' | 'resume'): Promise<void> {
     await this.end(source)
-    this.enter(session, source)
+    this.enter(this.session.passOn(session), source)
   }
 
   private enter(session: Session, source: SessionSource): void {

@@ -35,6 +35,7 @@ export class Session {
   private current: Branch
   private unsaved: Entry[]
   private becomesLatest: boolean
+  private isSaved = true
 
   private constructor(
     stored: StoredSession,
@@ -54,8 +55,7 @@ export class Session {
     }
   }
 
-  static create(store: SessionStore, origin: Origin): Session {
-    const id = newId()
+  static create(store: SessionStore, origin: Origin, id = newId()): Session {
     return new Session(store.at(id), [headerOf(id, origin)], {isNew: true})
   }
 
@@ -116,13 +116,12 @@ export class Session {
   }
 
   /** A new session that begins with this branch. Usage and denials stay with the session that they happened in. */
-  fork(store: SessionStore, cwd: string): Session {
-    const id = newId()
+  fork(store: SessionStore, cwd: string, id = newId()): Session {
     const entries = [headerOf(id, {cwd, forkedFrom: this.id})]
     for (const entry of this.current.entries)
       if (!['session', 'usage', 'denial', 'rewind'].includes(entry.type))
         entries.push({...entry, parent: entries.at(-1)?.id ?? null})
-    return new Session(store.at(id), entries, {isNew: true})
+    return this.passOn(new Session(store.at(id), entries, {isNew: true}))
   }
 
   /** An empty conversation for a sub-agent, logged beside this one. */
@@ -131,7 +130,18 @@ export class Session {
     const file = path.join(subAgentFolder(this.file), `agent-${id}.jsonl`)
     const session = new Session({id, file}, [headerOf(id, {cwd})], {isNew: true, isSubAgent: true})
     session.maskWith(this.writer.mask)
-    return session
+    return this.passOn(session)
+  }
+
+  /** From now on nothing is written, here or by a session that follows from this one. */
+  keepInMemory(): void {
+    this.isSaved = false
+  }
+
+  /** Has a session that follows from this one saved only if this one is. */
+  passOn(next: Session): Session {
+    next.isSaved &&= this.isSaved
+    return next
   }
 
   /** Keeps secrets out of the log from now on. The conversation in memory is not changed. */
@@ -144,6 +154,10 @@ export class Session {
   }
 
   private save(entry: Entry): Entry {
+    if (!this.isSaved) {
+      this.all.push(entry)
+      return entry
+    }
     if (this.writer.isRemoved) {
       this.writer.close()
       this.unsaved = [...this.all]

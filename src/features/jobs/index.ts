@@ -4,6 +4,7 @@ import type * as Separate from './separate-run.js'
 
 export {DEFAULT_VERIFY_ATTEMPTS} from './conditions.js'
 export {jobs} from './feature.js'
+export {checkAgents} from './flag-values.js'
 export * from './job-flags.js'
 export {type RunResult, Tally} from './result.js'
 export * from './run-flags.js'

@@ -64,7 +64,7 @@ export function timeoutOf({timeout}: JobFlags): number | undefined {
 }
 
 /** A bad schema or command is refused here, before any request. */
-export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
+export async function conditionsOf(flags: JobFlags, cwd = '.'): Promise<Conditions> {
   const {verify: command, 'json-schema': schema} = flags
   if (command?.trim() === '') throw new UsageError('--verify is empty, so it would check nothing. Give it a command.')
   // A comma inside braces belongs to the pattern.
@@ -76,7 +76,7 @@ export async function conditionsOf(flags: JobFlags): Promise<Conditions> {
   return {
     protect,
     retryWith,
-    schema: schema === undefined ? undefined : (await import('./output-schema.js')).loadOutputSchema(schema),
+    schema: schema === undefined ? undefined : (await import('./output-schema.js')).loadOutputSchema(schema, cwd),
     verify:
       command === undefined ? undefined : {command, attempts: flags['verify-attempts'] ?? DEFAULT_VERIFY_ATTEMPTS},
     rollbackOnFailure: flags['rollback-on-failure'],

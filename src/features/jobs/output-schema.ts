@@ -1,3 +1,4 @@
+import path from 'node:path'
 import {parseJsonObject} from '../../config/json-file.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {compactJson, jsonTextIn} from '../../core/json-reply.js'
@@ -13,10 +14,10 @@ export interface OutputSchema {
 }
 
 /** `source` is a file, or the schema itself. */
-export function loadOutputSchema(source: string): OutputSchema {
+export function loadOutputSchema(source: string, cwd = '.'): OutputSchema {
   const inline = source.trimStart().startsWith('{')
   const name = inline ? '--json-schema' : source
-  const text = inline ? source : readUserFile(source)
+  const text = inline ? source : readUserFile(path.resolve(cwd, source))
   if (text === undefined) throw new UsageError(`--json-schema: there is no file ${source}. Check the path.`)
   if (text.trim() === '') throw new UsageError(`${name} is empty, so it would check nothing. Write the schema in it.`)
   const schema = parseJsonObject(text, name)

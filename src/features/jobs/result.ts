@@ -2,6 +2,7 @@ import type {AgentEvent, Ending, Outcome} from '../../core/events.js'
 import type {JsonObject} from '../../core/json.js'
 import type {Denial} from '../../core/permissions.js'
 import {addUsage, NO_USAGE, type Usage} from '../../core/usage.js'
+import {type RequestFields, RequestTally} from './requests.js'
 
 const SUBTYPES = {
   success: 'success',
@@ -36,7 +37,7 @@ export interface Verification {
 }
 
 /** What scripts read. Fields may be added, but never renamed or removed. */
-export interface RunResult {
+export interface RunResult extends RequestFields {
   type: 'result'
   subtype: (typeof SUBTYPES)[Ending]
   is_error: boolean
@@ -90,6 +91,7 @@ export class Tally {
   readonly denials: Denial[] = []
   private readonly startedAt = Date.now()
   private readonly calls: RunResult['tool_calls'] = []
+  private readonly requests = new RequestTally()
   private turns = 0
   private usage: Usage = NO_USAGE
   private costUsd: number | null = 0
@@ -103,6 +105,7 @@ export class Tally {
   }
 
   add(event: AgentEvent): void {
+    this.requests.add(event)
     if (event.type === 'reply') this.turns++
     if (event.type === 'usage') {
       this.usage = addUsage(this.usage, event.record.usage)
@@ -123,6 +126,7 @@ export class Tally {
       session_id: sessionId,
       num_turns: this.turns,
       duration_ms: Date.now() - this.startedAt,
+      ...this.requests.fields(),
       tool_calls: this.calls,
       usage: wireUsage(this.usage),
       total_cost_usd: this.costUsd === null ? null : Number(this.costUsd.toFixed(10)),

@@ -72,6 +72,18 @@ export const runFlags = defineFlags({
     helpValue: 'TOOLS',
     description: 'Deny these tools or rules',
   },
+  tools: {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    helpValue: 'TOOLS',
+    description: 'Offer only these built-in tools; "" is none and "default" is all',
+  },
+  'dangerously-skip-permissions': {
+    type: 'boolean',
+    ...PERMISSIONS,
+    description: 'The same as --permission-mode bypassPermissions',
+  },
   'add-dir': {
     type: 'string',
     ...PERMISSIONS,
@@ -80,11 +92,23 @@ export const runFlags = defineFlags({
     description: 'Another folder that the agent may read and edit',
   },
   settings: {type: 'string', ...PERMISSIONS, helpValue: 'FILE|JSON', description: 'Settings for this run'},
+  'setting-sources': {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    helpValue: 'user,project,local',
+    description: 'Read settings, memory and definitions from these only',
+  },
   trust: {type: 'boolean', ...PERMISSIONS, description: "Trust the project's settings and hooks for this run"},
   'safe-mode': {
     type: 'boolean',
     ...PERMISSIONS,
     description: 'Run without hooks, memory, plugins and other customisation',
+  },
+  bare: {
+    type: 'boolean',
+    ...PERMISSIONS,
+    description: 'Run without hooks, memory, plugins and registered MCP servers, but with skills and macros',
   },
   sandbox: {type: 'boolean', ...PERMISSIONS, description: "Run commands in the operating system's sandbox"},
   checkpoint: {
@@ -105,6 +129,19 @@ export const runFlags = defineFlags({
 
   'system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Replace the system prompt'},
   'append-system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Add to the system prompt'},
+  'system-prompt-file': {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: 'FILE',
+    exclusive: ['system-prompt'],
+    description: "Replace the system prompt with a file's text",
+  },
+  'append-system-prompt-file': {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: 'FILE',
+    description: "Add a file's text to the system prompt",
+  },
   'output-style': {
     type: 'string',
     ...CONTEXT,
@@ -116,6 +153,12 @@ export const runFlags = defineFlags({
     ...CONTEXT,
     helpValue: 'NAME',
     description: 'Run as this sub-agent definition; see "cc agents list"',
+  },
+  agents: {
+    type: 'string',
+    ...CONTEXT,
+    helpValue: 'FILE|JSON',
+    description: 'Sub-agents for this run, as {"NAME": {"description": "…", "prompt": "…"}}',
   },
   goal: {
     type: 'string',
@@ -132,6 +175,7 @@ export const runFlags = defineFlags({
     helpValue: 'FILE|JSON',
     description: 'MCP servers for this run',
   },
+  'strict-mcp-config': {type: 'boolean', ...CONNECTIONS, description: 'Use only the servers of --mcp-config'},
   mcp: {
     type: 'boolean',
     ...CONNECTIONS,
@@ -164,6 +208,13 @@ export const sessionFlags = defineFlags({
   },
   continue: {type: 'boolean', ...CONTEXT, char: 'c', description: "Go on with this project's last session"},
   'fork-session': {type: 'boolean', ...CONTEXT, description: 'Go on in a copy, and leave the stored session as it is'},
+  'session-id': {type: 'string', ...CONTEXT, helpValue: 'UUID', description: 'The id to give a new or forked session'},
+  'session-persistence': {
+    type: 'boolean',
+    ...CONTEXT,
+    allowNo: true,
+    description: 'Save the session, so that it can be resumed and its cost counted (default: on)',
+  },
 })
 
 export type RunFlags = Values<typeof runFlags & typeof sessionFlags>

@@ -4,6 +4,7 @@ import {UsageError} from '../../core/errors.js'
 import {EFFORTS, THINK_LEVELS, type Thinking} from '../../core/provider.js'
 import type {ProjectOptions, RunOptions} from '../../core/run-options.js'
 import {splitToolList} from '../../core/tool-names.js'
+import {agentsOf, fileText, permissionModeOf, sessionIdOf, settingSourcesOf, toolsOf} from './flag-values.js'
 import {ACTIVE_GOAL, type RunFlags, UNATTENDED_MAX_TURNS} from './run-flags.js'
 
 /** Words left unquoted are refused, since one of them may be a second value of the flag before them. */
@@ -42,6 +43,11 @@ export function runOptionsOf(
   {cwd, bundles}: Pick<ProjectOptions, 'cwd' | 'bundles'>,
   interactive = false,
 ): RunOptions {
+  const appended = [
+    flags['append-system-prompt'],
+    fileText('append-system-prompt-file', flags['append-system-prompt-file'], cwd),
+  ].filter((text) => text !== undefined)
+  const onlyNamedServers = flags['strict-mcp-config'] || flags.bare
   const ms = flags.timeout === undefined ? undefined : parseDuration(flags.timeout, '--timeout')
   return {
     cwd,
@@ -54,31 +60,37 @@ export function runOptionsOf(
     thinking: thinkingOf(flags),
     fake: flags.fake,
     record: flags.record,
-    permissionMode: flags['permission-mode'],
+    permissionMode: permissionModeOf(flags),
+    tools: toolsOf(flags),
     allowedTools: flags['allowed-tools']?.flatMap(splitToolList),
     disallowedTools: flags['disallowed-tools']?.flatMap(splitToolList),
     addDirs: flags['add-dir'],
     settings: flags.settings,
     trust: flags.trust,
-    safeMode: flags['safe-mode'],
+    safeMode: flags['safe-mode'] || flags.bare,
+    bare: flags.bare && !flags['safe-mode'],
+    settingSources: settingSourcesOf(flags),
     sandbox: flags.sandbox,
     setupCommand: flags.setup,
     checkpoint: flags.checkpoint,
     maxTurns: flags['max-turns'] ?? (interactive ? undefined : UNATTENDED_MAX_TURNS),
     timeLimit: ms === undefined ? undefined : {ms, endsAt: Date.now() + ms},
     maxBudgetUsd: flags['max-budget-usd'],
-    systemPrompt: flags['system-prompt'],
-    appendSystemPrompt: flags['append-system-prompt'],
+    systemPrompt: flags['system-prompt'] ?? fileText('system-prompt-file', flags['system-prompt-file'], cwd),
+    appendSystemPrompt: appended.length > 0 ? appended.join('\n\n') : undefined,
     outputStyle: flags['output-style'],
     agent: flags.agent,
+    agents: agentsOf(flags, cwd),
     goal: flags.goal === ACTIVE_GOAL || (flags.goal ?? (flags['goal-assess'] || undefined)),
     mcpConfig: flags['mcp-config'],
-    mcp: flags.mcp,
-    projectMcp: flags['project-mcp'],
+    mcp: onlyNamedServers ? false : flags.mcp,
+    projectMcp: flags['strict-mcp-config'] ? false : flags['project-mcp'],
     ide: flags.ide,
     pdh: flags.pdh,
     resume: flags.resume,
     continue: flags.continue,
     forkSession: flags['fork-session'],
+    sessionId: sessionIdOf(flags),
+    persistSession: flags['session-persistence'],
   }
 }

@@ -59,7 +59,9 @@ export async function conversationCommandRound(
   conversation: Conversation,
   channel: Channel,
 ): Promise<Round> {
-  const {output, denial} = await conversation.runTypedCommand(words.map(shellQuote).join(' '), channel)
+  // A program that answers approvals is not a person who typed the command.
+  const typedOn = conversation.options.interactive ? channel : {...channel, approver: undefined}
+  const {output, denial} = await conversation.runTypedCommand(words.map(shellQuote).join(' '), typedOn)
   if (denial) throw new UsageError(`${output.text}\nRun it as "cc loop -- …" instead.`)
   channel.emit({type: 'notice', text: output.text.trimEnd()})
   return {exitCode: output.isError ? 1 : 0, output: output.text, matched: until?.test(output.text) === true}

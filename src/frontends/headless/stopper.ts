@@ -4,10 +4,17 @@ import {Halt} from '../../core/events.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
+export const timedOut = (timeoutMs: number): Halt =>
+  new Halt(
+    'timeout',
+    `Stopped at the time limit of ${formatDuration(timeoutMs)}. Raise --timeout, or go on with --continue.`,
+  )
+
 /** Everything that ends an unattended run from outside: a signal, the time limit, or a reader that went away. */
 export class Stopper {
   private readonly controller = new AbortController()
   private signalExitCode: number | undefined
+  private stopExitCode: number | undefined
   pipeClosed = false
 
   constructor(timeoutMs?: number) {
@@ -24,19 +31,19 @@ export class Stopper {
       this.stop(new Halt('interrupted', 'The output was closed.'))
     })
     if (timeoutMs === undefined) return
-    const expired = `Stopped at the time limit of ${formatDuration(timeoutMs)}. Raise --timeout, or go on with --continue.`
-    setTimeout(() => this.stop(new Halt('timeout', expired)), timeoutMs).unref()
+    setTimeout(() => this.stop(timedOut(timeoutMs)), timeoutMs).unref()
   }
 
   get signal(): AbortSignal {
     return this.controller.signal
   }
 
-  stop(reason: Halt): void {
+  stop(reason: Halt, exitCode?: number): void {
+    this.stopExitCode ??= exitCode
     this.controller.abort(reason)
   }
 
   exitCode(otherwise: number): number {
-    return this.signalExitCode ?? otherwise
+    return this.signalExitCode ?? this.stopExitCode ?? otherwise
   }
 }

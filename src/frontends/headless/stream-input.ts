@@ -1,20 +1,26 @@
 import {UsageError} from '../../core/errors.js'
-import {Halt} from '../../core/events.js'
 import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../../core/json.js'
 import type {ImageBlock} from '../../core/messages.js'
-import type {Output} from './output.js'
 import {inputTooLarge, MAX_INPUT_BYTES} from './stdin.js'
 
 export interface IncomingMessage {
   text: string
   images: ImageBlock[]
+  /** The line as it was sent. */
+  line: JsonObject
+}
+
+/** Takes the lines that steer the run, as soon as they come. */
+export interface ControlListener {
+  take(line: JsonObject): void
+  end(): void
 }
 
 const SHAPE = '{"type":"user","message":{"role":"user","content":"…"}}'
 
 function messageOf(line: JsonObject): IncomingMessage | undefined {
   const content = line.type === 'user' ? valueAt(line, 'message.content') : undefined
-  if (typeof content === 'string') return {text: content, images: []}
+  if (typeof content === 'string') return {text: content, images: [], line}
   if (!Array.isArray(content)) return undefined
   const texts: string[] = []
   const images: ImageBlock[] = []
@@ -25,19 +31,18 @@ function messageOf(line: JsonObject): IncomingMessage | undefined {
       images.push({type: 'image', mediaType, data})
     else return undefined
   }
-  return {text: texts.join('\n'), images}
+  return {text: texts.join('\n'), images, line}
 }
 
 /** The messages of `--input-format stream-json`. Stdin is read during a turn too, so that an interrupt gets through. */
 export class StreamInput {
   private readonly waiting: (IncomingMessage | UsageError)[] = []
-  private turn = new AbortController()
   private wake = (): void => {}
   private ended = false
   private lineNumber = 0
 
   constructor(
-    private readonly output: Output,
+    private readonly control: ControlListener,
     private readonly signal: AbortSignal,
   ) {
     let partial = ''
@@ -53,19 +58,19 @@ export class StreamInput {
       this.take(partial)
       partial = ''
       this.ended = true
+      control.end()
       this.wake()
     }
     process.stdin.on('end', end).on('close', end).on('error', end)
   }
 
-  /** Each message with the signal that an interrupt of its turn aborts. A line that is no message throws. */
-  async *[Symbol.asyncIterator](): AsyncIterator<IncomingMessage & {signal: AbortSignal}> {
+  /** A line that is no message throws. */
+  async *[Symbol.asyncIterator](): AsyncIterator<IncomingMessage> {
     while (this.waiting.length > 0 || !this.ended) {
       this.signal.throwIfAborted()
       const next = this.waiting.shift()
       if (next instanceof UsageError) throw next
-      this.turn = new AbortController()
-      if (next) yield {...next, signal: AbortSignal.any([this.signal, this.turn.signal])}
+      if (next) yield next
       else await new Promise<void>((resolve) => (this.wake = resolve))
     }
   }
@@ -75,7 +80,7 @@ export class StreamInput {
     if (text.trim() === '') return
     const line = tryParseJson(text.trim())
     if (text.length > MAX_INPUT_BYTES) this.waiting.push(inputTooLarge())
-    else if (isJsonObject(line) && line.type === 'control_request') this.control(line)
+    else if (isJsonObject(line) && /^(control_\w+|keep_alive)$/.test(String(line.type))) this.control.take(line)
     else
       this.waiting.push(
         (isJsonObject(line) && messageOf(line)) ||
@@ -84,14 +89,5 @@ export class StreamInput {
           ),
       )
     this.wake()
-  }
-
-  private control(line: JsonObject): void {
-    const interrupt = valueAt(line, 'request.subtype') === 'interrupt'
-    if (interrupt) this.turn.abort(new Halt('interrupted', 'Interrupted by a control request.'))
-    const answer = interrupt
-      ? {subtype: 'success'}
-      : {subtype: 'error', error: 'The only control request is "interrupt".'}
-    this.output.line({type: 'control_response', response: {...answer, request_id: line.request_id}})
   }
 }

@@ -3,15 +3,19 @@ import {newId} from '../../core/ids.js'
 import type {JsonObject} from '../../core/json.js'
 import type {AssistantMessage} from '../../core/messages.js'
 import type {StopReason} from '../../core/provider.js'
+import type {ToolIndex} from '../../core/tool-index.js'
 import {NO_USAGE, type Usage} from '../../core/usage.js'
+import {STOP_REASONS} from '../../features/jobs/requests.js'
 import {wireUsage} from '../../features/jobs/result.js'
 
-const STOP_REASONS: Record<StopReason, string> = {
-  end: 'end_turn',
-  tool_use: 'tool_use',
-  max_tokens: 'max_tokens',
-  refusal: 'refusal',
-  paused: 'pause_turn',
+const FLAT_LINES = ['tool_use', 'tool_result', 'token_usage']
+
+function underClaudeNames(event: AgentEvent, tools: ToolIndex): AgentEvent {
+  const renamed = <Call extends {name: string}>(call: Call): Call => ({...call, name: tools.claudeNameOf(call.name)})
+  if (event.type === 'tool_end') return {...event, call: renamed(event.call)}
+  if (event.type !== 'reply') return event
+  const content = event.message.content.map((block) => (block.type === 'tool_call' ? renamed(block) : block))
+  return {...event, message: {...event.message, content}}
 }
 
 function wireBlock(block: AssistantMessage['content'][number]): JsonObject {
@@ -69,14 +73,23 @@ export class StreamJson {
   /** By the call that started the sub-agent; null for the main agent. */
   private readonly replies = new Map<string | null, ReplyStream>()
 
-  constructor(private readonly partialMessages: boolean) {}
+  constructor(
+    private readonly partialMessages: boolean,
+    private readonly claudeTools?: ToolIndex,
+  ) {}
 
   linesOf(event: AgentEvent): JsonObject[] {
     const parent = event.subAgent?.callId ?? null
     if (event.type === 'request') this.replies.set(parent, new ReplyStream(event.model))
     const reply = this.replies.get(parent) ?? new ReplyStream('')
     if (event.type === 'reply') this.replies.delete(parent)
-    return this.translate(event, reply).map((line) => ({...line, parent_tool_use_id: parent}))
+    const {claudeTools} = this
+    const lines = claudeTools
+      ? this.translate(underClaudeNames(event, claudeTools), reply).filter(
+          ({type}) => !FLAT_LINES.includes(String(type)),
+        )
+      : this.translate(event, reply)
+    return lines.map((line) => ({...line, parent_tool_use_id: parent}))
   }
 
   private translate(event: AgentEvent, reply: ReplyStream): JsonObject[] {

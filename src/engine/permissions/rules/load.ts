@@ -83,6 +83,7 @@ export function loadRules(project: Project, options: PermissionOptions, warn: (t
     ...rulesOfFlag('--allowed-tools', options.allowedTools ?? [], 'allow', project).filter(({text}) =>
       text.includes('('),
     ),
+    ...rulesOfFlag('allowedTools', options.approvedTools ?? [], 'allow', project),
     ...ofFiles,
   ]
   const managedOnly = allowsManagedRulesOnly(settings)

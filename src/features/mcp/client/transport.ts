@@ -4,6 +4,7 @@ import {proxiedFetch} from '../../../platform/http.js'
 import {resolveTyped} from '../../../platform/paths.js'
 import {type Definition, type Endpoint, targetOf} from '../config/definition.js'
 import {storedLogin} from '../oauth/bearer.js'
+import {hostedTransport} from './hosted.js'
 import {StdioTransport} from './stdio.js'
 
 export async function createTransport(
@@ -12,6 +13,7 @@ export async function createTransport(
   {host, env, workspace}: Project,
   onRubbish: (text: string) => void,
 ): Promise<Transport> {
+  if (definition.hosted) return hostedTransport(definition.hosted)
   if (endpoint.transport === 'stdio') {
     const cwd = resolveTyped(endpoint.cwd ?? '.', definition.folder, host.places.home)
     const own = {CLAUDE_PROJECT_DIR: workspace.projectRoot, ...endpoint.env}

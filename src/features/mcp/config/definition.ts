@@ -1,6 +1,7 @@
 import {UsageError} from '../../../core/errors.js'
 import type {Env} from '../../../core/host.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
+import type {HostedServer} from '../../../core/run-options.js'
 
 export const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const
 export const RESERVED_NAMES: readonly string[] = ['ide', 'pdh']
@@ -32,6 +33,8 @@ export interface Definition {
   /** The file or flag that it came from. */
   source: string
   endpoint: Endpoint
+  /** The server runs in the program that drives us, and its endpoint only names it. */
+  hosted?: HostedServer
   /** Where a stdio server starts. */
   folder: string
   callTimeoutMs?: number

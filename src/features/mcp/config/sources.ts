@@ -1,6 +1,6 @@
 import path from 'node:path'
 import {parseJsonObject} from '../../../config/json-file.js'
-import type {Project} from '../../../config/project.js'
+import {type Project, readsFrom} from '../../../config/project.js'
 import {messageOf, UsageError} from '../../../core/errors.js'
 import {isSwitchOn} from '../../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js'
@@ -54,7 +54,7 @@ function registeredListings({settings}: Project): Listing[] {
 }
 
 /** What `claude mcp add` stored for this project and for the user. */
-function claudeListings({host, workspace}: Project): Listing[] {
+function claudeListings({host, workspace, options}: Project): Listing[] {
   const source = path.join(host.env.CLAUDE_CONFIG_DIR ? host.places.claudeHome : host.places.home, '.claude.json')
   const text = readUserFile(source, MAX_CLAUDE_STATE_BYTES)
   if (!text || !/"mcpServers"\s*:\s*\{\s*[^\s}]/.test(text)) return []
@@ -66,7 +66,8 @@ function claudeListings({host, workspace}: Project): Listing[] {
     .filter(isJsonObject)
   const disabled = own.flatMap(({disabledMcpServers}) => disabledMcpServers)
   const idle = (name: string): string | undefined => (disabled.includes(name) ? 'disabled in Claude Code' : undefined)
-  return [...own, state].map(({mcpServers}) => ({source, servers: mcpServers ?? {}, idle}))
+  const read = [...(readsFrom(options, 'local') ? own : []), ...(readsFrom(options, 'user') ? [state] : [])]
+  return read.map(({mcpServers}) => ({source, servers: mcpServers ?? {}, idle}))
 }
 
 /** A checked-in file can start any program, so it takes the flag, or an approval in a trusted project. */
@@ -131,7 +132,12 @@ export function findDefinitions(project: Project, options: McpOptions & {survey?
       return []
     }
   }
+  const hosted = (options.hostedServers ?? []).flatMap((server) => {
+    const listing = {source: 'the program', servers: {[server.name]: {command: server.name}}}
+    return definitionsIn(listing, project, refuse).map((definition) => ({...definition, hosted: server}))
+  })
   const all = [
+    ...hosted,
     ...(options.mcpConfig ?? [])
       .toReversed()
       .flatMap((flag) => definitionsIn(flagListing(flag, project), project, refuse)),

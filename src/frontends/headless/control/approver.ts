@@ -1,0 +1,54 @@
+import {isDeepStrictEqual} from 'node:util'
+import type {Approval, ApprovalRequest, Approver} from '../../../core/approver.js'
+import {messageOf} from '../../../core/errors.js'
+import {isJsonObject, type JsonObject} from '../../../core/json.js'
+import type {ToolIndex} from '../../../core/tool-index.js'
+import {fromHookInput, toHookInput} from '../../../engine/hooks/index.js'
+import type {Peer} from './peer.js'
+
+export interface Steering {
+  interrupt(): void
+  /** Applies one of an answer's `updatedPermissions`, or throws. */
+  updatePermissions(update: JsonObject): void
+}
+
+function suggestionsOf({verdict}: ApprovalRequest): JsonObject[] {
+  const rules = verdict.suggestions.map((rule) => {
+    const [, toolName = rule, ruleContent] = /^([^(]+)\((.*)\)$/s.exec(rule) ?? []
+    return {toolName, ruleContent}
+  })
+  return rules.length > 0 ? [{type: 'addRules', rules, behavior: 'allow', destination: 'session'}] : []
+}
+
+/** Puts each approval to the SDK's `canUseTool`, under Claude Code's names and fields. */
+export function programApprover(peer: Peer, tools: ToolIndex, steering: Steering): Approver {
+  async function approve(request: ApprovalRequest, signal: AbortSignal): Promise<Approval> {
+    const shown = toHookInput(request, tools)
+    const question = {
+      subtype: 'can_use_tool',
+      tool_name: tools.claudeNameOf(request.call.name),
+      input: shown,
+      tool_use_id: request.call.id,
+      decision_reason: request.verdict.reason,
+      permission_suggestions: suggestionsOf(request),
+    }
+    const {behavior, message, interrupt, updatedInput, updatedPermissions} = await peer.ask(question, signal)
+    if (behavior !== 'allow') {
+      if (interrupt === true) steering.interrupt()
+      return {answer: 'no', reason: typeof message === 'string' ? message : undefined}
+    }
+    for (const update of [updatedPermissions].flat().filter(isJsonObject)) steering.updatePermissions(update)
+    if (!isJsonObject(updatedInput) || isDeepStrictEqual(updatedInput, JSON.parse(JSON.stringify(shown))))
+      return {answer: 'once'}
+    const own = fromHookInput(updatedInput, request, tools)
+    return 'blocked' in own ? {answer: 'no', reason: own.blocked} : {answer: 'amended', input: own.updatedInput}
+  }
+  return {
+    approve: (request, signal) =>
+      approve(request, signal).catch((error: unknown) => ({
+        answer: 'no',
+        reason: `canUseTool failed: ${messageOf(error)}`,
+      })),
+    ask: async () => [],
+  }
+}
