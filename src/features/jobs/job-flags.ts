@@ -48,7 +48,7 @@ export const jobFlags = defineFlags({
     helpValue: 'MODEL',
     description: 'If the run fails its check or gets stuck, undo it and start afresh with this model',
   },
-  'rollback-on-failure': {type: 'boolean', ...RESULT, description: "Undo a failed run's changes to files"},
+  'rollback-on-failure': {type: 'boolean', ...RESULT, description: "Undo a failed run's changes to files and to git"},
   'fail-on-denial': {type: 'boolean', ...RESULT, description: 'Fail if any tool call was denied'},
   'goal-assess': {
     type: 'boolean',

@@ -1,3 +1,4 @@
+import type {UndoReport} from '../../core/checkpoints.js'
 import type {AgentEvent, Ending, Outcome} from '../../core/events.js'
 import type {JsonObject} from '../../core/json.js'
 import type {Denial} from '../../core/permissions.js'
@@ -66,7 +67,7 @@ export interface RunResult extends RequestFields {
   verification?: Verification
   /** Each model's try at the job, under `--retry-with`. */
   attempts?: ({model: string} & Pick<RunResult, 'subtype' | 'total_cost_usd'>)[]
-  rollback?: {restored: string[]; skipped: string[]; commits_left: string[]; error?: string}
+  rollback?: UndoReport & {commits_left: string[]; error?: string}
   goal?: {id: string; progress: number}
   worktree?: {path: string; branch: string}
 }

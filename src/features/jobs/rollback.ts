@@ -1,4 +1,3 @@
-import type {UndoReport} from '../../core/checkpoints.js'
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {plural} from '../../core/text.js'
@@ -6,8 +5,9 @@ import {leftSection} from '../../engine/checkpoints/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {git} from '../../platform/git.js'
 import {endBackgroundCommands} from '../undo/index.js'
+import type {RunResult} from './result.js'
 
-type Rollback = UndoReport & {commits_left: string[]; error?: string}
+type Rollback = NonNullable<RunResult['rollback']>
 
 function describe({restored, skipped, left, git, checkpoint, commits_left, error}: Rollback): string[] {
   const explained = new Set(left.map(({path}) => path))
