@@ -9,9 +9,10 @@ export interface Preferences {
   theme: ThemeName
   vim: boolean
   statusLine: boolean
+  notify: boolean
 }
 
-export const DEFAULT_PREFERENCES: Readonly<Preferences> = {theme: 'auto', vim: false, statusLine: true}
+export const DEFAULT_PREFERENCES: Readonly<Preferences> = {theme: 'auto', vim: false, statusLine: true, notify: true}
 
 const section = 'The REPL'
 
@@ -36,6 +37,14 @@ export const PREFERENCES = {
     schema: SWITCH,
     default: DEFAULT_PREFERENCES.statusLine,
     description: 'Shows the status line',
+  }),
+  notify: defineSetting({
+    key: 'repl.notify',
+    section,
+    schema: SWITCH,
+    default: DEFAULT_PREFERENCES.notify,
+    trust: 'harmless',
+    description: "Shows the state in the window's title, and alerts you when a long turn ends or a question waits",
   }),
 }
 
@@ -80,5 +89,6 @@ export function preferencesOf(settings: Settings): Preferences {
     theme: settings.get(PREFERENCES.theme) ?? claudeThemeOf(settings) ?? DEFAULT_PREFERENCES.theme,
     vim: settings.get(PREFERENCES.vim) ?? settings.get(EDITOR_MODE) === 'vim',
     statusLine: settings.get(PREFERENCES.statusLine),
+    notify: settings.get(PREFERENCES.notify),
   }
 }

@@ -39,3 +39,8 @@ export function formatDuration(ms: number): string {
     .map((part) => part.join(''))
     .join('')
 }
+
+/** Time that is still passing, in whole seconds. */
+export function formatElapsed(ms: number): string {
+  return ms < 1000 ? '0s' : formatDuration(ms - (ms % 1000))
+}

@@ -1,6 +1,6 @@
 import type {Approver} from './approver.js'
 import {messageOf} from './errors.js'
-import type {ToolCall} from './messages.js'
+import type {Content, ToolCall} from './messages.js'
 import type {Denial} from './permissions.js'
 import type {ProviderEvent} from './provider.js'
 import type {ToolOutput} from './tool-data.js'
@@ -11,6 +11,8 @@ type OwnEvent =
   | {type: 'request'; model: string}
   | {type: 'usage'; record: UsageRecord; costUsd: number | undefined}
   | {type: 'tool_start'; call: ToolCall; subject: string}
+  /** The last lines that a running command has printed. Each replaces the one before. */
+  | {type: 'tool_output'; callId: string; tail: string}
   /** Follows every `tool_start`, even when the call was refused or interrupted. */
   | {type: 'tool_end'; call: ToolCall; subject: string; output: ToolOutput; denial?: Denial; showsOutput?: boolean}
   | {type: 'compacted'; tokensBefore: number; tokensAfter: number}
@@ -21,10 +23,19 @@ type OwnEvent =
 /** All that a front end draws. `subAgent` is set on the events of a sub-agent. */
 export type AgentEvent = OwnEvent & {subAgent?: {name: string; callId: string}}
 
+/** What reaches the main agent between its calls. */
+export interface Inbox {
+  /** Aborted while a message from the user is waiting. */
+  arrival(): AbortSignal
+  take(): Promise<Content[]>
+}
+
 /** A front end's side of one piece of work. */
 export interface Channel {
   signal: AbortSignal
   approver: Approver | undefined
+  /** The engine adds it for the main agent. */
+  inbox?: Inbox
   emit(event: AgentEvent): void
 }
 

@@ -23,6 +23,8 @@ export interface Extension {
   writesOnApproval?(): boolean
   /** Text for the model after a call that succeeded, such as new diagnostics. */
   afterCall?(effects: readonly Effect[], signal: AbortSignal): Promise<string | undefined>
+  /** What has happened since it was last asked, such as the end of a background command. It is told between calls. */
+  news?(): string[]
   /** Keeps a `# note`, and says where. */
   remember?(note: string, state: ToolState): Promise<string>
   close?(): Promise<void>

@@ -46,6 +46,8 @@ export interface ToolOutput {
   images?: ImageBlock[]
   /** For front ends to draw; the model does not get it. */
   change?: FileChange
+  /** The text is what a command printed, so front ends show its end. */
+  isPrinted?: boolean
   /** Extra fields of `tool_response` for PostToolUse hooks, under Claude Code's names. */
   hookResponse?: JsonObject
 }

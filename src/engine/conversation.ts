@@ -11,6 +11,7 @@ import type {Admission, Gate, GateCall, Mode, Verdict} from '../core/permissions
 import type {PromptInput} from '../core/prompt-input.js'
 import type {RunOptions} from '../core/run-options.js'
 import {MAX_TIMEOUT_MS, type Sandbox} from '../core/shell.js'
+import {parseSlashLine, shortcutOf} from '../core/slash-line.js'
 import type {ToolOutput} from '../core/tool.js'
 import type {AgentType} from './agent/agent-types.js'
 import {type Agents, assembleAgents} from './agent/assembly.js'
@@ -128,6 +129,16 @@ export class Conversation {
   /** Runs one prompt to its end. A failure is an outcome; only wrong usage rejects. */
   prompt(input: PromptInput, outer: Channel): Promise<Outcome> {
     return this.mask.around(outer, (channel) => this.agents.main.prompt(input, channel))
+  }
+
+  /**
+   * Gives the running turn a message, which the model reads after its current call; calls not yet started are not run.
+   * Resolves with false if no turn took it, or `withdrawal` took it back. The caller may then send it as a prompt.
+   */
+  steer({typed, shortcuts, piped: _piped, ...attached}: Line, withdrawal?: AbortSignal): Promise<boolean> {
+    const isText = typed.trim() !== '' && !parseSlashLine(typed) && !(shortcuts && shortcutOf(typed))
+    const input = {references: typed, ...attached, text: typed}
+    return isText ? this.agents.main.steering.add(input, withdrawal) : Promise.resolve(false)
   }
 
   /** Asks the model about the conversation without adding to it. `purpose` names the request in the cost report. */

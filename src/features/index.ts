@@ -22,6 +22,7 @@ import {search} from './search/index.js'
 import {sessions} from './sessions/index.js'
 import {settings} from './settings/index.js'
 import {shell} from './shell/index.js'
+import {sideQuestions} from './side-questions/index.js'
 import {skills} from './skills/index.js'
 import {subAgents} from './sub-agents/index.js'
 import {teams} from './teams/index.js'
@@ -58,6 +59,7 @@ export const FEATURES: readonly Feature[] = [
   display,
   plan,
   teams,
+  sideQuestions,
   worktrees,
   loop,
   batch,

@@ -1,7 +1,7 @@
 import type {Project} from '../../config/project.js'
 import type {Checkpointer} from '../../core/checkpoints.js'
-import {UsageError} from '../../core/errors.js'
-import {type Channel, failedOutcome, Halt, type Outcome} from '../../core/events.js'
+import {messageOf, UsageError} from '../../core/errors.js'
+import {type Channel, failedOutcome, Halt, type Inbox, type Outcome} from '../../core/events.js'
 import type {Extension} from '../../core/extension.js'
 import {type Content, type Message, reminderBlock, textBlock} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
@@ -15,6 +15,7 @@ import {TurnLimit} from './budget.js'
 import type {AgentFactory} from './factory.js'
 import {narrowedTo} from './narrowing.js'
 import type {Role} from './role.js'
+import {Steering} from './steering.js'
 import type {SubAgents} from './sub-agents.js'
 
 export type TurnScope = Pick<PromptInput, 'preApproved' | 'ceiling'>
@@ -34,6 +35,7 @@ export interface MainAgentParts {
 
 /** The agent that the user talks to, and the turns that it takes. */
 export class MainAgent {
+  readonly steering = new Steering()
   private turns: TurnLimit
 
   constructor(private readonly parts: MainAgentParts) {
@@ -62,25 +64,19 @@ export class MainAgent {
   }
 
   /** Takes one prompt through its hooks and attachments to the model. Only wrong usage rejects. */
-  async prompt(input: PromptInput, channel: Channel): Promise<Outcome> {
-    if (input.text.trim() === '') throw new UsageError('The prompt is empty. Say what you want done.')
-    if (!input.continuesTurn) this.resetLimits()
-    const {models, checkpoints, factory} = this.parts
-    try {
-      const role = this.role(input)
-      const content = await this.contentOf(input, role, channel)
-      const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
-      const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
-      const agent = await factory.agentFor({...role, model}, channel.signal)
-      if (input.continuesTurn) return await agent.run({content}, channel)
-      const typed = input.typed ?? input.text
-      const onLogged = (entryId: string): void =>
-        checkpoints.startTurn({sessionId: role.session.id, entryId, prompt: typed})
-      return await agent.run({content, typed, onLogged}, channel)
-    } catch (error) {
-      if (error instanceof UsageError) throw error
-      return failedOutcome(error, channel.signal)
-    }
+  prompt(input: PromptInput, outer: Channel): Promise<Outcome> {
+    const {steering} = this
+    const inbox: Inbox = {arrival: () => steering.arrival, take: () => this.takeInbox(input, outer)}
+    const channel = {...outer, inbox}
+    return steering.during(async () => {
+      let outcome = await this.run(input, channel)
+      // A message that came during the last reply still belongs to this turn.
+      while (outcome.ending === 'success' && steering.arrival.aborted) {
+        const content = await inbox.take()
+        if (content.length > 0) outcome = await this.run({...input, continuesTurn: true}, channel, content)
+      }
+      return outcome
+    })
   }
 
   /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
@@ -97,6 +93,45 @@ export class MainAgent {
     const outcome = await subAgents.run({...task, type}, channel, this.role())
     session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
     return outcome
+  }
+
+  /** `given` takes the place of the input's own content. */
+  private async run(input: PromptInput, channel: Channel, given?: Content[]): Promise<Outcome> {
+    if (input.text.trim() === '') throw new UsageError('The prompt is empty. Say what you want done.')
+    if (!input.continuesTurn) this.resetLimits()
+    const {models, checkpoints, factory} = this.parts
+    try {
+      const role = this.role(input)
+      const content = given ?? [...this.news(), ...(await this.contentOf(input, role, channel))]
+      const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
+      const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
+      const agent = await factory.agentFor({...role, model}, channel.signal)
+      if (input.continuesTurn) return await agent.run({content}, channel)
+      const typed = input.typed ?? input.text
+      const onLogged = (entryId: string): void =>
+        checkpoints.startTurn({sessionId: role.session.id, entryId, prompt: typed})
+      return await agent.run({content, typed, onLogged}, channel)
+    } catch (error) {
+      if (error instanceof UsageError) throw error
+      return failedOutcome(error, channel.signal)
+    }
+  }
+
+  private news(): Content[] {
+    const texts = this.parts.extensions().flatMap((extension) => extension.news?.() ?? [])
+    return texts.map((text) => reminderBlock('news', text))
+  }
+
+  /** A message that a hook blocks, or that cannot be read, is dropped with a warning, and the turn goes on. */
+  private async takeInbox(scope: TurnScope, channel: Channel): Promise<Content[]> {
+    const content: Content[] = []
+    for (const message of this.steering.take())
+      try {
+        content.push(...(await this.contentOf(message, this.role(scope), channel)))
+      } catch (error) {
+        channel.emit({type: 'warning', text: `Your message was not sent. ${messageOf(error)}`})
+      }
+    return [...this.news(), ...content]
   }
 
   private async contentOf(input: PromptInput, role: Role, channel: Channel): Promise<Content[]> {

@@ -1,3 +1,4 @@
+import type {Approver} from '../../core/approver.js'
 import {type Channel, Halt} from '../../core/events.js'
 import {type ToolCall, type ToolResult, textBlock} from '../../core/messages.js'
 import type {ToolOutput} from '../../core/tool.js'
@@ -6,10 +7,26 @@ import type {CallResult, Pipeline} from './pipeline.js'
 
 const MAX_SAME_REFUSALS = 3
 const MAX_CONCURRENT_CALLS = 10
+const STEERED = 'the user sent a message first. Read it, and make the call again only if it is still wanted.'
 
 function resultOf(callId: string, {text, images = [], isError = false, quotesUser}: ToolOutput): ToolResult {
   const content = [textBlock(text.trim() ? text : '(no output)'), ...images]
   return {type: 'tool_result', callId, content, isError, ...(quotesUser && {quotesUser})}
+}
+
+/** A call that waits for approval has not started, so a message from the user withdraws its question. */
+function steerable({id}: ToolCall, channel: Channel): Channel {
+  const {approver, inbox} = channel
+  if (!approver || !inbox) return channel
+  const approve: Approver['approve'] = async (request, signal) => {
+    // A sub-agent's calls are part of one that is running.
+    if (request.call.id !== id) return approver.approve(request, signal)
+    const arrival = inbox.arrival()
+    return approver.approve(request, AbortSignal.any([signal, arrival])).catch((error: unknown) => {
+      throw arrival.aborted && !signal.aborted ? new Error(`Not run: ${STEERED}`) : error
+    })
+  }
+  return {...channel, approver: {approve, ask: (question, signal) => approver.ask(question, signal)}}
 }
 
 /** Runs the calls of each reply and logs every result, so that no call is left unanswered. */
@@ -24,8 +41,11 @@ export class ToolRounds {
   async run(calls: readonly ToolCall[], channel: Channel): Promise<void> {
     let halt: Halt | undefined
     for (const group of this.groupsOf(calls)) {
-      const skipped: CallResult | undefined = halt && {output: {text: `Not run: ${halt.message}`, isError: true}}
-      const results = await Promise.all(group.map((call) => skipped ?? this.pipeline.run(call, channel)))
+      const reason = halt?.message ?? (channel.inbox?.arrival().aborted ? STEERED : undefined)
+      const skipped: CallResult | undefined = reason ? {output: {text: `Not run: ${reason}`, isError: true}} : undefined
+      const results = await Promise.all(
+        group.map((call) => skipped ?? this.pipeline.run(call, steerable(call, channel))),
+      )
       for (const [index, call] of group.entries()) {
         const result = results[index] as CallResult
         this.session.append({type: 'message', message: {role: 'user', content: [resultOf(call.id, result.output)]}})
@@ -34,6 +54,8 @@ export class ToolRounds {
     }
     channel.signal.throwIfAborted()
     if (halt) throw halt
+    const content = (await channel.inbox?.take()) ?? []
+    if (content.length > 0) this.session.append({type: 'message', message: {role: 'user', content}})
   }
 
   /** Neighbouring calls that write nothing run together; any other runs alone, in order. */

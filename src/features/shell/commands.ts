@@ -6,8 +6,8 @@ export default [
   defineSlashCommand({
     name: 'tasks',
     aliases: ['bashes'],
-    description: 'List or end the background shell commands',
-    usage: '[kill <id> | kill-all]',
+    description: 'List the background commands with their output, or end them',
+    usage: '[<id> | kill <id> | kill-all]',
     category: 'Automation',
     runsAtOnce: () => true,
     complete: async (words, conversation) => (await work()).taskChoices(words, conversation),

@@ -12,6 +12,6 @@ export const shell: Feature = {
   tools: shellTools,
   join(conversation) {
     conversation.use(folderTracker)(conversation.project.workspace.cwd)
-    return {close: () => conversation.use(shellsOf).close()}
+    return {news: () => conversation.use(shellsOf).takeNews(), close: () => conversation.use(shellsOf).close()}
   },
 }

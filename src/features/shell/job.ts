@@ -24,6 +24,7 @@ export class Job {
   exit: {code: number | null; signal: string | null} | undefined
   /** Settles when its shell has ended, and after a stop when the whole tree has. */
   readonly done: Promise<void>
+  private timer?: NodeJS.Timeout
   private stopping: {why: string; over: Promise<void>} | undefined
 
   static async start(launch: Launch, cwd: string, scratch: Scratch): Promise<Job> {
@@ -89,7 +90,11 @@ export class Job {
 
   stopAfter(ms: number): void {
     const why = `Timed out after ${formatDuration(ms)} and was killed. Raise timeout, or use run_in_background.`
-    const timer = setTimeout(() => this.stop(why), ms)
-    void this.done.then(() => clearTimeout(timer))
+    this.timer = setTimeout(() => this.stop(why), ms)
+    void this.done.then(() => this.dropTimeLimit())
+  }
+
+  dropTimeLimit(): void {
+    clearTimeout(this.timer)
   }
 }

@@ -5,6 +5,7 @@ export const HEAD_BYTES = 10_000
 export const TAIL_BYTES = 20_000
 export const MAX_SAVED_BYTES = 64 * 1024 * 1024
 export const GAP_MARK = '[… The middle of '
+const RECENT_BYTES = 8192
 const WINDOW_BYTES = HEAD_BYTES + TAIL_BYTES
 
 const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80
@@ -21,12 +22,15 @@ function unfinishedBytes(bytes: Buffer): number {
 export class BoundedOutput {
   private readonly window = Buffer.allocUnsafe(WINDOW_BYTES)
   private total = 0
+  /** For the user, who must not take it from the model. */
+  private recent = Buffer.alloc(0)
   private saved: {file?: string; bytes: number; failure?: string} = {bytes: 0}
 
   constructor(private readonly newFile: () => string) {}
 
   /** Keeps no reference to `chunk`. */
   push(chunk: Buffer): void {
+    this.recent = Buffer.concat([this.recent, chunk.subarray(-RECENT_BYTES)]).subarray(-RECENT_BYTES)
     const fitted = this.total < WINDOW_BYTES ? chunk.copy(this.window, this.total) : 0
     if (fitted < chunk.length) {
       if (this.total <= WINDOW_BYTES) this.save(this.window)
@@ -36,6 +40,12 @@ export class BoundedOutput {
       newest.copy(this.window, WINDOW_BYTES - newest.length)
     }
     this.total += chunk.length
+  }
+
+  /** The last whole lines, whether or not they were taken. */
+  peek(): string {
+    const text = this.recent.toString()
+    return this.recent.length < RECENT_BYTES ? text : text.slice(text.indexOf('\n') + 1)
   }
 
   /** What has come since the last call. While more may come, half a character waits for its other half. */

@@ -6,6 +6,11 @@ export interface ShellService {
   open(): Promise<Shells>
   list(): BackgroundShell[]
   kill(id: string): boolean
+  moveToBackground(): boolean
+  outputOf(id: string): string | undefined
+  takeNews(): string[]
+  /** Told when a background command ends by itself. A front end may set it. */
+  onEnd?(summary: string, failed: boolean): void
   isOutputFile(file: string): boolean
   /** Ends every process that was started, and removes the temporary files. */
   close(): Promise<void>
@@ -16,15 +21,19 @@ export function shellsOf(conversation: Conversation): ShellService {
   let shells: Shells | undefined
   const isOutputFile = (file: string): boolean => shells?.isOutputFile(file) === true
   conversation.admit({isSavedOutput: isOutputFile})
-  return {
+  const service: ShellService = {
     async open() {
       const {Shells} = await import('./shells.js')
-      shells ??= new Shells(project, sandbox)
+      shells ??= new Shells(project, sandbox, (summary, failed) => service.onEnd?.(summary, failed))
       return shells
     },
     list: () => shells?.list() ?? [],
     kill: (id) => shells?.kill(id) ?? false,
     isOutputFile,
+    moveToBackground: () => shells?.moveToBackground() ?? false,
+    outputOf: (id) => shells?.outputOf(id),
+    takeNews: () => shells?.takeNews() ?? [],
     close: async () => shells?.close(),
   }
+  return service
 }

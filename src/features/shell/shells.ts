@@ -19,6 +19,7 @@ import {workingFolder} from './working-folder.js'
 /** Linux takes no single argument over 128 KiB. */
 export const MAX_COMMAND_BYTES = 100_000
 export const MAX_BACKGROUND_COMMANDS = 20
+const LIVE_OUTPUT_MS = 150
 
 const CONFINED = /read-only file system|not permitted|permission denied|network allowlist|response 403|EAI_AGAIN/i
 const SANDBOX_HINT =
@@ -61,24 +62,50 @@ function waitFor(job: Job, ms: number, signal: AbortSignal): Promise<void> {
   })
 }
 
+/** Sends the front end a command's last lines as they change, until the returned function is called. */
+function showLive(job: Job, {emit, callId}: CallContext): () => void {
+  let shown: string | undefined
+  const timer = setInterval(() => {
+    const recent = job.output.peek()
+    if (recent !== shown) emit({type: 'tool_output', callId, tail: plainText(recent).trimEnd()})
+    shown = recent
+  }, LIVE_OUTPUT_MS)
+  return () => clearInterval(timer)
+}
+
 const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join('\n')
 
 /** The commands of one run. */
 export class Shells {
   private scratch: Scratch | undefined
   private readonly background = new Map<string, {command: string; job: Job}>()
+  /** Each with the way to send it to the background. */
+  private readonly foreground = new Map<Job, () => void>()
+  /** Background commands whose end the model has not heard of. */
+  private readonly untold = new Set<string>()
 
   constructor(
     private readonly project: Project,
     private readonly sandbox: Sandbox | undefined,
+    private readonly onEnd: (summary: string, failed: boolean) => void,
   ) {}
 
   async run(command: string, timeoutMs: number, context: CallContext): Promise<ToolOutput> {
     const job = await this.start(command, context)
     job.stopAfter(timeoutMs)
     const listener = addAbortListener(context.signal, () => job.stop('Interrupted before it finished.'))
-    await job.done
+    const stopShowing = showLive(job, context)
+    const isMoved = await Promise.race([job.done, new Promise((move) => this.foreground.set(job, () => move(true)))])
+    this.foreground.delete(job)
+    stopShowing()
     listener[Symbol.dispose]()
+    if (isMoved) {
+      job.dropTimeLimit()
+      const id = this.adopt(command, job)
+      const note = `The user moved this command to the background, as ${id}. You are told when it ends; check_shell has its output.`
+      const stdout = plainText(job.output.take(true)).trimEnd()
+      return {text: paragraphs(stdout, note), isPrinted: true, hookResponse: {stdout, backgroundTaskId: id}}
+    }
     const stdout = plainText(job.output.take()).trimEnd()
     const hint = this.sandbox && CONFINED.test(stdout) ? SANDBOX_HINT : ''
     return {
@@ -86,6 +113,7 @@ export class Shells {
         paragraphs(stdout, job.failed ? job.status : '', hint, notFoundHint(stdout), this.renameNote(context)) ||
         '(No output.)',
       isError: job.failed,
+      isPrinted: true,
       hookResponse: {stdout, interrupted: job.wasStopped, exitCode: job.exit?.code},
     }
   }
@@ -95,8 +123,7 @@ export class Shells {
       throw new CcError(`${MAX_BACKGROUND_COMMANDS} background commands are running, the limit. Kill one first.`)
     const job = await this.start(command, context)
     if (timeoutMs !== undefined) job.stopAfter(timeoutMs)
-    const id = `shell-${this.background.size + 1}`
-    this.background.set(id, {command, job})
+    const id = this.adopt(command, job)
     return {
       text: `Started ${id}. Use check_shell for its output. It is killed when the run ends.`,
       hookResponse: {stdout: '', backgroundTaskId: id},
@@ -113,7 +140,8 @@ export class Shells {
     }
     if (wait) await waitFor(job, wait, signal)
     if (kill) job.stop('Killed.')
-    if (job.wasStopped) await job.done
+    if (job.wasStopped || job.exit) await job.done
+    this.untold.delete(id ?? '')
     const output = plainText(job.output.take(job.exit === undefined)).trimEnd()
     return {text: paragraphs(output || '(No new output.)', job.status, notFoundHint(output))}
   }
@@ -128,6 +156,24 @@ export class Shells {
     }))
   }
 
+  /** False when no command is running in the foreground. */
+  moveToBackground(): boolean {
+    for (const move of this.foreground.values()) move()
+    return this.foreground.size > 0
+  }
+
+  /** The last lines that a background command has printed. */
+  outputOf(id: string): string | undefined {
+    const job = this.background.get(id)?.job
+    return job && plainText(job.output.peek()).trimEnd()
+  }
+
+  takeNews(): string[] {
+    const ended = [...this.untold].map((id) => `${this.summaryOf(id)} check_shell has its output.`)
+    this.untold.clear()
+    return ended
+  }
+
   kill(id: string): boolean {
     return this.background.get(id)?.job.stop('Killed by the user.') ?? false
   }
@@ -140,6 +186,23 @@ export class Shells {
     const {scratch} = this
     this.scratch = undefined
     await scratch?.reaper.close()
+  }
+
+  private adopt(command: string, job: Job): string {
+    const id = `shell-${this.background.size + 1}`
+    this.background.set(id, {command, job})
+    void job.done.then(() => {
+      // The run's own end kills them all, which is no news.
+      if (!this.scratch) return
+      this.untold.add(id)
+      if (!job.wasStopped) this.onEnd(this.summaryOf(id), job.failed)
+    })
+    return id
+  }
+
+  private summaryOf(id: string): string {
+    const {command = '', job} = this.background.get(id) ?? {}
+    return `The background command ${id} (${oneLine(command, 60)}) ${job?.failed ? 'failed' : 'ended'}. ${job?.status}`
   }
 
   private renameNote(context: CallContext): string {

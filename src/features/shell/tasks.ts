@@ -8,6 +8,8 @@ import type {Conversation} from '../../engine/conversation.js'
 import {shellsOf} from './service.js'
 import type {BackgroundShell} from './shells.js'
 
+const LISTED_LINES = 3
+
 const runningIn = (conversation: Conversation): BackgroundShell[] =>
   conversation
     .use(shellsOf)
@@ -19,16 +21,33 @@ function rowOf({id, status, exitCode, startedAt, command}: BackgroundShell): str
   return [id, `${status} ${detail}`.trim(), oneLine(command)]
 }
 
+const lastLines = (output: string, count: number): string[] =>
+  output === ''
+    ? []
+    : output
+        .split('\n')
+        .slice(-count)
+        .map((line) => `  │ ${line}`)
+
 export function tasks({words, conversation}: SlashCall): SlashOutcome {
   const shells = conversation.use(shellsOf)
   const [action = 'list', id, ...rest] = words
   const form = `${action.toLowerCase()}${id === undefined ? '' : ' id'}${rest.join()}`
-  if (form === 'list') return {text: formatTable(shells.list().map(rowOf)) || 'No background commands.'}
+  const all = shells.list()
+  const withOutput = (listed: BackgroundShell[], lines: number): string =>
+    formatTable(listed.map(rowOf))
+      .split('\n')
+      .flatMap((row, index) => [row, ...lastLines(shells.outputOf(listed[index]?.id ?? '') ?? '', lines)])
+      .join('\n')
+  if (form === 'list') return {text: withOutput(all, LISTED_LINES) || 'No background commands.'}
+  const named = all.filter((shell) => shell.id === form || shell.id === `shell-${form}`)
+  if (named.length > 0) return {text: withOutput(named, Number.POSITIVE_INFINITY)}
   if (form === 'kill-all') {
     const ended = runningIn(conversation).filter((shell) => shells.kill(shell.id))
     return {text: `Ended ${plural(ended.length, 'background command')}.`}
   }
-  if (form !== 'kill id' || id === undefined) throw new UsageError('Type /tasks, /tasks kill <id> or /tasks kill-all.')
+  if (form !== 'kill id' || id === undefined)
+    throw new UsageError('Type /tasks, /tasks <id>, /tasks kill <id> or /tasks kill-all.')
   if (!shells.kill(id)) throw new UsageError(`No running command has the id "${id}". Type /tasks for the list.`)
   return {text: `Ended ${id}.`}
 }
@@ -36,5 +55,12 @@ export function tasks({words, conversation}: SlashCall): SlashOutcome {
 export function taskChoices(words: string[], conversation: Conversation): Completion[] {
   return words.length === 2 && words[0] === 'kill'
     ? runningIn(conversation).map(({id, command}) => ({value: id, description: oneLine(command)}))
-    : firstOf(['kill', 'kill-all'])(words)
+    : firstOf([
+        ...conversation
+          .use(shellsOf)
+          .list()
+          .map(({id}) => id),
+        'kill',
+        'kill-all',
+      ])(words)
 }

@@ -5,14 +5,18 @@ import type {Settings} from '../../config/settings.js'
 import {messageOf} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import {type Converse, oneAtATime} from './dialogs/prompter.js'
+import {Pager} from './pager.js'
+import {Attention} from './terminal/attention.js'
 import {Keyboard} from './terminal/keyboard.js'
+import type {Key} from './terminal/keys.js'
 import {Screen} from './terminal/screen.js'
 import type {Look} from './view/rows.js'
 import {Scrollback} from './view/scrollback.js'
 import {type Theme, themeNamed} from './view/theme.js'
 
-/** A question waits for this long a pause in typing, so that keys meant for a message never answer it. */
+/** How long after the last key in the editor a question may take the keyboard. */
 const TYPING_PAUSE_MS = 1000
+const POLL_MS = 50
 
 /** The terminal as the REPL has it: keys, screen, looks, and the lending of all three to a dialog. */
 export class Console implements Look {
@@ -21,8 +25,15 @@ export class Console implements Look {
   readonly scrollback: Scrollback
   theme: Theme
   preferences: Preferences = DEFAULT_PREFERENCES
-  /** When the last key went into a message that is not sent yet. */
+  readonly attention: Attention
+  /** When the last key went into a message that was not sent. */
   typedAt = Number.NEGATIVE_INFINITY
+  hasDraft: () => boolean = () => false
+  /** `held` while a question waits for the user to finish with the editor. */
+  question?: 'held' | 'open'
+  /** Told whenever `question` changes. */
+  onQuestion: () => void = () => {}
+  private isLent = false
   /** What Ctrl+C does in a dialog. */
   onInterrupt: () => void = () => {}
   private followed?: Settings
@@ -32,6 +43,7 @@ export class Console implements Look {
     verbose: boolean,
   ) {
     this.keyboard = new Keyboard(env)
+    this.attention = new Attention(env, () => this.preferences.notify)
     this.theme = this.preferredTheme()
     this.scrollback = new Scrollback({look: this, print: (rows) => this.screen.print(rows), verbose})
   }
@@ -56,26 +68,86 @@ export class Console implements Look {
     }
   }
 
+  /** No key that was meant for the editor may answer a question, so a question never takes the place of a draft. */
   readonly converse: Converse = oneAtATime(async (signal, dialog, introduce) => {
-    const {InquirerPrompter} = await import('./dialogs/inquirer-prompter.js')
-    while (performance.now() - this.typedAt < TYPING_PAUSE_MS) await sleep(50, undefined, {signal})
-    introduce?.()
-    this.scrollback.makeRoom()
-    const prompter = new InquirerPrompter(this, signal)
-    const stopListening = this.keyboard.listen((key) =>
-      key.name === 'ctrl+c' ? this.onInterrupt() : prompter.press(key),
-    )
+    const {InquirerPrompter, TypedMessage} = await import('./dialogs/inquirer-prompter.js')
     try {
-      return await this.screen.lend(() => dialog(prompter))
+      for (let isFirst = true; ; isFirst = false) {
+        await this.untilKeyboardIsFree(signal)
+        if (isFirst) introduce?.()
+        this.scrollback.makeRoom()
+        this.setQuestion('open')
+        const prompter = new InquirerPrompter(this, signal)
+        const press = (key: Key): void => (key.name === 'ctrl+c' ? this.onInterrupt() : prompter.press(key))
+        try {
+          return await this.withKeys(press, () => this.screen.lend(() => dialog(prompter)))
+        } catch (error) {
+          if (!(error instanceof TypedMessage)) throw error
+          this.typedAt = performance.now()
+        } finally {
+          for (const key of prompter.unused ?? []) this.keyboard.deliver(key)
+        }
+      }
     } finally {
-      stopListening()
-      for (const key of prompter.unused ?? []) this.keyboard.deliver(key)
+      this.setQuestion(undefined)
     }
   })
+
+  /** Shows the whole transcript until the user closes it. Work goes on meanwhile, and questions wait. */
+  async showTranscript(): Promise<void> {
+    const {transcript} = this.scrollback
+    let drawn = {key: '', rows: [] as string[]}
+    const pager = new Pager(this, () => {
+      const key = `${transcript.revision} ${this.width}`
+      if (key !== drawn.key) drawn = {key, rows: transcript.rows(this)}
+      return drawn.rows
+    })
+    await this.screen.lendWindow(async (show) => {
+      let shown = ''
+      const draw = (): void => {
+        const rows = pager.rows()
+        if (rows.join() !== shown) show(rows)
+        shown = rows.join()
+      }
+      const timer = setInterval(draw, 4 * POLL_MS)
+      draw()
+      // The keys after the closing one are the editor's, so it stops listening at once.
+      await new Promise<void>((close) => {
+        this.isLent = true
+        const stopListening = this.keyboard.listen((key) => {
+          if (pager.press(key)) return draw()
+          stopListening()
+          close()
+        })
+      })
+      clearInterval(timer)
+      this.isLent = false
+    })
+  }
 
   close(): void {
     this.screen.close()
     this.keyboard.release()
+    this.attention.close()
+  }
+
+  private async untilKeyboardIsFree(signal: AbortSignal): Promise<void> {
+    while (this.isLent || this.hasDraft() || performance.now() - this.typedAt < TYPING_PAUSE_MS) {
+      this.setQuestion('held')
+      await sleep(POLL_MS, undefined, {signal})
+    }
+    signal.throwIfAborted()
+  }
+
+  private async withKeys<Result>(press: (key: Key) => void, work: () => Promise<Result>): Promise<Result> {
+    const stopListening = this.keyboard.listen(press)
+    return work().finally(stopListening)
+  }
+
+  private setQuestion(state: Console['question']): void {
+    if (state === this.question) return
+    this.question = state
+    this.onQuestion()
   }
 
   private preferredTheme(): Theme {

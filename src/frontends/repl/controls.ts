@@ -1,5 +1,6 @@
 import type {Mode} from '../../core/permissions.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {shellsOf} from '../../features/shell/index.js'
 import type {FrameParts} from './frame.js'
 import type {Key} from './terminal/keys.js'
 
@@ -16,7 +17,7 @@ export class Controls {
   private handled = Promise.resolve()
 
   constructor(
-    private readonly parts: FrameParts,
+    private readonly parts: Pick<FrameParts, 'console' | 'editor' | 'worker'>,
     private readonly conversation: Conversation,
     private readonly exit: () => void,
   ) {
@@ -26,6 +27,8 @@ export class Controls {
 
   /** A completion takes a moment, and the keys after it wait their turn. */
   press(key: Key): void {
+    // The keys behind it are the transcript's, so it cannot wait its turn.
+    if (key.name === 'ctrl+o') return void this.parts.console.showTranscript()
     this.handled = this.handled.then(async () => {
       await this.handle(key)
       this.parts.console.screen.refresh()
@@ -44,12 +47,14 @@ export class Controls {
     else if (name === 'ctrl+d' && isEmpty && !worker.current) this.exit()
     else if (name === 'shift+tab') this.cycleMode()
     else if (name === 'ctrl+l') console.screen.clear()
-    else if (name === 'ctrl+o') console.scrollback.expandLastCall()
+    else if (name === 'ctrl+b' && this.conversation.use(shellsOf).moveToBackground()) return
+    else if (name === 'tab' && worker.current && !isEmpty && !editor.isCompleting) editor.submit({afterTurn: true})
     else if (name === 'ctrl+z') await console.screen.lend(() => console.keyboard.suspend())
-    else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.queue.pop() ?? '')
+    else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.takeBack() ?? '')
     else {
       await editor.press(key)
-      console.typedAt = editor.draft.text === '' ? Number.NEGATIVE_INFINITY : performance.now()
+      const isSent = name === 'enter' && editor.draft.text === ''
+      console.typedAt = isSent ? Number.NEGATIVE_INFINITY : performance.now()
     }
   }
 
@@ -61,8 +66,7 @@ export class Controls {
       if (isWorking) return
     } else if (isWorking) {
       // Unlike Esc, it stops everything. What was queued is still in the history.
-      worker.queue.length = 0
-      worker.stop()
+      worker.stopAll()
     } else if (isSecond) return void this.exit()
     this.arm('ctrl+c', 'Press Ctrl+C again to exit')
   }

@@ -1,9 +1,12 @@
+import path from 'node:path'
 import type {Approver} from '../../core/approver.js'
 import type {CommandTable, SlashOutcome} from '../../core/commands.js'
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
+import {TODOS, type Todo} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {openConversation, openProject} from '../../engine/open.js'
+import {shellsOf} from '../../features/shell/index.js'
 import {Console} from './console.js'
 import {Controls} from './controls.js'
 import {createApprover} from './dialogs/approver.js'
@@ -24,6 +27,9 @@ import {Worker} from './worker.js'
 const IDLE_MS = 60_000
 /** Macros and paths are read once the prompt is up, so that the first `/` or `@` need not wait. */
 const WARM_UP_MS = 30
+/** After a turn this long, the user may well be looking elsewhere. */
+const LONG_TURN_MS = 5000
+const STATE_MARKS = {ready: '✓', working: '…', waiting: '?'}
 
 /** A conversation at a terminal. */
 class Repl {
@@ -34,6 +40,10 @@ class Repl {
   private readonly approver: Approver
   private spinner?: NodeJS.Timeout
   private idle?: NodeJS.Timeout
+  private state: keyof typeof STATE_MARKS = 'ready'
+  private busySince = 0
+  /** In the line that is being handled. */
+  private hasAskedModel = false
 
   constructor(
     private readonly console: Console,
@@ -65,7 +75,7 @@ class Repl {
       suggest,
       width: () => console.width,
       usesVim: () => console.preferences.vim,
-      onSubmit: (line) => this.submit(line),
+      onSubmit: (line, {afterTurn}) => this.submit(line, afterTurn),
       onChange: redraw,
       warn: conversation.warn,
     })
@@ -76,7 +86,14 @@ class Repl {
     const parts = {console, editor, worker, status}
     const controls = new Controls(parts, conversation, () => ending.exit())
     console.onInterrupt = () => worker.stop()
-    console.screen.compose = () => composeFrame({...parts, flash: controls.flash})
+    console.hasDraft = () => editor.draft.text !== ''
+    console.onQuestion = () => this.showState()
+    console.screen.compose = () =>
+      composeFrame({...parts, flash: controls.flash, todos: conversation.session.state.get<Todo[]>(TODOS) ?? []})
+    conversation.use(shellsOf).onEnd = (summary, failed) => {
+      console.scrollback[failed ? 'warn' : 'notice'](conversation.hideKeys(summary))
+      if (!worker.current) console.attention.alert('a background command has ended')
+    }
     showRecap(conversation.session, console.scrollback)
     worker.begin((signal) => this.dispatcher.announce(this.channel(signal)))
     if (firstPrompt?.trim()) worker.add(firstPrompt)
@@ -96,18 +113,23 @@ class Repl {
     clearInterval(this.spinner)
   }
 
-  private submit(line: string): void {
-    const {worker, dispatcher} = this
+  private submit(line: string, afterTurn: boolean): void {
+    const {worker, dispatcher, conversation, console} = this
     if (worker.current && dispatcher.runsAtOnce(line)) {
-      this.console.scrollback.echo(line)
+      console.scrollback.echo(line)
       void dispatcher.runBeside(line, this.channel(this.ending.signal))
-    } else worker.add(line)
+    } else if (worker.current && !afterTurn)
+      void worker
+        .steer(line, (withdrawal) => conversation.steer({typed: line, shortcuts: true}, withdrawal))
+        .then((isTaken) => isTaken && console.scrollback.echo(line))
+    else worker.add(line)
   }
 
   private async work(line: string, signal: AbortSignal): Promise<void> {
     const {console, conversation} = this
     if (this.ending.signal.aborted) return
     console.scrollback.echo(line)
+    this.hasAskedModel = false
     await this.dispatcher.run(line, this.channel(signal))
     console.follow(conversation.project)
     if (console.preferences.statusLine) this.status.update()
@@ -118,7 +140,8 @@ class Repl {
     return {
       signal,
       approver: this.approver,
-      emit(event) {
+      emit: (event) => {
+        this.hasAskedModel ||= event.type === 'request'
         // The grammars load while the model is still to answer.
         if (event.type === 'request' && theme.hasColour) scrollback.highlighter.load().catch(() => {})
         scrollback.event(event)
@@ -133,6 +156,19 @@ class Repl {
     clearTimeout(this.idle)
     if (this.worker.current) this.spinner = setInterval(() => screen.refreshSoon(), SPINNER_MS)
     else if (this.conversation.session.messages.length > 0) this.idle = setTimeout(() => this.notifyIdle(), IDLE_MS)
+    this.showState()
+  }
+
+  /** The title always says how things stand. A list that the user has just opened needs no alert. */
+  private showState(): void {
+    const {attention, question, screen} = this.console
+    const state = question ? 'waiting' : this.worker.current ? 'working' : 'ready'
+    if (state === 'waiting' && this.state !== state && this.hasAskedModel) attention.alert('a question is waiting')
+    if (state === 'ready' && this.state !== state && performance.now() - this.busySince >= LONG_TURN_MS)
+      attention.alert('the turn has ended')
+    if (this.state === 'ready') this.busySince = performance.now()
+    this.state = state
+    attention.showTitle(`${STATE_MARKS[state]} cc ${state} · ${path.basename(this.conversation.project.workspace.cwd)}`)
     screen.refresh()
   }
 

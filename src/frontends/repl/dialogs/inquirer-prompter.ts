@@ -19,8 +19,14 @@ const SEQUENCES: Record<string, string> = {
   end: '\x1b[F',
   delete: '\x1b[3~',
 }
-const KEY_HELP: Record<string, string> = {select: '↑↓ move · enter pick', checkbox: 'space mark · enter done'}
+const KEY_HELP: Record<string, string> = {select: 'number, or ↑↓ and enter', checkbox: 'space mark · enter done'}
 const LONGEST_QUESTION = 2000
+const MAX_NUMBERED = 9
+/** A digit answers unless more text follows within this time, as in "1 more thing". */
+const DIGIT_WAIT_MS = 400
+
+/** The user began a message while a list was open. The question is asked again once the editor is empty. */
+export class TypedMessage extends Error {}
 
 /** A key as Node's readline reads it. A paste never confirms, and the keys that would close readline are dropped. */
 function bytesOf({name, text}: Key): string {
@@ -58,6 +64,9 @@ export class InquirerPrompter implements Prompter {
   unused?: Key[] = []
   private readonly input = new PassThrough()
   private current = new AbortController()
+  /** The list that is open. `numbered` choices have a digit. */
+  private list?: {numbered: number; takesSpace: boolean}
+  private digit?: {key: Key; timer: NodeJS.Timeout}
 
   constructor(
     private readonly look: Look & {height: number},
@@ -65,17 +74,31 @@ export class InquirerPrompter implements Prompter {
   ) {}
 
   press(key: Key): void {
-    if (this.unused) this.unused.push(key)
-    else {
-      if (key.name === 'escape') this.current.abort()
-      else this.input.write(bytesOf(key))
-      if (key.name === 'escape' || key.name === 'enter') this.unused = []
+    if (this.unused) return void this.unused.push(key)
+    const {list, digit} = this
+    clearTimeout(digit?.timer)
+    this.digit = undefined
+    if (list && key.text !== '' && !(list.takesSpace && key.text.trim() === '' && key.name === 'text')) {
+      const isChoice = !digit && key.name === 'text' && /^[1-9]$/.test(key.text) && Number(key.text) <= list.numbered
+      if (!isChoice) {
+        this.unused = digit ? [digit.key, key] : [key]
+        return void this.current.abort(new TypedMessage())
+      }
+      this.digit = {key, timer: setTimeout(() => this.press({name: 'enter', text: ''}), DIGIT_WAIT_MS)}
     }
+    if (key.name === 'escape') this.current.abort()
+    else this.input.write(bytesOf(key))
+    if (key.name === 'escape' || key.name === 'enter') this.unused = []
   }
 
   async pick(text: string, offered: NonNullable<Question['choices']>, multiple = false): Promise<number[] | undefined> {
     const {width, height} = this.look
-    const choices = rowsFor(offered, width - (multiple ? 4 : 2), this.look)
+    const numbered = multiple ? 0 : Math.min(offered.length, MAX_NUMBERED)
+    const labelled = offered.map((choice, at) =>
+      at < numbered ? {...choice, label: `${at + 1}. ${choice.label}`} : choice,
+    )
+    this.list = {numbered, takesSpace: multiple}
+    const choices = rowsFor(labelled, width - (multiple ? 4 : 2), this.look)
     const pageSize = Math.max(3, Math.min(12, height - 8))
     const list = {choices, pageSize, loop: choices.length <= pageSize}
     const answer = await this.ask<number | number[]>(text, {type: multiple ? 'checkbox' : 'select', ...list})
@@ -83,6 +106,7 @@ export class InquirerPrompter implements Prompter {
   }
 
   async type(text: string, secret = false): Promise<string | undefined> {
+    this.list = undefined
     return (await this.ask<string>(text, secret ? {type: 'password', mask: '*'} : {type: 'input'}))?.trim()
   }
 
@@ -116,8 +140,11 @@ export class InquirerPrompter implements Prompter {
       return (await prompt([asked as DistinctQuestion])).answer
     } catch (error) {
       this.signal.throwIfAborted()
+      if (signal.reason instanceof TypedMessage) throw signal.reason
       if (!signal.aborted) throw error
       return undefined
+    } finally {
+      clearTimeout(this.digit?.timer)
     }
   }
 }

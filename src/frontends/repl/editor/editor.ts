@@ -16,7 +16,8 @@ export interface EditorParts {
   suggest: Suggest
   width(): number
   usesVim(): boolean
-  onSubmit(text: string): void
+  /** `afterTurn`: it must not steer the turn that is running. */
+  onSubmit(text: string, how: {afterTurn: boolean}): void
   onChange(): void
   warn(text: string): void
 }
@@ -45,6 +46,19 @@ export class Editor {
     this.dropdown.close()
     this.recall.reset()
     this.vim.inserting = true
+  }
+
+  /** Whether Tab has a command or a path to complete. */
+  get isCompleting(): boolean {
+    return this.dropdown.isOpen || /^\/\S*$|@\S*$/.test(this.draft.text.slice(0, this.draft.cursor).slice(-1000))
+  }
+
+  submit(how: {afterTurn: boolean}): void {
+    const text = this.draft.text.trimEnd()
+    if (text === '') return
+    this.setText('')
+    this.parts.history.add(text)
+    this.parts.onSubmit(text, how)
   }
 
   /** Whether Esc had something to close or leave here. */
@@ -127,11 +141,6 @@ export class Editor {
   private enter(): void {
     const {draft} = this
     if (draft.text[draft.cursor - 1] === '\\') draft.replace(draft.cursor - 1, draft.cursor, '\n')
-    else if (this.dropdown.enter() && draft.text.trim() !== '') {
-      const text = draft.text.trimEnd()
-      this.setText('')
-      this.parts.history.add(text)
-      this.parts.onSubmit(text)
-    }
+    else if (this.dropdown.enter()) this.submit({afterTurn: false})
   }
 }

@@ -2,6 +2,7 @@ import {STATUS_LINE} from '../../../config/repl-preferences.js'
 import type {Mode} from '../../../core/permissions.js'
 import {formatUsd} from '../../../core/usage.js'
 import type {Conversation} from '../../../engine/conversation.js'
+import {shellsOf} from '../../../features/shell/index.js'
 import {fit, widthOf, withoutStyle} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import type {Look} from '../view/rows.js'
@@ -60,9 +61,14 @@ export class StatusBar {
     const paintContext = (percent ?? 0) >= NEARLY_FULL_PERCENT ? theme.caution : theme.dim
     const unpriced = budget.unpricedModels.size > 0
     const cost = unpriced && budget.costUsd === 0 ? 'unpriced' : formatUsd(budget.costUsd) + (unpriced ? '+' : '')
+    const {length} = this.conversation
+      .use(shellsOf)
+      .list()
+      .filter(({status}) => status === 'running')
+    const tasks = length > 0 ? theme.accent(`${length} in background`) : ''
     const row = (model: string, ofWindow: string): string => {
       const context = percent === undefined ? '' : paintContext(`${percent}%${ofWindow}`)
-      const parts = [paintOf(mode, theme)(mode), theme.dim(model), context, theme.dim(cost)]
+      const parts = [paintOf(mode, theme)(mode), theme.dim(model), context, theme.dim(cost), tasks]
       return `  ${parts.filter(Boolean).join(theme.dim(' · '))}`
     }
     const model = clean(models.choice.model)

@@ -15,7 +15,15 @@ const PASTE_WAIT_MS = 3000
 const AFTER_ESCAPE = /^(?:\[([0-?]*)[ -/]*([@-~])|O([A-Z]))/
 const UNFINISHED = /^(?:\[[0-?]*[ -/]*|O)?$/
 const BY_LETTER: Record<string, string> = {A: 'up', B: 'down', C: 'right', D: 'left', H: 'home', F: 'end', M: 'enter'}
-const BY_NUMBER: Record<number, string> = {1: 'home', 3: 'delete', 4: 'end', 7: 'home', 8: 'end'}
+const BY_NUMBER: Record<number, string> = {
+  1: 'home',
+  3: 'delete',
+  4: 'end',
+  5: 'pageup',
+  6: 'pagedown',
+  7: 'home',
+  8: 'end',
+}
 const BY_CODE: Record<number, string> = {
   8: 'backspace',
   9: 'tab',

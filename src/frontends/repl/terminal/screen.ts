@@ -71,6 +71,21 @@ export class Screen {
     }
   }
 
+  /** Lends the whole window, on the terminal's second screen, so that the scrollback stays as it is. */
+  lendWindow<Result>(borrower: (show: (rows: string[]) => void) => Promise<Result>): Promise<Result> {
+    const leave = (): void => void this.output.write(`${CSI}?1049l${CSI}?25h`)
+    const show = (rows: string[]): void =>
+      void this.output.write(`${CSI}?2026h${CSI}H${rows.map((row) => CLEAR_ROW + row).join('\r\n')}${CSI}?2026l`)
+    return this.lend(() => {
+      this.output.write(`${CSI}?1049h${CSI}?25l`)
+      process.once('exit', leave)
+      return borrower(show).finally(() => {
+        process.off('exit', leave)
+        leave()
+      })
+    })
+  }
+
   /** Leaves only the finished rows. */
   close(): void {
     this.compose = () => NO_FRAME

@@ -1,6 +1,6 @@
 import {structuredPatch} from 'diff'
 import type {FileChange} from '../../../core/tool.js'
-import {chop} from '../terminal/width.js'
+import {changedWords, markedRows} from './changed-words.js'
 import {clean} from './clean.js'
 import type {Look} from './rows.js'
 
@@ -28,6 +28,12 @@ function hunksOf({before = '', after = ''}: FileChange): Hunk[] {
   return [{oldStart: 1, newStart: 1, lines: [...signed('-', before), ...signed('+', after)]}]
 }
 
+function drawable(line: string): string {
+  const whole = line.replace(/\r$/, '')
+  const more = whole.length > LONGEST_LINE ? `… ${whole.length - LONGEST_LINE} more characters` : ''
+  return clean(whole.slice(0, LONGEST_LINE)) + more
+}
+
 /** A change to a file: how many lines it touches, and the first `maxLines` lines of its diff. */
 export function diffView(change: FileChange, {theme, width}: Look, maxLines: number): {counts: string; rows: string[]} {
   const hunks = hunksOf(change)
@@ -44,17 +50,16 @@ export function diffView(change: FileChange, {theme, width}: Look, maxLines: num
       })
     return index === 0 ? numbered : [{number: '⋮', sign: ' ', text: ''}, ...numbered]
   })
-  const shown = lines.slice(0, maxLines)
-  const digits = Math.max(...shown.map(({number}) => number.length))
-  const rows = shown.flatMap(({number, sign, text}) => {
+  const shown = lines.slice(0, maxLines).map((line) => ({...line, text: drawable(line.text)}))
+  const digits = shown.reduce((most, {number}) => Math.max(most, number.length), 0)
+  const spans = changedWords(shown)
+  const rows = shown.flatMap(({number, sign, text}, at) => {
     const paint = sign === '+' ? theme.good : sign === '-' ? theme.bad : theme.dim
-    const whole = text.replace(/\r$/, '')
-    const more = whole.length > LONGEST_LINE ? `… ${whole.length - LONGEST_LINE} more characters` : ''
-    return chop(clean(whole.slice(0, LONGEST_LINE)) + more, width - digits - 5).map(
+    return markedRows(text, spans[at] ?? [], width - digits - 5, theme).map(
       (piece, index) => `  ${theme.dim((index === 0 ? number : '').padStart(digits))} ${paint(`${sign} ${piece}`)}`,
     )
   })
-  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines`))
+  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines (ctrl+o)`))
   const count = (wanted: string): string => {
     const {length} = lines.filter(({sign}) => sign === wanted)
     return length > 0 ? wanted + length : ''

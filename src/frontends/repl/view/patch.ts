@@ -1,4 +1,4 @@
-import {chop} from '../terminal/width.js'
+import {changedWords, markedRows} from './changed-words.js'
 import {clean} from './clean.js'
 import type {Look} from './rows.js'
 
@@ -12,11 +12,15 @@ export function patchRows(patch: string, {theme, width}: Look): string[] {
     ['@', theme.accent],
   ])
   let inHeader = false
-  return clean(patch)
+  const lines = clean(patch)
     .split('\n')
-    .flatMap((line) => {
-      inHeader = isPatch(line) || (inHeader && !line.startsWith('@@'))
-      const paint = isPatch(line) ? theme.bold : inHeader ? theme.dim : (paints.get(line.charAt(0)) ?? String)
-      return chop(line, width - 2).map((piece) => paint(piece))
+    .map((text) => {
+      inHeader = isPatch(text) || (inHeader && !text.startsWith('@@'))
+      const paint = isPatch(text) ? theme.bold : inHeader ? theme.dim : (paints.get(text.charAt(0)) ?? String)
+      return {sign: inHeader ? '' : text.charAt(0), text, paint}
     })
+  const spans = changedWords(lines.map(({sign, text}) => ({sign, text: ` ${text.slice(1)}`})))
+  return lines.flatMap(({text, paint}, at) =>
+    markedRows(text, spans[at] ?? [], width - 2, theme).map((row) => paint(row)),
+  )
 }

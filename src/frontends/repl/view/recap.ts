@@ -15,10 +15,13 @@ export function showRecap(session: Session, scrollback: Scrollback): void {
     if (entry.prompt !== undefined) turns.push({prompt: entry.prompt, answer: ''})
     else if (turn && entry.message.role === 'assistant') turn.answer = textOf(entry.message.content) || turn.answer
   }
-  if (turns.length > TURNS) scrollback.notice(`… ${plural(turns.length - TURNS, 'earlier prompt')}; see /history`)
+  if (turns.length > TURNS) scrollback.notice(`… ${plural(turns.length - TURNS, 'earlier prompt')}; ctrl+o shows all`)
   for (const {prompt, answer} of turns.slice(-TURNS)) {
     scrollback.echo(prompt)
     scrollback.event({type: 'text', text: clip(answer, LONGEST_REPLY)})
     scrollback.rest()
   }
+  scrollback.transcript.reset(
+    session.branch.entries.flatMap((entry) => (entry.type === 'message' ? entry.message : [])),
+  )
 }

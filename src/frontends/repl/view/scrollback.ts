@@ -7,13 +7,15 @@ import {Highlighter} from './highlighter.js'
 import {MarkdownStream} from './markdown-stream.js'
 import {isPatch, patchRows} from './patch.js'
 import {hang, type Look, textRows} from './rows.js'
+import {Running} from './running.js'
 import type {Paint} from './theme.js'
-import {finishedToolRows, type ToolEnd, type ToolStart, toolRow} from './tool-rows.js'
+import {finishedToolRows, type ToolEnd} from './tool-rows.js'
+import {Transcript} from './transcript.js'
 
 const ECHOED_LINES = 12
 const ECHOED_CHARACTERS = 2000
 
-export interface TranscriptParts {
+export interface ScrollbackParts {
   look: Look
   print(rows: string[]): void
   verbose: boolean
@@ -22,6 +24,9 @@ export interface TranscriptParts {
 /** Turns what happens into rows: finished ones are printed once, and the rest are asked for with each frame. */
 export class Scrollback {
   readonly highlighter = new Highlighter()
+  readonly transcript = new Transcript()
+  /** How many characters the model has streamed in this piece of work. */
+  streamed = 0
   /** Calls whose diff an approval has shown. */
   readonly previewed = new Set<string>()
   /** Paths under it are shown as relative. */
@@ -30,12 +35,11 @@ export class Scrollback {
   activity = 'Working'
   private thinking = ''
   private reply?: {stream: MarkdownStream; begun: boolean}
-  private readonly running = new Map<string, ToolStart>()
-  private lastCall?: ToolEnd
+  private readonly running = new Running()
   /** Neighbouring blocks of one kind have no blank row between them. */
   private lastKind?: string
 
-  constructor(private readonly parts: TranscriptParts) {}
+  constructor(private readonly parts: ScrollbackParts) {}
 
   block(rows: string[], kind = ''): void {
     if (rows.length === 0) return
@@ -52,6 +56,7 @@ export class Scrollback {
   /** What the user sent. Only the start of a long paste is repeated. */
   echo(text: string): void {
     const {theme, width} = this.parts.look
+    this.transcript.add('prompt', text)
     const start = clip(text.split('\n', ECHOED_LINES).join('\n'), ECHOED_CHARACTERS)
     const rows = textRows(start, width - 2).map(theme.bold)
     if (start !== text) rows.push(theme.dim(`… ${plural(text.split('\n').length, 'line')}, ${text.length} characters`))
@@ -61,6 +66,7 @@ export class Scrollback {
 
   /** The output of a command. */
   say(text: string): void {
+    if (text.trim() !== '') this.transcript.add('note', text)
     if (isPatch(text)) this.block(hang('  ', patchRows(text.trimEnd(), this.parts.look)), 'said')
     else if (text.trim() !== '') this.marked('  ', text.trimEnd(), String)
   }
@@ -74,25 +80,22 @@ export class Scrollback {
   }
 
   fail(text: string): void {
+    this.transcript.add('note', `✗ ${text}`)
     this.marked('✗ ', text, this.parts.look.theme.bad)
   }
 
   shellOutput({text, isError}: ToolOutput): void {
     const at = isError ? text.lastIndexOf('\n') + 1 : text.length
+    this.transcript.add('note', text.slice(0, at))
     if (at > 0) this.block(hang('  ', clean(text.slice(0, at).trimEnd()).split('\n')), 'said')
     if (isError) this.fail(text.slice(at))
   }
 
-  /** All that the last tool call gave the model. */
-  expandLastCall(): void {
-    if (!this.lastCall) return void this.notice('No tool has been called yet.')
-    this.block([toolRow('↳', this.lastCall, this.parts.look, this.cwd)])
-    this.lastKind = 'said'
-    this.shellOutput({text: this.lastCall.output.text})
-  }
-
   event(event: AgentEvent): void {
-    if (event.type === 'tool_start') this.startCall(event)
+    this.running.add(event)
+    if (event.type === 'text' || event.type === 'thinking') this.streamed += event.text.length
+    if (event.type === 'reply') this.transcript.addMessage(event.message, event.subAgent?.name)
+    if (event.type === 'tool_start') this.endReply()
     else if (event.type === 'tool_end') this.endCall(event)
     else if (event.type === 'warning') this.warn(event.text)
     else if (event.type === 'notice' || event.type === 'retry') this.notice(event.text)
@@ -106,6 +109,7 @@ export class Scrollback {
     this.endReply()
     this.running.clear()
     this.previewed.clear()
+    this.streamed = 0
     this.activity = 'Working'
   }
 
@@ -116,7 +120,7 @@ export class Scrollback {
     if (this.reply) return this.replyRows(this.reply.stream.tail(), this.reply.begun)
     const thought = textRows(oneLine(this.thinking.slice(-400), 400), look.width - 2).slice(-2)
     if (this.thinking) return ['', ...hang('  ', thought.map(theme.dim).map(theme.italic))]
-    const calls = [...this.running.values()].map((call) => toolRow(theme.dim('○'), call, look, this.cwd))
+    const calls = this.running.rows(look, this.cwd)
     return calls.length > 0 ? [...this.gapBefore('call'), ...calls] : []
   }
 
@@ -168,15 +172,12 @@ export class Scrollback {
     if (thought && this.parts.verbose) this.notice(thought)
   }
 
-  private startCall(event: ToolStart): void {
-    this.endReply()
-    this.running.set(event.call.id, event)
-  }
-
   private endCall(event: ToolEnd): void {
-    const {id} = event.call
-    this.running.delete(id)
-    this.lastCall = event
+    const {call, output, subAgent, denial} = event
+    const {id} = call
+    this.transcript.finish(id, output, call)
+    // A sub-agent has its one live row, and only what the user must know of stays on the screen.
+    if (subAgent && !(denial || output.change || this.parts.verbose)) return
     const show = {diff: !this.previewed.has(id), output: this.parts.verbose}
     this.block(finishedToolRows(event, this.parts.look, this.cwd, show), 'call')
   }

@@ -11,7 +11,9 @@ const SHORTCUTS = [
   ['esc', 'stop the turn'],
   ['esc esc', 'rewind'],
   ['ctrl+r', 'search history'],
-  ['ctrl+o', 'last tool output'],
+  ['ctrl+o', 'whole transcript'],
+  ['tab', 'queue for after turn'],
+  ['ctrl+b', 'background a command'],
   ['ctrl+l', 'clear the screen'],
   ['ctrl+c', 'clear, then exit'],
 ] as const

@@ -3,7 +3,7 @@ import type {ThemeName} from '../../../config/repl-preferences.js'
 export type Paint = (text: string) => string
 type Colour = 'accent' | 'good' | 'bad' | 'caution' | 'keyword' | 'literal'
 
-export interface Theme extends Record<Colour | 'bold' | 'dim' | 'italic' | 'underline' | 'struck', Paint> {
+export interface Theme extends Record<Colour | 'bold' | 'dim' | 'italic' | 'underline' | 'struck' | 'marked', Paint> {
   hasColour: boolean
 }
 
@@ -41,5 +41,6 @@ export function themeNamed(name: ThemeName | 'plain'): Theme {
     italic: shape(3, 23),
     underline: shape(4, 24),
     struck: shape(9, 29),
+    marked: shape(7, 27),
   }
 }

@@ -9,7 +9,9 @@ export type ToolStart = Extract<AgentEvent, {type: 'tool_start'}>
 export type ToolEnd = Extract<AgentEvent, {type: 'tool_end'}>
 
 const DIFF_LINES = 40
-const FAILURE_LINES = 4
+const FAILURE_LINES = 6
+const LONGEST_TAIL_LINE = 500
+const TAIL_LINES = 3
 const VERBOSE_LINES = 40
 
 /** The call in one row. The subject gives way, so that the summary stays in view. */
@@ -19,6 +21,12 @@ export function toolRow(mark: string, event: ToolStart | ToolEnd, look: Look, cw
   const subject = event.subject.startsWith(`${cwd}/`) ? event.subject.slice(cwd.length + 1) : event.subject
   const call = `${mark} ${agent}${theme.bold(clean(oneLine(event.call.name)))} ${clean(subject)}`.trimEnd()
   return summary ? `${fit(call, width - widthOf(summary) - 2)}  ${summary}` : fit(call, width)
+}
+
+/** The last lines of a command's output, a row each. */
+export function tailRows(output: string, count: number, {theme, width}: Look): string[] {
+  const lines = output.split('\n').filter((line) => line.trim() !== '')
+  return lines.slice(-count).map((line) => theme.dim(fit(`  │ ${clean(line.slice(0, LONGEST_TAIL_LINE))}`, width)))
 }
 
 /** A finished call: one row, and under it a diff or the reason that it failed. */
@@ -41,7 +49,9 @@ export function finishedToolRows(
   const lines = output.text.trimEnd().split('\n')
   if (show.output || showsOutput)
     return [row(), ...under(textRows(firstRows(lines, VERBOSE_LINES, {...theme, dim: String}).join('\n'), width - 2))]
-  if (!output.isError) return [row(lines.length > 1 ? theme.dim(plural(lines.length, 'line')) : '')]
+  const tail = output.isPrinted ? tailRows(output.text, TAIL_LINES, look) : []
+  const count = lines.length > Math.max(1, tail.length) ? theme.dim(plural(lines.length, 'line')) : ''
+  if (!output.isError) return [row(count), ...tail]
   const last = lines.filter((line) => line.trim()).slice(-FAILURE_LINES)
   return [row(), ...under(textRows(last.map((line) => oneLine(line, 300)).join('\n'), width - 2))]
 }
