@@ -67,14 +67,15 @@ async function startRepl(
 ): Promise<number> {
   const misplaced = Object.keys(unattendedFlags).find((name) => name in flags)
   if (misplaced) throw new UsageError(`--${misplaced} is for unattended runs. Add -p.`)
-  const run = runOptionsOf(flags, projectOptions, true)
+  const picksSession = flags.resume === '' && prompt === undefined && process.stdin.isTTY
+  const run = runOptionsOf(picksSession ? {...flags, resume: undefined} : flags, projectOptions, true)
   const {say, warn} = await import('../frontends/headless/trace.js')
   const isolation = await enterWorktree(setup, run, {fresh: flags.worktree === true, warn})
   try {
     return await (await import('../frontends/repl/index.js')).runRepl({
       setup,
       run: isolation?.options ?? run,
-      prompt,
+      prompt: picksSession ? '/resume' : prompt,
       images: (flags.image ?? []).map((file) => path.resolve(file)),
       verbose: flags.verbose === true,
     })

@@ -6,7 +6,7 @@ import {type Env, type Host, isSwitchOn, type Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
 import {type ProjectOptions, SETTING_SOURCES} from '../core/run-options.js'
 import {resolveLinks, statOf} from '../platform/files.js'
-import {findGitRoot} from '../platform/git.js'
+import {findGitRoot, keepOutOfGit} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {editJsonFile, type JsonEdit} from './json-file.js'
 import {CONFIG_FORMAT, pluginLayers, readLayers, settingsFile} from './layers.js'
@@ -108,7 +108,9 @@ export class Project {
     }
     const write = (): Promise<void> =>
       scope === 'config' ? editJsonFile(file, versioned) : editJsonFile(file, plan, {shared: true})
+    const isNew = !statOf(file)
     await (scope === 'local' || scope === 'project' ? keepingTrust(this, write) : write())
+    if (scope === 'local' && isNew) await keepOutOfGit(file, this.host.env)
     this.reload()
     return file
   }

@@ -13,17 +13,25 @@ export interface ApprovalRequest {
 }
 
 export type Approval =
-  | {answer: 'once' | 'always'}
+  /** `rules` are saved in place of the verdict's suggestions. */
+  | {answer: 'once' | 'always'; rules?: string[]}
   | {answer: 'no'; reason?: string}
   /** Yes, to the call with this input in place of its own. */
   | {answer: 'amended'; input: JsonObject}
   /** The person accepted in their editor, which has written the file itself. */
   | {answer: 'applied'; note: string}
 
+export interface Choice {
+  label: string
+  description?: string
+}
+
 export interface Question {
   text: string
   /** Without choices, the answer is typed. */
-  choices?: {label: string; description?: string}[]
+  choices?: Choice[]
+  /** Typing narrows the choices, and the description of the selected one is shown as a preview. */
+  searchable?: boolean
   multiple?: boolean
   /** Lets the person type an answer that is not among the choices. */
   allowOther?: boolean

@@ -21,6 +21,7 @@ export type EntryBody =
       sessionId: string
       cwd: string
       repository?: string
+      gitBranch?: string
       forkedFrom?: string
       clearedFrom?: string
     }

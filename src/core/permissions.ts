@@ -33,7 +33,7 @@ export interface GateCall {
 
 /** What holds for one call beyond the run's own rules. */
 export interface CallScope {
-  /** A PreToolUse hook said allow, which counts as an allow rule and no more. */
+  /** A PreToolUse hook said allow, or the user dragged the file in, which counts as an allow rule and no more. */
   hookAllowed?: boolean
   /** Allow rules for this turn only, from frontmatter. */
   preApproved?: readonly string[]

@@ -8,6 +8,8 @@ export interface PromptInput {
   typed?: string
   /** The text in which `@path` references and image paths count: never stdin, nor a macro's arguments. */
   references?: string
+  /** Files that the user dragged into the terminal. They are attached without an approval. */
+  dragged?: string[]
   /** Told to the model with the prompt, and hidden from the user. */
   reminders?: string[]
   /** Images that came with the prompt as data. */

@@ -286,6 +286,10 @@ export class Conversation {
     return this.current.clear()
   }
 
+  forkSession(): Promise<void> {
+    return this.current.fork()
+  }
+
   resumeSession(idPrefix: string): Promise<void> {
     return this.current.resume(idPrefix)
   }

@@ -5,6 +5,8 @@ import {resolveLinks, statOf} from './files.js'
 import {ancestorsOf} from './paths.js'
 import {type ProcessOptions, runProcess} from './process.js'
 
+const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
+
 /** The top of the work tree that holds `folder`, found without starting git. */
 export function findGitRoot(folder: string): string | undefined {
   return ancestorsOf(folder).find((candidate) => fs.existsSync(path.join(candidate, '.git')))
@@ -12,7 +14,6 @@ export function findGitRoot(folder: string): string | undefined {
 
 /** The git folder behind a linked work tree. Anyone can write a `.git` file, so the repository must point back. */
 export function linkedRepository(gitRoot: string): string | undefined {
-  const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
   const target = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1]
   if (!target) return undefined
   const own = resolveLinks(path.resolve(gitRoot, target))
@@ -45,4 +46,21 @@ export async function git(
   })
   if (code !== 0) throw new CcError(`git ${args[0]} failed: ${stderr.toString().trim()}`)
   return stdout.toString().replace(/\n$/, '')
+}
+
+/** The branch that is checked out, found without starting git. Undefined on a detached HEAD. */
+export function currentBranch(gitRoot: string): string | undefined {
+  const own = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1] ?? '.git'
+  return /^ref: refs\/heads\/(.+)$/.exec(textOf(path.resolve(gitRoot, own, 'HEAD')))?.[1]
+}
+
+/** Has this clone ignore a personal file wherever its name recurs, with no change to a tracked file. */
+export async function keepOutOfGit(file: string, env: ProcessOptions['env']): Promise<void> {
+  const cwd = path.dirname(file)
+  const ask = (...args: string[]): Promise<string> => git(args, {cwd, env}).catch(() => '')
+  if (!findGitRoot(cwd) || (await ask('check-ignore', '--', file))) return
+  const exclude = await ask('rev-parse', '--git-path', 'info/exclude')
+  if (!exclude) return
+  fs.mkdirSync(path.dirname(path.resolve(cwd, exclude)), {recursive: true})
+  fs.appendFileSync(path.resolve(cwd, exclude), `\n**/${path.basename(cwd)}/${path.basename(file)}\n`)
 }

@@ -1,20 +1,16 @@
 import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
-import {isSwitchOn} from '../../core/host.js'
 import {newId} from '../../core/ids.js'
 import type {JsonObject} from '../../core/json.js'
 import {type Content, reminderBlock, type ToolCall} from '../../core/messages.js'
-import {statOf} from '../../platform/files.js'
-import {resolveTyped} from '../../platform/paths.js'
+import type {PromptInput} from '../../core/prompt-input.js'
+import {oneLine} from '../../core/text.js'
+import {displayPath} from '../../platform/paths.js'
 import type {Pipeline} from './pipeline.js'
+import {type Reference, referencesIn} from './references.js'
 
 export const MAX_ATTACHMENTS = 50
-
-const REFERENCE = /(?<=^|[\s(（，。：、]|\p{Script=Han})@(?:"([^"\n]+)"|((?:\\ |[^\s，。：；、？！）])+))/gu
-const WORD = /"([^"\n]+)"|'([^'\n]+)'|((?:\\ |[^\s，。：；、？！（）()"'`])+)/g
-const IMAGE_NAME = /\.(png|jpe?g|gif|webp)[.,:;!?]*$/i
-const MAX_PATH_LENGTH = 1024
 
 /** A call that `cc` makes on the user's behalf. */
 export function ownCall(name: string, input: JsonObject): ToolCall {
@@ -24,42 +20,25 @@ export function ownCall(name: string, input: JsonObject): ToolCall {
 const readCall = (file: string, {catalog}: Project): ToolCall =>
   ownCall(catalog.tools.providing('file-reader'), {file_path: file})
 
-/** The call that reads what a word names, if it names anything. A sentence's punctuation may follow the path. */
-function callFor(word: string, project: Project): ToolCall | undefined {
-  const spelled = word.replaceAll('\\ ', ' ')
-  if (spelled.length > MAX_PATH_LENGTH || spelled.includes('\0')) return undefined
-  for (const typed of new Set([spelled, spelled.replace(/[.,:;!?)\]'"`]+$/, '')].filter(Boolean))) {
-    const path = resolveTyped(typed, project.workspace.cwd, project.host.places.home)
-    try {
-      const stats = statOf(path)
-      if (stats)
-        return stats.isDirectory()
-          ? ownCall(project.catalog.tools.providing('folder-lister'), {path})
-          : readCall(path, project)
-    } catch {
-      // Too long for a file name, or not ours to see: it is ordinary text.
-    }
-  }
-  return undefined
+function callFor({path, isFolder, lines}: Reference, project: Project): ToolCall {
+  if (isFolder) return ownCall(project.catalog.tools.providing('folder-lister'), {path})
+  const call = readCall(path, project)
+  return lines ? {...call, input: {...call.input, offset: lines[0], limit: lines[1] - lines[0] + 1}} : call
 }
 
-function namedPaths(text: string, project: Project): Map<string, ToolCall> {
-  const wordsOf = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map((match) => match.slice(1).join(''))
-  const images = isSwitchOn(project.env.CC_AUTO_IMAGE, true)
-    ? wordsOf(WORD).filter((word) => IMAGE_NAME.test(word))
-    : []
-  const calls = [...new Set([...wordsOf(REFERENCE), ...images])].flatMap((word) => callFor(word, project) ?? [])
-  return new Map(calls.map((call) => [String(call.input.file_path ?? call.input.path), call]))
-}
+const labelOf = ({path, lines}: Reference): string => (lines ? `${path} (lines ${lines.join('-')})` : path)
 
-/** The files that a prompt names with `@path` or as an image, each read through the permission gate. */
+/** The files that a prompt names with `@path` or as an image, or that were dragged in, each read through the gate. */
 export async function readReferences(
-  text: string,
+  {references = '', dragged = []}: Pick<PromptInput, 'references' | 'dragged'>,
   project: Project,
-  pipeline: Pipeline,
+  pipelineFor: (isDragged: boolean) => Pipeline,
   channel: Channel,
 ): Promise<Content[]> {
-  const named = namedPaths(text, project)
+  if (references === '' && dragged.length === 0) return []
+  const {found, missing} = referencesIn(references, project)
+  const all = [...found, ...dragged.map((path) => ({path, isFolder: false}))]
+  const named = new Map<string, Reference>(all.map((reference) => [labelOf(reference), reference]))
   if (named.size > MAX_ATTACHMENTS)
     throw new UsageError(
       `The prompt names ${named.size} files, over the limit of ${MAX_ATTACHMENTS}. Name their folder instead.`,
@@ -73,9 +52,17 @@ export async function readReferences(
     },
   }
   const content: Content[] = []
-  for (const [path, call] of named) {
-    const {output, halt} = await pipeline.run(call, quiet)
+  for (const word of missing.slice(0, MAX_ATTACHMENTS))
+    channel.emit({type: 'warning', text: `${oneLine(word, 200)} was not attached: there is no such file.`})
+  for (const [path, reference] of named) {
+    const {output, halt} = await pipelineFor(dragged.includes(reference.path)).run(callFor(reference, project), quiet)
     if (halt) throw halt
+    const shown = displayPath(path, project.workspace.cwd)
+    channel.emit(
+      output.isError
+        ? {type: 'warning', text: `${shown} was not attached.`}
+        : {type: 'notice', text: `Attached ${shown}`},
+    )
     const heading = output.isError ? `The prompt names ${path}, which was not attached.` : `The prompt names ${path}:`
     content.push(reminderBlock('attachment', `${heading}\n${output.text}`), ...(output.images ?? []))
   }

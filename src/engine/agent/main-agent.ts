@@ -14,6 +14,7 @@ import {readImages, readReferences} from './attachments.js'
 import {TurnLimit} from './budget.js'
 import type {AgentFactory} from './factory.js'
 import {narrowedTo} from './narrowing.js'
+import type {Pipeline} from './pipeline.js'
 import type {Role} from './role.js'
 import {Steering} from './steering.js'
 import type {SubAgents} from './sub-agents.js'
@@ -137,6 +138,7 @@ export class MainAgent {
   private async contentOf(input: PromptInput, role: Role, channel: Channel): Promise<Content[]> {
     const {project, factory, extensions} = this.parts
     const reader = factory.ownPipeline(role)
+    const allowed = (): Pipeline => factory.ownPipeline({...role, scope: {...role.scope, hookAllowed: true}})
     const images = await readImages(input.images ?? [], project, reader, channel)
     const fromHooks = await this.hookContext(input, channel)
     const added = input.continuesTurn
@@ -145,7 +147,7 @@ export class MainAgent {
     return [
       ...fromHooks,
       ...added.flatMap((text) => (text ? [reminderBlock('context', text)] : [])),
-      ...(input.references ? await readReferences(input.references, project, reader, channel) : []),
+      ...(await readReferences(input, project, (isDragged) => (isDragged ? allowed() : reader), channel)),
       ...(input.reminders ?? []).map((text) => reminderBlock('task', text)),
       ...images,
       ...(input.imageData ?? []),

@@ -111,7 +111,7 @@ export class Pipeline {
     if (before.updatedInput) checked = await this.check({...asked, input: before.updatedInput})
     const {call, effects} = checked
 
-    const scope = {...this.parts.scope, hookAllowed: before.permission?.decision === 'allow'}
+    const scope = {...this.parts.scope, ...(before.permission?.decision === 'allow' && {hookAllowed: true})}
     let verdict = await gate.judge({tool: call.name, input: call.input, effects}, scope)
     if (verdict.decision === 'allow' && before.permission?.decision === 'ask')
       verdict = {
@@ -194,7 +194,7 @@ export class Pipeline {
         this.parts,
         channel,
       )
-      if (approval.answer === 'always') await this.parts.gate.remember(verdict.suggestions)
+      if (approval.answer === 'always') await this.parts.gate.remember(approval.rules ?? verdict.suggestions)
       if (approval.answer !== 'applied') return next()
       if (change) context.state.seenFiles.delete(change.path)
       return {text: approval.note, change}

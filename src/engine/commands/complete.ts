@@ -18,7 +18,10 @@ function match(typed: string, candidates: Completion[]): [beginning: Completion[
 
 function completeName(table: SlashTable, typed: string): Completion[] {
   const visible = table.list().filter(({hidden}) => !hidden)
-  const offer = ({name, description}: SlashCommand): Completion => ({value: name, description})
+  const offer = ({name, description, usage, source}: SlashCommand): Completion => ({
+    value: name,
+    description: usage && source !== 'builtin' ? `${usage}  ${description}` : description,
+  })
   const [beginning, fuzzy] = match(typed, visible.map(offer))
   const key = nameKey(typed)
   const named = typed === '' ? undefined : table.find(typed)

@@ -5,7 +5,7 @@ import {shortcutOf} from '../../core/slash-line.js'
 import type {ToolOutput} from '../../core/tool.js'
 
 /** What a user sent. Only `typed` is read for commands and `@path`; `piped` is text. */
-export interface Line extends Pick<PromptInput, 'images' | 'imageData' | 'reminders' | 'references'> {
+export interface Line extends Pick<PromptInput, 'images' | 'imageData' | 'reminders' | 'references' | 'dragged'> {
   typed: string
   piped?: string
   /** As in the REPL, `! command` runs in the shell and `# note` is remembered. */

@@ -77,6 +77,11 @@ export class CurrentSession {
     await this.switchTo(Session.create(this.store, {cwd: this.parts.project.workspace.cwd, clearedFrom}), 'clear')
   }
 
+  /** Goes on in a copy, and leaves the session as it is. */
+  fork(): Promise<void> {
+    return this.switchTo(this.session.fork(this.store, this.parts.project.workspace.cwd), 'fork')
+  }
+
   async resume(idPrefix: string): Promise<void> {
     if (!this.session.id.startsWith(idPrefix))
       await this.switchTo(Session.open(this.store.find(idPrefix), this.parts.warn), 'resume')
@@ -94,8 +99,8 @@ export class CurrentSession {
     }
   }
 
-  private async switchTo(session: Session, source: 'clear' | 'resume'): Promise<void> {
-    await this.end(source)
+  private async switchTo(session: Session, source: 'clear' | 'resume' | 'fork'): Promise<void> {
+    await this.end(source === 'fork' ? 'resume' : source)
     this.enter(this.session.passOn(session), source)
   }
 

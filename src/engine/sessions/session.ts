@@ -3,7 +3,7 @@ import {type Entry, type EntryBody, SESSION_FORMAT} from '../../core/entries.js'
 import {newId} from '../../core/ids.js'
 import type {Message} from '../../core/messages.js'
 import type {ToolState} from '../../core/tool.js'
-import {findGitRoot, mainWorkTree} from '../../platform/git.js'
+import {currentBranch, findGitRoot, mainWorkTree} from '../../platform/git.js'
 import {Branch, pathToLast} from './branch.js'
 import {readEntries} from './log-reader.js'
 import {LogWriter} from './log-writer.js'
@@ -21,7 +21,14 @@ function entryOf(body: EntryBody, parent: string | null): Entry {
 function headerOf(sessionId: string, origin: Origin): Entry {
   const root = findGitRoot(origin.cwd)
   return entryOf(
-    {type: 'session', version: SESSION_FORMAT, sessionId, ...origin, repository: root && mainWorkTree(root)},
+    {
+      type: 'session',
+      version: SESSION_FORMAT,
+      sessionId,
+      ...origin,
+      repository: root && mainWorkTree(root),
+      gitBranch: root && currentBranch(root),
+    },
     null,
   )
 }

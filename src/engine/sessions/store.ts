@@ -78,6 +78,7 @@ export class SessionStore {
   /** The session of any project whose id begins with `prefix`. */
   find(prefix: string, {orReceipt = false} = {}): StoredSession {
     const wanted = prefix.trim().toLowerCase()
+    if (wanted === '') throw new UsageError('--resume needs an id here. Run "cc session list" to see them.')
     const missing = new UsageError(`No session has the id "${prefix}". Run "cc session list" to see them.`)
     if (!/^[\w-]+$/.test(wanted)) throw missing
     if (fs.existsSync(this.at(wanted).file)) return this.at(wanted)

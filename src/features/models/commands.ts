@@ -8,8 +8,8 @@ const behaviour = () => import('./behaviour.js')
 export default [
   defineSlashCommand({
     name: 'model',
-    description: 'Show the model, or change it and save the choice',
-    usage: '[name]',
+    description: 'Pick a model, for this session or for good',
+    usage: '[name] [--session]',
     kind: 'local-ui',
     category: 'Model',
     complete: async (words, conversation) => firstOf((await models()).modelChoices(conversation))(words),

@@ -1,4 +1,5 @@
 import {UsageError} from '../../core/errors.js'
+import {nearestName} from '../../core/nearest.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {
@@ -28,16 +29,42 @@ async function save({project, models: {choice}}: Conversation, model: string | u
   return `Saved in ${file}, but the next run will use ${next.model}, which a settings file or ANTHROPIC_MODEL names.`
 }
 
-export async function model({words, conversation}: SlashCall): Promise<SlashOutcome> {
-  const [name, ...rest] = words
+const SESSION_FLAG = '--session'
+
+function describe(conversation: Conversation, ...more: (string | false | undefined)[]): SlashOutcome {
+  return lines(`Model: ${inUse(conversation)}`, retirementNotice(conversation.models.choice.model), ...more)
+}
+
+async function use(
+  conversation: Conversation,
+  wanted: {name: string; save: boolean},
+  doubt?: string,
+): Promise<SlashOutcome> {
+  conversation.models.select({model: wanted.name})
+  return describe(conversation, doubt, wanted.save ? await save(conversation, wanted.name) : 'For this session only.')
+}
+
+export async function model({words, conversation, channel: {approver, signal}}: SlashCall): Promise<SlashOutcome> {
+  const [name, ...rest] = words.filter((word) => word !== SESSION_FLAG)
   if (rest.length > 0 || name?.trim() === '') throw new UsageError('/model takes one name. Type it alone for some.')
-  if (name !== undefined) conversation.models.select({model: name})
-  const others = modelChoices(conversation).slice(1)
-  return lines(
-    `Model: ${inUse(conversation)}`,
-    retirementNotice(conversation.models.choice.model),
-    name === undefined ? others.length > 0 && `Others: ${others.join(', ')}` : await save(conversation, name),
+  const known = modelChoices(conversation)
+  if (name === undefined) {
+    const picked = approver && (await (await import('./picker.js')).pickModel(conversation, approver, signal))
+    return picked
+      ? use(conversation, picked)
+      : describe(conversation, !approver && known.length > 1 && `Others: ${known.slice(1).join(', ')}`)
+  }
+  const wanted = {name, save: !words.includes(SESSION_FLAG)}
+  const near = known.some((each) => each.toLowerCase() === name.toLowerCase()) ? undefined : nearestName(name, known)
+  if (near === undefined) return use(conversation, wanted)
+  // It may be a model that is newer than our list, so it is questioned and not refused.
+  const doubt = `"${name}" is not a known model. Did you mean ${near}?`
+  if (!approver) return use(conversation, {name, save: false}, doubt)
+  const [meant] = await approver.ask(
+    {text: doubt, choices: [{label: near}, {label: name, description: 'As typed'}]},
+    signal,
   )
+  return meant === undefined ? describe(conversation) : use(conversation, {...wanted, name: meant})
 }
 
 export async function provider({words, conversation}: SlashCall): Promise<SlashOutcome> {
@@ -50,5 +77,5 @@ export async function provider({words, conversation}: SlashCall): Promise<SlashO
   const problem = wanted !== models.choice.provider && keyProblem(endpointOf(project, {provider: wanted}))
   if (problem) throw new UsageError(`${problem} Still using ${inUse(conversation)}.`)
   models.select({provider: wanted, model: name})
-  return lines(`Model: ${inUse(conversation)}`, retirementNotice(models.choice.model), await save(conversation, name))
+  return describe(conversation, await save(conversation, name))
 }

@@ -1,5 +1,8 @@
 import fs from 'node:fs'
+import type {Entry} from '../../core/entries.js'
 import {messageOf, UsageError} from '../../core/errors.js'
+import {textOf} from '../../core/messages.js'
+import type {Pricer} from '../../core/usage.js'
 import {LogWriter, readEntries, receiptFile, type StoredSession, subAgentFolder} from '../../engine/sessions/index.js'
 import {writeAtomically} from '../../platform/files.js'
 
@@ -9,6 +12,26 @@ export interface SessionSummary {
   title: string
   prompts: number
   cwd?: string
+  /** What /rename gave it. */
+  name?: string
+  /** The git branch that it began on. */
+  branch?: string
+  lastReply?: string
+  paid: Extract<Entry, {type: 'usage'}>[]
+}
+
+/** The key of a session's name in its state. */
+export const SESSION_NAME = 'name'
+
+/** Null if a request has no price. */
+export async function costOf({paid}: SessionSummary, price: Pricer): Promise<number | null> {
+  let total = 0
+  for (const entry of paid) {
+    const cost = await price(entry, new Date(entry.time))
+    if (cost === undefined) return null
+    total += cost
+  }
+  return total
 }
 
 /** A log that cannot be read is still listed, so that it can be deleted. */
@@ -16,11 +39,24 @@ export function summarizeSession({id, file}: StoredSession, warn: (text: string)
   try {
     const entries = readEntries(file, warn)
     const prompts = entries.flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
-    const cwd = entries.find((entry) => entry.type === 'session')?.cwd
-    return {id, title: prompts[0] ?? '(no prompt)', prompts: prompts.length, cwd}
+    const header = entries.find((entry) => entry.type === 'session')
+    const name = entries
+      .flatMap((entry) => (entry.type === 'state' && entry.key === SESSION_NAME ? [entry.value] : []))
+      .at(-1)
+    const reply = entries.findLast((entry) => entry.type === 'message' && entry.message.role === 'assistant')
+    return {
+      id,
+      title: prompts[0] ?? '(no prompt)',
+      prompts: prompts.length,
+      cwd: header?.cwd,
+      name: typeof name === 'string' ? name : undefined,
+      branch: header?.gitBranch,
+      lastReply: reply?.type === 'message' ? textOf(reply.message.content) : undefined,
+      paid: entries.filter((entry) => entry.type === 'usage'),
+    }
   } catch (error) {
     warn(messageOf(error))
-    return {id, title: '(cannot be read)', prompts: 0}
+    return {id, title: '(cannot be read)', prompts: 0, paid: []}
   }
 }
 

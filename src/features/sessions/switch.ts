@@ -3,11 +3,12 @@ import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
 import {localMinute} from '../../core/time.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/index.js'
-import {expectNoArguments, subcommands} from '../../engine/commands/index.js'
+import {expectNoArguments, subcommands, wholeArgument} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {deleteSession, summarizeSession} from './catalog.js'
+import {deleteSession, SESSION_NAME, summarizeSession} from './catalog.js'
 
 const LISTED_SESSIONS = 20
+const MAX_NAME_LENGTH = 100
 
 const short = (id: string): string => id.slice(0, 8)
 const recent = ({sessions}: Conversation) => sessions.list('project').slice(0, LISTED_SESSIONS)
@@ -29,24 +30,27 @@ export async function clear({args, conversation}: SlashCall): Promise<SlashOutco
 export function listSessions({args, conversation}: SlashCall): SlashOutcome {
   expectNoArguments('sessions', args)
   const rows = recent(conversation).map((stored, index) => {
-    const {id, title, prompts} = summarizeSession(stored)
+    const {id, name, title, prompts} = summarizeSession(stored)
     const changed = localMinute(stored.stats.mtime)
     const mark = id === conversation.session.id ? '*' : ' '
-    return [`${mark}${index + 1}`, short(id), changed, plural(prompts, 'prompt'), oneLine(title, 36)]
+    return [`${mark}${index + 1}`, short(id), changed, plural(prompts, 'prompt'), oneLine(name ?? title, 36)]
   })
   return {text: formatTable(rows) || 'This project has no saved session yet.'}
 }
 
 async function pick({conversation, channel}: SlashCall): Promise<string | undefined> {
-  const choices = sessionChoices(conversation).map(({value, description}) => ({label: value, description}))
+  const choices = await (await import('./picker.js')).sessionsToPick(conversation)
   if (choices.length === 0) throw new UsageError('This project has no other session to resume.')
   if (!channel.approver) throw new UsageError('Type /resume with an id or a number. /sessions lists them.')
-  return (await channel.approver.ask({text: 'Which session?', choices}, channel.signal))[0]
+  const [picked] = await channel.approver.ask({text: 'Which session?', choices, searchable: true}, channel.signal)
+  return choices.find(({label}) => label === picked)?.id
 }
 
-/** One or two digits are a row of /sessions; anything else begins an id. */
+/** One or two digits are a row of /sessions; anything else is a name, or begins an id. */
 function idOf(typed: string, conversation: Conversation): string {
-  if (!/^\d\d?$/.test(typed)) return typed
+  if (/^[\da-f]{8}(-|$)/i.test(typed)) return typed
+  if (!/^\d\d?$/.test(typed))
+    return conversation.sessions.list('project').find((stored) => summarizeSession(stored).name === typed)?.id ?? typed
   const stored = recent(conversation)[Number(typed) - 1]
   if (!stored) throw new UsageError(`There is no session number ${typed}. /sessions lists them.`)
   return stored.id
@@ -59,6 +63,26 @@ export async function resume(call: SlashCall): Promise<SlashOutcome> {
   await conversation.resumeSession(idOf(typed, conversation))
   const {id, messages} = conversation.session
   return {text: `Resumed ${short(id)}, with ${plural(messages.length, 'message')}.`, conversationChanged: true}
+}
+
+export function rename(call: SlashCall): SlashOutcome {
+  const name = oneLine(wholeArgument(call), MAX_NAME_LENGTH)
+  call.conversation.session.state.set(SESSION_NAME, name)
+  return {text: `This session is now "${name}".`}
+}
+
+export async function fork(call: SlashCall): Promise<SlashOutcome> {
+  const {conversation, args} = call
+  const {id, messages} = conversation.session
+  if (messages.length === 0) throw new UsageError('There is nothing to fork yet. Send a message first.')
+  const earlier = conversation.session.state.get<string>(SESSION_NAME)
+  await conversation.forkSession()
+  // Storing something also saves the copy, so that it can be resumed before its first prompt.
+  const name = args === '' ? earlier && `${earlier} (fork)` : oneLine(wholeArgument(call), MAX_NAME_LENGTH)
+  conversation.session.state.set(SESSION_NAME, name ?? null)
+  return {
+    text: `Going on in a copy, ${short(conversation.session.id)}. Type /resume ${short(id)} for the original. Both share your files.`,
+  }
 }
 
 function remove({args, conversation}: SlashCall): SlashOutcome {

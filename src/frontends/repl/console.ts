@@ -125,6 +125,16 @@ export class Console implements Look {
     })
   }
 
+  /** Gives the terminal to another program. Work goes on meanwhile, and questions wait. */
+  async handOver<Result>(program: () => Promise<Result>): Promise<Result> {
+    this.isLent = true
+    try {
+      return await this.screen.lend(() => this.keyboard.lend(program))
+    } finally {
+      this.isLent = false
+    }
+  }
+
   close(): void {
     this.screen.close()
     this.keyboard.release()

@@ -1,3 +1,4 @@
+import {messageOf} from '../../core/errors.js'
 import type {Mode} from '../../core/permissions.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {shellsOf} from '../../features/shell/index.js'
@@ -49,6 +50,8 @@ export class Controls {
     else if (name === 'ctrl+l') console.screen.clear()
     else if (name === 'ctrl+b' && this.conversation.use(shellsOf).moveToBackground()) return
     else if (name === 'tab' && worker.current && !isEmpty && !editor.isCompleting) editor.submit({afterTurn: true})
+    else if (name === 'ctrl+g' || name === 'ctrl+v')
+      await this.fetch(name).catch((error) => console.scrollback.warn(messageOf(error)))
     else if (name === 'ctrl+z') await console.screen.lend(() => console.keyboard.suspend())
     else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.takeBack() ?? '')
     else {
@@ -56,6 +59,16 @@ export class Controls {
       const isSent = name === 'enter' && editor.draft.text === ''
       console.typedAt = isSent ? Number.NEGATIVE_INFINITY : performance.now()
     }
+  }
+
+  /** Ctrl+G has the draft written in $EDITOR, and Ctrl+V adds the clipboard's image to it. */
+  private async fetch(key: 'ctrl+g' | 'ctrl+v'): Promise<void> {
+    const {console, editor} = this.parts
+    const {host, workspace} = this.conversation.project
+    const {editOutside, saveClipboardImage} = await import('./editor/outside.js')
+    if (key === 'ctrl+g')
+      editor.setText(await console.handOver(() => editOutside(editor.message, host.env, workspace.cwd)))
+    else editor.insert(`${editor.pastes.addImage(await saveClipboardImage(host.env))} `)
   }
 
   private interrupt(isSecond: boolean): void {

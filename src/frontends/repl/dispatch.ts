@@ -13,6 +13,7 @@ export interface DispatchParts {
   scrollback: Scrollback
   /** They go with the first prompt. */
   images: string[]
+  draggedIn?(line: string): string[]
   /** Does what only the front end can, before the command's text is shown. */
   carryOut(outcome: SlashOutcome): void | Promise<void>
 }
@@ -56,9 +57,10 @@ export class Dispatcher {
   }
 
   private async send(typed: string, channel: Channel): Promise<void> {
-    const {conversation, scrollback, images, carryOut} = this.parts
+    const {conversation, scrollback, images, draggedIn, carryOut} = this.parts
     if (shortcutOf(typed) === 'shell') scrollback.activity = 'Running'
-    const outcome = await conversation.send({typed, images: [...images], shortcuts: true}, channel, async (routed) => {
+    const line = {typed, images: [...images], dragged: draggedIn?.(typed), shortcuts: true}
+    const outcome = await conversation.send(line, channel, async (routed) => {
       if (routed.prompt) images.length = 0
       await carryOut(routed)
       if (routed.shellOutput) scrollback.shellOutput(routed.shellOutput)

@@ -28,6 +28,8 @@ export interface FrameParts {
   readonly todos: readonly Todo[]
   /** A passing message in place of the status line. */
   flash?: string
+  /** The arguments of the command that is being typed. */
+  usage?: string
 }
 
 function activityOf({scrollback, question}: Console, isStopping: boolean): string {
@@ -60,17 +62,19 @@ function workRows({console, worker: {current, queue}}: FrameParts): string[] {
 
 function hintOf({editor, worker}: FrameParts): string {
   if (editor.draft.text === '') return '? for keys'
+  if (editor.fold) return 'tab opens it'
   return worker.current ? 'enter steers · tab queues' : ''
 }
 
 function footerRows(parts: FrameParts): string[] {
-  const {console, editor, status, flash} = parts
+  const {console, editor, status, flash, usage} = parts
   const {theme, width, height, preferences} = console
   const {search} = editor.recall
   if (search) return [`  ${search.found ? theme.dim('search:') : theme.caution('no match:')} ${clean(search.query)}`]
   if (editor.dropdown.isOpen)
     return editor.dropdown.rows(theme, width, Math.max(1, Math.min(DROPDOWN_ROWS, height - 8)))
   if (editor.draft.text === '?') return shortcutRows(console)
+  if (usage) return [theme.dim(`  ${clean(oneLine(usage, 300))}`)]
   if (flash) return [theme.caution(`  ${flash}`)]
   return preferences.statusLine ? status.rows(hintOf(parts)) : []
 }

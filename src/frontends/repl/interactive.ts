@@ -49,7 +49,7 @@ class Repl {
     private readonly console: Console,
     private readonly ending: Ending,
     private readonly conversation: Conversation,
-    table: CommandTable,
+    private readonly table: CommandTable,
     images: string[],
   ) {
     const {screen, scrollback, converse} = console
@@ -60,12 +60,13 @@ class Repl {
       () => this.workChanged(),
     )
     this.status = new StatusBar(conversation, console, redraw)
-    this.approver = createApprover({converse, scrollback, look: console, stop: () => this.worker.stop()})
+    this.approver = createApprover({conversation, converse, scrollback, look: console, stop: () => this.worker.stop()})
     this.dispatcher = new Dispatcher({
       conversation,
       table,
       scrollback,
       images,
+      draggedIn: (line) => this.editor.pastes.draggedIn(line),
       carryOut: (outcome) => this.carryOut(outcome),
     })
     const {suggest, warmUp} = suggestionsFor(conversation, table)
@@ -89,7 +90,12 @@ class Repl {
     console.hasDraft = () => editor.draft.text !== ''
     console.onQuestion = () => this.showState()
     console.screen.compose = () =>
-      composeFrame({...parts, flash: controls.flash, todos: conversation.session.state.get<Todo[]>(TODOS) ?? []})
+      composeFrame({
+        ...parts,
+        flash: controls.flash,
+        usage: this.usageOf(editor.draft.text),
+        todos: conversation.session.state.get<Todo[]>(TODOS) ?? [],
+      })
     conversation.use(shellsOf).onEnd = (summary, failed) => {
       console.scrollback[failed ? 'warn' : 'notice'](conversation.hideKeys(summary))
       if (!worker.current) console.attention.alert('a background command has ended')
@@ -113,6 +119,13 @@ class Repl {
     clearInterval(this.spinner)
   }
 
+  /** How the command that the draft begins with is used, until its first argument is typed. */
+  private usageOf(draft: string): string | undefined {
+    const name = /^\/(\S+) $/.exec(draft)?.[1]
+    const usage = name && this.table.find(name)?.usage
+    return usage && `/${name} ${usage}`
+  }
+
   private submit(line: string, afterTurn: boolean): void {
     const {worker, dispatcher, conversation, console} = this
     if (worker.current && dispatcher.runsAtOnce(line)) {
@@ -120,7 +133,9 @@ class Repl {
       void dispatcher.runBeside(line, this.channel(this.ending.signal))
     } else if (worker.current && !afterTurn)
       void worker
-        .steer(line, (withdrawal) => conversation.steer({typed: line, shortcuts: true}, withdrawal))
+        .steer(line, (withdrawal) =>
+          conversation.steer({typed: line, shortcuts: true, dragged: this.editor.pastes.draggedIn(line)}, withdrawal),
+        )
         .then((isTaken) => isTaken && console.scrollback.echo(line))
     else worker.add(line)
   }

@@ -54,7 +54,7 @@ class LineMode {
         carryOut,
       })
       const approver = this.hasPerson
-        ? createApprover({converse, scrollback, look, stop: () => this.stop()})
+        ? createApprover({conversation, converse, scrollback, look, stop: () => this.stop()})
         : undefined
       await dispatcher.announce({signal: ending.signal, approver, emit: (event) => scrollback.event(event)})
       for (let line = prompt ?? (await this.readMessage()); line !== undefined; line = await this.readMessage())

@@ -1,11 +1,13 @@
-import type {Approval, ApprovalRequest, Approver, Question} from '../../../core/approver.js'
+import type {Approval, ApprovalRequest, Approver, Choice, Question} from '../../../core/approver.js'
 import {oneLine} from '../../../core/text.js'
-import {displayPath} from '../../../platform/paths.js'
+import type {Conversation} from '../../../engine/conversation.js'
+import {displayPath, isInside} from '../../../platform/paths.js'
 import {chop} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import {diffView} from '../view/diff.js'
 import {firstRows, hang, type Look, textRows} from '../view/rows.js'
 import type {Scrollback} from '../view/scrollback.js'
+import {prefixPatternOf} from './prefix-rule.js'
 import type {Converse, Prompter} from './prompter.js'
 
 const MAX_PREVIEW_LINES = 2000
@@ -14,6 +16,7 @@ export interface ApproverParts {
   converse: Converse
   scrollback: Scrollback
   look: Look
+  conversation: Pick<Conversation, 'mode' | 'setMode' | 'project'>
   /** Ends the turn, when an approval is dismissed. */
   stop(): void
 }
@@ -49,33 +52,83 @@ function previewRows({call, effects, change, verdict}: ApprovalRequest, look: Lo
   return [title, ...hang('  ', details.length > 0 ? details : input()), ...reason]
 }
 
-async function decide({verdict: {suggestions}}: ApprovalRequest, prompter: Prompter): Promise<Approval | undefined> {
-  const always = {label: `Yes, always: ${suggestions.join(', ')}`, description: 'Saved in .claude/settings.local.json'}
-  const choices = [{label: 'Yes, once'}, ...(suggestions.length > 0 ? [always] : []), {label: 'No, and say why'}]
-  const [picked] = (await prompter.pick('Allow this?', choices)) ?? []
-  if (picked === undefined) return undefined
-  if (picked < choices.length - 1) return {answer: picked === 0 ? 'once' : 'always'}
-  const reason = await prompter.type('What should it do instead?')
-  return reason === undefined ? undefined : {answer: 'no', reason: reason || undefined}
+interface Option extends Choice {
+  /** Undefined if the user leaves the question that follows. */
+  take(prompter: Prompter): Approval | Promise<Approval | undefined>
 }
 
-async function answer({text, choices, multiple, allowOther, secret}: Question, prompter: Prompter): Promise<string[]> {
-  const typed = async (): Promise<string[]> => [(await prompter.type(text, secret)) ?? ''].filter(Boolean)
+/** A command's exact rule gives way to a pattern that the user may edit. Other rules are saved as they are. */
+async function editedRules(rules: readonly string[], prompter: Prompter): Promise<Approval | undefined> {
+  const edited: string[] = []
+  for (const rule of rules) {
+    const initial = prefixPatternOf(rule)
+    const pattern = initial && (await prompter.type('Always allow commands that match:', {initial}))
+    if (initial && !pattern) return undefined
+    edited.push(pattern ? `Bash(${pattern})` : rule)
+  }
+  return {answer: 'always', rules: edited}
+}
+
+function optionsFor({verdict, effects}: ApprovalRequest, conversation: ApproverParts['conversation']): Option[] {
+  const {suggestions} = verdict
+  const patterns = suggestions.flatMap((rule) => prefixPatternOf(rule) ?? [])
+  const isInRoots = (file: string): boolean => conversation.project.workspace.roots.some((root) => isInside(root, file))
+  const isPlainEdit = effects.length > 0 && effects.every((effect) => effect.kind === 'write' && isInRoots(effect.path))
+  const options: (Option | false)[] = [
+    {label: 'Yes, once', take: () => ({answer: 'once'})},
+    isPlainEdit &&
+      suggestions.length > 0 &&
+      conversation.mode === 'default' && {
+        label: 'Yes, and accept edits for this session',
+        take() {
+          conversation.setMode('acceptEdits')
+          return {answer: 'once'}
+        },
+      },
+    suggestions.length > 0 && {
+      label: `Yes, always: ${suggestions.join(', ')}`,
+      description: 'Saved in .claude/settings.local.json',
+      take: () => ({answer: 'always'}),
+    },
+    patterns.length > 0 && {
+      label: `Yes, for all like it: ${patterns.join(', ')}`,
+      description: 'You can edit the rule before it is saved',
+      take: (prompter) => editedRules(suggestions, prompter),
+    },
+    {
+      label: 'No, and say why',
+      async take(prompter) {
+        const reason = await prompter.type('What should it do instead?')
+        return reason === undefined ? undefined : {answer: 'no', reason: reason || undefined}
+      },
+    },
+  ]
+  return options.filter((option) => option !== false)
+}
+
+async function decide(options: Option[], prompter: Prompter): Promise<Approval | undefined> {
+  const [picked = -1] = (await prompter.pick('Allow this?', options)) ?? []
+  return options[picked]?.take(prompter)
+}
+
+async function answer(question: Question, prompter: Prompter): Promise<string[]> {
+  const {text, choices, allowOther, secret} = question
+  const typed = async (): Promise<string[]> => [(await prompter.type(text, {secret})) ?? ''].filter(Boolean)
   if (!choices?.length) return typed()
   const picked =
-    (await prompter.pick(text, allowOther ? [...choices, {label: 'Something else…'}] : choices, multiple)) ?? []
+    (await prompter.pick(text, allowOther ? [...choices, {label: 'Something else…'}] : choices, question)) ?? []
   const labels = picked.flatMap((position) => choices[position]?.label ?? [])
   return picked.includes(choices.length) ? [...labels, ...(await typed())] : labels
 }
 
-export function createApprover({converse, scrollback, look, stop}: ApproverParts): Approver {
+export function createApprover({converse, scrollback, look, stop, conversation}: ApproverParts): Approver {
   return {
     async approve(request, signal) {
       const show = (): void => {
         scrollback.block(previewRows(request, look, scrollback.cwd))
         scrollback.previewed.add(request.call.id)
       }
-      const approval = await converse(signal, (prompter) => decide(request, prompter), show)
+      const approval = await converse(signal, (prompter) => decide(optionsFor(request, conversation), prompter), show)
       if (approval?.answer === 'no' && approval.reason) scrollback.notice(`You said: ${approval.reason}`)
       if (!approval) stop()
       return approval ?? {answer: 'no'}

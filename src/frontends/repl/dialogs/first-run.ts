@@ -27,7 +27,7 @@ async function askForEndpoint(project: Project, prompter: Prompter): Promise<Ans
   if (row && !choices[picked]?.asksForKey) return {provider: row.name}
   const baseUrl = row ? undefined : await prompter.type('Its base URL:')
   if (!row && !baseUrl) return undefined
-  const apiKey = await prompter.type(row ? `Your ${row.label} API key:` : 'Its API key, if any:', true)
+  const apiKey = await prompter.type(row ? `Your ${row.label} API key:` : 'Its API key, if any:', {secret: true})
   return apiKey === undefined ? undefined : {provider: row?.name ?? 'openai', baseUrl, apiKey: apiKey || undefined}
 }
 

@@ -1,6 +1,6 @@
 import {PassThrough} from 'node:stream'
 import inquirer, {type DistinctQuestion} from 'inquirer'
-import type {Question} from '../../../core/approver.js'
+import type {Choice, Question} from '../../../core/approver.js'
 import {oneLine} from '../../../core/text.js'
 import type {Key} from '../terminal/keys.js'
 import {fit, padTo, widthOf} from '../terminal/width.js'
@@ -19,8 +19,13 @@ const SEQUENCES: Record<string, string> = {
   end: '\x1b[F',
   delete: '\x1b[3~',
 }
-const KEY_HELP: Record<string, string> = {select: 'number, or ↑↓ and enter', checkbox: 'space mark · enter done'}
+const KEY_HELP: Record<string, string> = {
+  select: 'number, or ↑↓ and enter',
+  search: 'type to search · ↑↓ and enter',
+  checkbox: 'space mark · enter done',
+}
 const LONGEST_QUESTION = 2000
+const PREVIEW_ROWS = 7
 const MAX_NUMBERED = 9
 /** A digit answers unless more text follows within this time, as in "1 more thing". */
 const DIGIT_WAIT_MS = 400
@@ -35,11 +40,7 @@ function bytesOf({name, text}: Key): string {
 }
 
 /** Short labels have their descriptions beside them. What a row cannot hold is shown under the list. */
-function rowsFor(
-  offered: NonNullable<Question['choices']>,
-  room: number,
-  {theme}: Look,
-): {value: number; name: string; description: string}[] {
+function rowsFor(offered: Choice[], room: number, {theme}: Look): {value: number; name: string; description: string}[] {
   const labels = offered.map(({label}) => clean(oneLine(label, 500)))
   const column = Math.max(...labels.map(widthOf)) + 2
   return labels.map((label, value) => {
@@ -66,6 +67,7 @@ export class InquirerPrompter implements Prompter {
   private current = new AbortController()
   /** The list that is open. `numbered` choices have a digit. */
   private list?: {numbered: number; takesSpace: boolean}
+  private hasMatch = true
   private digit?: {key: Key; timer: NodeJS.Timeout}
 
   constructor(
@@ -88,10 +90,16 @@ export class InquirerPrompter implements Prompter {
     }
     if (key.name === 'escape') this.current.abort()
     else this.input.write(bytesOf(key))
-    if (key.name === 'escape' || key.name === 'enter') this.unused = []
+    // Enter in a search with no match answers nothing, so the keys after it stay here.
+    if (key.name === 'escape' || (key.name === 'enter' && this.hasMatch)) this.unused = []
   }
 
-  async pick(text: string, offered: NonNullable<Question['choices']>, multiple = false): Promise<number[] | undefined> {
+  async pick(
+    text: string,
+    offered: Choice[],
+    {multiple = false, searchable}: Pick<Question, 'multiple' | 'searchable'> = {},
+  ): Promise<number[] | undefined> {
+    if (searchable) return this.search(text, offered)
     const {width, height} = this.look
     const numbered = multiple ? 0 : Math.min(offered.length, MAX_NUMBERED)
     const labelled = offered.map((choice, at) =>
@@ -105,12 +113,36 @@ export class InquirerPrompter implements Prompter {
     return answer === undefined ? undefined : [answer].flat()
   }
 
-  async type(text: string, secret = false): Promise<string | undefined> {
+  async type(text: string, {secret = false, initial = ''} = {}): Promise<string | undefined> {
     this.list = undefined
-    return (await this.ask<string>(text, secret ? {type: 'password', mask: '*'} : {type: 'input'}))?.trim()
+    const question = secret
+      ? {type: 'password', mask: '*'}
+      : {type: 'input', default: initial || undefined, prefill: 'editable'}
+    return (await this.ask<string>(text, question))?.trim()
   }
 
-  private async ask<Answer>(text: string, question: {type: string; mask?: string}): Promise<Answer | undefined> {
+  /** Every typed word must be in a choice's label or description. */
+  private async search(text: string, offered: Choice[]): Promise<number[] | undefined> {
+    const {width, height} = this.look
+    this.list = undefined
+    const choices = offered.map(({label, description = ''}, value) => ({
+      value,
+      name: fit(clean(oneLine(label, 500)), width - 2),
+      description: hang('  ', textRows(description, width - 2).slice(0, PREVIEW_ROWS)).join('\n'),
+      searched: `${label} ${description}`.toLowerCase(),
+    }))
+    const source = (term = ''): typeof choices => {
+      const words = term.toLowerCase().split(' ')
+      const matches = choices.filter(({searched}) => words.every((word) => searched.includes(word)))
+      this.hasMatch = matches.length > 0
+      return matches
+    }
+    const question = {type: 'search', source, pageSize: Math.max(3, Math.min(10, height - PREVIEW_ROWS - 6))}
+    const answer = await this.ask<number>(text, question)
+    return answer === undefined ? undefined : [answer]
+  }
+
+  private async ask<Answer>(text: string, question: {type: string}): Promise<Answer | undefined> {
     const {theme, width} = this.look
     this.signal.throwIfAborted()
     this.current = new AbortController()
@@ -124,6 +156,8 @@ export class InquirerPrompter implements Prompter {
       help: theme.dim,
       description: theme.dim,
       highlight: theme.accent,
+      searchTerm: theme.accent,
+      defaultAnswer: theme.dim,
       keysHelpTip: () => theme.dim(fit(`  ${keys}`, width)),
     }
     const rows = textRows(text.slice(0, LONGEST_QUESTION), width - 2).map(theme.bold)

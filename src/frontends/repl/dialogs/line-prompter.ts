@@ -3,7 +3,7 @@ import type {Prompter} from './prompter.js'
 /** Asks with numbered lines, for a terminal that cannot move its cursor. An empty line declines. */
 export function linePrompter(show: (text: string) => void, readLine: () => Promise<string | undefined>): Prompter {
   return {
-    async pick(text, choices, multiple) {
+    async pick(text, choices, {multiple} = {}) {
       const rows = choices.map(
         ({label, description}, at) => `${at + 1}) ${label}${description ? `: ${description}` : ''}`,
       )
@@ -15,9 +15,11 @@ export function linePrompter(show: (text: string) => void, readLine: () => Promi
           return positions
       }
     },
-    async type(text, secret) {
+    async type(text, {secret, initial} = {}) {
+      if (initial) show(`Type nothing for: ${initial}`)
       show(secret ? `${text} (this terminal shows what you type)` : text)
-      return (await readLine())?.trim()
+      const typed = (await readLine())?.trim()
+      return typed === '' ? (initial ?? '') : typed
     },
   }
 }

@@ -1,11 +1,12 @@
-import type {Question} from '../../../core/approver.js'
+import type {Choice, Question} from '../../../core/approver.js'
 import type {Scrollback} from '../view/scrollback.js'
 
 /** The two kinds of question that every dialog is made of. Undefined means that the person declined to answer. */
 export interface Prompter {
   /** The positions of the chosen ones. */
-  pick(text: string, choices: NonNullable<Question['choices']>, multiple?: boolean): Promise<number[] | undefined>
-  type(text: string, secret?: boolean): Promise<string | undefined>
+  pick(text: string, choices: Choice[], how?: Pick<Question, 'multiple' | 'searchable'>): Promise<number[] | undefined>
+  /** `initial` is there to be edited. */
+  type(text: string, how?: {secret?: boolean; initial?: string}): Promise<string | undefined>
 }
 
 /** Holds a dialog, under what `introduce` prints. Rejects when the signal is aborted. */

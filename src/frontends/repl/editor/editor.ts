@@ -6,6 +6,7 @@ import {Dropdown, type Suggest} from './dropdown.js'
 import {EDITING_KEYS} from './editing-keys.js'
 import type {History} from './history.js'
 import {layOut, positionOnNextRow, textOfRow} from './layout.js'
+import {Pastes} from './pastes.js'
 import {Recall} from './recall.js'
 import {Vim} from './vim.js'
 
@@ -25,6 +26,7 @@ export interface EditorParts {
 /** The multi-line input: it routes each key to the search, the drop-down, vim or the draft. */
 export class Editor {
   readonly draft = new Draft()
+  readonly pastes = new Pastes()
   readonly dropdown: Dropdown
   readonly recall: Recall
   private readonly vim = new Vim(this.draft, (step) => this.moveRow(step))
@@ -48,13 +50,27 @@ export class Editor {
     this.vim.inserting = true
   }
 
-  /** Whether Tab has a command or a path to complete. */
+  /** The folded paste that the cursor is just behind. */
+  get fold(): string | undefined {
+    return this.pastes.foldBefore(this.draft.text, this.draft.cursor)
+  }
+
+  /** The draft with its pastes opened. */
+  get message(): string {
+    return this.pastes.unfolded(this.draft.text)
+  }
+
+  /** Whether Tab has a command or a path to complete, or a paste to open. */
   get isCompleting(): boolean {
-    return this.dropdown.isOpen || /^\/\S*$|@\S*$/.test(this.draft.text.slice(0, this.draft.cursor).slice(-1000))
+    return (
+      this.dropdown.isOpen ||
+      this.fold !== undefined ||
+      /^\/\S*$|@\S*$/.test(this.draft.text.slice(0, this.draft.cursor).slice(-1000))
+    )
   }
 
   submit(how: {afterTurn: boolean}): void {
-    const text = this.draft.text.trimEnd()
+    const text = this.message.trimEnd()
     if (text === '') return
     this.setText('')
     this.parts.history.add(text)
@@ -71,7 +87,11 @@ export class Editor {
 
   async press(key: Key): Promise<void> {
     const {name, text} = key
-    if (name === 'tab') await this.dropdown.complete()
+    const {fold, draft} = this
+    if (fold && (name === 'tab' || name === 'backspace')) {
+      draft.remember()
+      draft.replace(draft.cursor - fold.length, draft.cursor, name === 'tab' ? this.pastes.unfolded(fold) : '')
+    } else if (name === 'tab') await this.dropdown.complete()
     else if (name === 'enter') this.enter()
     else if (name === 'up' || name === 'ctrl+p') this.moveVertically(-1)
     else if (name === 'down' || name === 'ctrl+n') this.moveVertically(1)
@@ -84,7 +104,9 @@ export class Editor {
       this.type(name.slice(-1))
     } else {
       const before = this.draft.text
-      if (name === 'paste') this.insert(text)
+      // A terminal without bracketed paste types a dragged file's path in one go.
+      if (name === 'text') this.pastes.noteDragged(text)
+      if (name === 'paste') this.insert(text, () => this.pastes.add(text))
       else if (name === 'text') this.type(text)
       else EDITING_KEYS.get(name)?.(this.draft)
       if (this.draft.text === before || this.vimMode === 'normal' || name === 'paste') this.dropdown.close()
@@ -117,13 +139,14 @@ export class Editor {
     if (rest !== '') this.insert(rest)
   }
 
-  private insert(text: string): void {
-    if (this.draft.text.length + text.length > MAX_DRAFT_LENGTH) {
+  /** `shown` gives what stands for the text in the draft. */
+  insert(text: string, shown = (): string => text): void {
+    if (this.message.length + text.length > MAX_DRAFT_LENGTH) {
       this.parts.warn(TOO_LONG)
       return
     }
     if (/\s/.test(text) && !this.vimMode) this.draft.remember()
-    this.draft.insert(text)
+    this.draft.insert(shown())
   }
 
   private moveVertically(step: -1 | 1): void {

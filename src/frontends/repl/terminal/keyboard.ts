@@ -40,6 +40,18 @@ export class Keyboard {
     this.claim()
   }
 
+  /** Reads no key while another program has the terminal. */
+  async lend<Result>(program: () => Promise<Result>): Promise<Result> {
+    process.stdin.pause()
+    this.release()
+    try {
+      return await program()
+    } finally {
+      this.claim()
+      process.stdin.resume()
+    }
+  }
+
   release(): void {
     if (!this.claimed) return
     this.claimed = false

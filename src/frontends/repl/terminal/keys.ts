@@ -11,6 +11,9 @@ const PASTE_END = `${ESC}[201~`
 const ESCAPE_WAIT_MS = 30
 /** A paste whose end never comes must not swallow the keyboard. */
 const PASTE_WAIT_MS = 3000
+/** Without bracketed paste, a paste is over when no more comes for this long. */
+const BURST_WAIT_MS = 60
+const LONG_CHUNK = 1000
 
 const AFTER_ESCAPE = /^(?:\[([0-?]*)[ -/]*([@-~])|O([A-Z]))/
 const UNFINISHED = /^(?:\[[0-?]*[ -/]*|O)?$/
@@ -77,16 +80,40 @@ function firstKey(input: string, timedOut: boolean): [Key, number] | undefined {
   return [named(`alt+${nameOfCharacter(rest.charAt(0))}`), 2]
 }
 
+const ONLY_TEXT = /^[\P{Cc}\t\r\n]{2,}$/u
+
+/** Lines that arrive in one read were pasted. Two whole lines, or commands, may only have been typed ahead. */
+function looksPasted(chunk: string): boolean {
+  if (/^(\/[\w:-]+\s|[!#] )|\\\r/.test(chunk) && chunk.length < LONG_CHUNK) return false
+  const lines = chunk.trim().split(/\r\n?|\n/).length
+  return chunk.endsWith('\r') ? lines >= 3 : chunk.length >= LONG_CHUNK || (lines >= 2 && chunk.includes('\r'))
+}
+
 /** Turns a terminal's input into keys, wherever its chunks are cut. Node's own decoder knows no Shift+Enter. */
 export class KeyDecoder {
   private input = ''
   private timer?: NodeJS.Timeout
+  private burst = ''
 
   constructor(private readonly onKey: (key: Key) => void) {}
 
   push(chunk: string): void {
+    clearTimeout(this.timer)
+    if (this.input === '' && ONLY_TEXT.test(chunk) && (this.burst !== '' || looksPasted(chunk))) {
+      this.burst += chunk
+      const {burst} = this
+      this.timer = setTimeout(() => setImmediate(() => this.burst === burst && this.endBurst()), BURST_WAIT_MS)
+      return
+    }
+    this.endBurst()
     this.input += chunk
     this.drain(false)
+  }
+
+  private endBurst(): void {
+    const text = this.burst.replace(/\r\n?/g, '\n')
+    this.burst = ''
+    if (text !== '') this.onKey({name: 'paste', text})
   }
 
   private drain(timedOut: boolean): void {

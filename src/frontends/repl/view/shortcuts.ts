@@ -14,6 +14,8 @@ const SHORTCUTS = [
   ['ctrl+o', 'whole transcript'],
   ['tab', 'queue for after turn'],
   ['ctrl+b', 'background a command'],
+  ['ctrl+g', 'write in $EDITOR'],
+  ['ctrl+v', 'paste an image'],
   ['ctrl+l', 'clear the screen'],
   ['ctrl+c', 'clear, then exit'],
 ] as const
