@@ -31,6 +31,8 @@ export type StopReason = 'end' | 'tool_use' | 'max_tokens' | 'refusal' | 'paused
 export type ProviderEvent =
   | {type: 'text'; text: string}
   | {type: 'thinking'; text: string}
+  /** This many more characters of a tool call's input have come. */
+  | {type: 'tool_input'; length: number}
   | {type: 'notice'; text: string}
   /**
    * The attempt failed and another follows, on `model` if that is a fallback. Text that was shown is not sent again.

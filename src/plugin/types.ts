@@ -13,6 +13,8 @@ export interface SlashOptions {
   /** Its heading in /help. */
   category?: string
   argumentHint?: string
+  /** It changes nothing and sends no prompt, so the REPL may run it during a turn. */
+  readOnly?: boolean
   /** The class has a `static complete`, which may be loaded to complete its arguments. */
   complete?: boolean
   /** The API version that the command was written for. An older cc refuses it by name. */

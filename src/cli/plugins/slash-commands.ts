@@ -66,6 +66,7 @@ function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Int
     usage: textOf(slash.argumentHint),
     details: detailsOf(name, family),
     hidden: root.hidden,
+    runsAtOnce: () => slash.readOnly === true,
     source: 'plugin',
     plugin,
     complete: async (words, {project}) => [

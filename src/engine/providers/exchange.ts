@@ -10,7 +10,7 @@ import type {Offer} from './wires/effort.js'
 const MAX_ERROR_BYTES = 64 * 1024
 export const MAX_REPLY_BYTES = 256 * 1024 * 1024
 
-export type WireEvent = Extract<ProviderEvent, {type: 'text' | 'thinking' | 'reply' | 'notice'}>
+export type WireEvent = Extract<ProviderEvent, {type: 'text' | 'thinking' | 'tool_input' | 'reply' | 'notice'}>
 
 /** One format of request and reply. It makes a single attempt, and ends with the reply only if that is whole. */
 export interface Wire {

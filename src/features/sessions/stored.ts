@@ -21,7 +21,7 @@ export function list(call: Call<{all?: boolean; limit?: number; json?: boolean}>
   const {flags} = call
   const stored = storeOf(call).list(flags.all ? 'all' : 'project')
   const sessions = stored.slice(0, flags.limit ?? (flags.json ? undefined : defaultRows)).map((session) => {
-    const summary = summarizeSession(session, call.warn)
+    const {paid: _paid, lastReply: _reply, ...summary} = summarizeSession(session, call.warn)
     return {...summary, title: oneLine(summary.title, 200), updated: session.stats.mtime, file: session.file}
   })
   call.report(flags.json, sessions, () => {

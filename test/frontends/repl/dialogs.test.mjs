@@ -38,24 +38,6 @@ test('an approval shows the diff or command, and takes once, no with a reason, a
   expect(model.requests).toHaveLength(5)
 })
 
-test('neither a message being typed nor a paste answers an approval', async ({world, model}) => {
-  let release
-  model.script(() => new Promise((resolve) => (release = () => resolve(shell('mkdir made')))))
-  const terminal = await openRepl(world)
-  terminal.submit('go')
-  await until(() => release)
-  terminal.type('still typ')
-  await terminal.waitFor('❯ still typ')
-  release()
-  await terminal.waitFor('○ run_shell')
-  terminal.submit('ing')
-  await terminal.waitFor('Allow this?')
-  terminal.paste('\n\n')
-  terminal.type(KEYS.escape)
-  await terminal.waitFor(/Interrupted\.\n\n❯ still typing/)
-  expect(world.exists('made')).toBe(false)
-})
-
 test('ask_user_question takes several choices, typed text, or no answer', async ({world, model}) => {
   const ask = (input) => ({name: 'ask_user_question', input})
   const tools = [

@@ -44,12 +44,11 @@ test('Esc ends a running command, and the queue goes on in a valid conversation'
   const terminal = await openRepl(world, BYPASS)
   terminal.submit('first')
   const pid = Number(await until(() => world.exists('pid') && world.read('pid')))
-  terminal.submit('second')
-  terminal.submit('thirt')
+  terminal.type('second', KEYS.tab, 'thirt', KEYS.tab)
   await terminal.waitFor(
-    /○ run_shell[\s\S]*Working… [1-9]\d*s · esc to stop\n⏸ queued \(1\) second\n⏸ queued \(2\) thirt/,
+    /○ run_shell[\s\S]*Working… [1-9]\d*s · .*esc to stop\n⏸ queued \(1\) second\n⏸ queued \(2\) thirt/,
   )
-  terminal.type(KEYS.up, KEYS.backspace, 'd', KEYS.enter)
+  terminal.type(KEYS.up, KEYS.backspace, 'd', KEYS.tab)
   terminal.submit('/status')
   await terminal.waitFor(/❯ \/status\n.*\n[\s\S]*queued \(2\) third/)
   expect(model.requests).toHaveLength(1)

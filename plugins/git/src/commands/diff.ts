@@ -7,7 +7,7 @@ export default class Diff extends Command {
   static override examples = ['cc diff', 'cc diff --staged', 'cc diff --json']
   static override enableJsonFlag = true
   static override flags = {staged: Flags.boolean({description: 'Only what is staged'})}
-  static slash: SlashOptions = {category: 'Git', argumentHint: '[--staged]'}
+  static slash: SlashOptions = {category: 'Git', argumentHint: '[--staged]', readOnly: true}
   declare cc?: Conversation
 
   async run(): Promise<{diff: string}> {

@@ -91,8 +91,10 @@ export function anthropicWire(endpoint: Endpoint): Wire {
           const draft = drafts.get(event.index)
           if (!draft) throw brokenReply('could not be read')
           if (delta.type === 'signature_delta') draft.signature += delta.signature
-          else if (delta.type === 'input_json_delta') draft.body += delta.partial_json
-          else if (delta.type === 'text_delta' || delta.type === 'thinking_delta') {
+          else if (delta.type === 'input_json_delta') {
+            draft.body += delta.partial_json
+            yield {type: 'tool_input', length: delta.partial_json.length}
+          } else if (delta.type === 'text_delta' || delta.type === 'thinking_delta') {
             const text = delta.type === 'text_delta' ? delta.text : delta.thinking
             draft.body += text
             yield {type: delta.type === 'text_delta' ? 'text' : 'thinking', text}

@@ -114,7 +114,10 @@ export function chatWire(endpoint: Endpoint): Wire {
         // DashScope has sent "not yet" as the word.
         reason = choices?.[0]?.finish_reason?.replace(/^null$/, '') || reason
         refusal += delta.refusal ?? ''
-        for (const piece of delta.tool_calls ?? []) addCallDelta(drafts, piece)
+        for (const piece of delta.tool_calls ?? []) {
+          addCallDelta(drafts, piece)
+          yield {type: 'tool_input', length: String(piece.function?.arguments ?? '').length}
+        }
         for (const piece of delta.reasoning_details ?? []) addDetail(details, piece)
         const words = wordsIn(delta)
         for (const type of ['thinking', 'text'] as const) {

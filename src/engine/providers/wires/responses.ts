@@ -127,6 +127,9 @@ export function responsesWire(endpoint: Endpoint): Wire {
           case 'response.reasoning_text.delta':
             yield {type: 'thinking', text: event.delta}
             break
+          case 'response.function_call_arguments.delta':
+            yield {type: 'tool_input', length: event.delta.length}
+            break
           case 'response.output_item.done':
             done.push(event.item)
             break

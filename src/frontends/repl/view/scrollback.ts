@@ -94,6 +94,7 @@ export class Scrollback {
   event(event: AgentEvent): void {
     this.running.add(event)
     if (event.type === 'text' || event.type === 'thinking') this.streamed += event.text.length
+    if (event.type === 'tool_input') this.streamed += event.length
     if (event.type === 'reply') this.transcript.addMessage(event.message, event.subAgent?.name)
     if (event.type === 'tool_start') this.endReply()
     else if (event.type === 'tool_end') this.endCall(event)
