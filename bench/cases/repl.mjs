@@ -3,6 +3,7 @@ import {KEYS, startTerminal} from '../../test/support/terminal.mjs'
 
 const MACROS = 1000
 const PROMPTS = 500
+const KEYSTROKES = 300
 
 /** Milliseconds until `wanted` is written, timed on the bytes so that the emulator and polling add nothing. */
 function timeUntil(terminal, wanted, started = performance.now()) {
@@ -41,6 +42,29 @@ async function startAndLeave(world, flags) {
   return {ms, firstList}
 }
 
+const slowest = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1]
+
+/** The time of each of many keystrokes. */
+async function timeKeys(terminal) {
+  const times = []
+  for (let n = 0; n < KEYSTROKES; n++) {
+    terminal.type(KEYS.ctrl('u'), `key ${n}`)
+    times.push(await timeKey(terminal, 'x', `key ${n}x`))
+  }
+  return times
+}
+
+async function timeKeysInFlood(world) {
+  const script = world.fake([{tools: [{name: 'run_shell', input: {command: 'seq -f "line %.0f of the log" 1e12'}}]}])
+  const {terminal} = await start(world, [...script, '--permission-mode', 'bypassPermissions'])
+  terminal.submit('go')
+  await terminal.waitFor('│ line')
+  const times = await timeKeys(terminal)
+  terminal.type(KEYS.escape)
+  await terminal.waitFor('Interrupted')
+  return times
+}
+
 export default async function (kit) {
   const [plain, heavy] = [kit.world(), kit.world()]
   for (const world of [plain, heavy]) {
@@ -69,11 +93,14 @@ export default async function (kit) {
     terminal.type(KEYS.ctrl('u'), `@f${n}`)
     paths.push(await timeKey(terminal, '7', `› @${kit.fileName(n * 10 + 7)}`))
   }
+  const [atRest, inFlood] = [await timeKeys(terminal), await timeKeysInFlood(plain)]
   const load = '1,000 macros and 1,000 messages'
   return [
     {work: 'REPL prompt ready', value: kit.multiples(runs.plain, runs.node), unit: '×', target: 8},
     {work: `REPL prompt ready, ${load}`, value: kit.multiples(runs.heavy, runs.node), unit: '×', target: 8},
     {work: `A keystroke, ${load}`, value: keys, unit: 'ms', target: 16},
+    {work: `A keystroke at the 99th percentile, ${load}`, value: [slowest(atRest, 0.99)], unit: 'ms', target: 16},
+    {work: 'The same while a command floods its output', value: [slowest(inFlood, 0.99)], unit: 'ms', target: 16},
     {
       work: `The first list of commands, ${load}`,
       value: runs.heavy.map(({firstList}) => firstList),

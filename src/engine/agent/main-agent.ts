@@ -68,16 +68,7 @@ export class MainAgent {
   prompt(input: PromptInput, outer: Channel): Promise<Outcome> {
     const {steering} = this
     const inbox: Inbox = {arrival: () => steering.arrival, take: () => this.takeInbox(input, outer)}
-    const channel = {...outer, inbox}
-    return steering.during(async () => {
-      let outcome = await this.run(input, channel)
-      // A message that came during the last reply still belongs to this turn.
-      while (outcome.ending === 'success' && steering.arrival.aborted) {
-        const content = await inbox.take()
-        if (content.length > 0) outcome = await this.run({...input, continuesTurn: true}, channel, content)
-      }
-      return outcome
-    })
+    return steering.during(() => this.run(input, {...outer, inbox}))
   }
 
   /** Runs a sub-agent that the user asked for. It is a turn of the conversation, so that /undo and /rewind know it. */
@@ -96,14 +87,13 @@ export class MainAgent {
     return outcome
   }
 
-  /** `given` takes the place of the input's own content. */
-  private async run(input: PromptInput, channel: Channel, given?: Content[]): Promise<Outcome> {
+  private async run(input: PromptInput, channel: Channel): Promise<Outcome> {
     if (input.text.trim() === '') throw new UsageError('The prompt is empty. Say what you want done.')
     if (!input.continuesTurn) this.resetLimits()
     const {models, checkpoints, factory} = this.parts
     try {
       const role = this.role(input)
-      const content = given ?? [...this.news(), ...(await this.contentOf(input, role, channel))]
+      const content = [...this.news(), ...(await this.contentOf(input, role, channel))]
       const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
       const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
       const agent = await factory.agentFor({...role, model}, channel.signal)

@@ -20,7 +20,7 @@ function completeName(table: SlashTable, typed: string): Completion[] {
   const visible = table.list().filter(({hidden}) => !hidden)
   const offer = ({name, description, usage, source}: SlashCommand): Completion => ({
     value: name,
-    description: usage && source !== 'builtin' ? `${usage}  ${description}` : description,
+    description: usage && source !== 'builtin' ? `${usage} ${description}` : description,
   })
   const [beginning, fuzzy] = match(typed, visible.map(offer))
   const key = nameKey(typed)

@@ -50,7 +50,7 @@ test('ask_user_question takes several choices, typed text, or no answer', async 
   terminal.submit('go')
   await terminal.waitFor('○ blue')
   terminal.type(' ', KEYS.down, KEYS.down, ' ', KEYS.enter)
-  await terminal.waitFor('› main')
+  await terminal.waitFor('› 1. main')
   await terminal.choose('Something else')
   await terminal.waitFor(() => terminal.cursor().line === '? Which name?')
   terminal.submit('trunk')
@@ -71,7 +71,7 @@ test("asks for trust before any of the project's commands runs, and remembers on
     permissions: {defaultMode: 'acceptEdits'},
   })
   const declined = startTerminal(world, ['agent', ...world.fake([])])
-  await declined.waitFor(/is not trusted yet[\s\S]*touch[\s\S]*› No/)
+  await declined.waitFor(/is not trusted yet[\s\S]*touch[\s\S]*› 1\. No/)
   declined.type(KEYS.enter)
   await declined.waitFor('default ·')
   declined.submit('/exit')

@@ -80,7 +80,7 @@ test('control sequences from the model, a tool or a file are shown as text', asy
   const terminal = await openRepl(world, [...BYPASS, ...world.fake([write, {text: `said${hostile} &#27;[2J`}])])
   terminal.submit('go')
   terminal.submit('! cat odd.txt')
-  await terminal.waitFor(/❯ ! cat odd.txt\n .*title/)
+  await terminal.waitFor(/❯ ! cat odd.txt\n +\(No output/)
   expect(terminal.text()).toContain('said␛]0;title␇␛[2J')
   expect(terminal.raw).not.toContain('\x1b]0;')
   expect(terminal.raw).not.toContain('\x1b[2J')
@@ -152,7 +152,7 @@ test.for([
     'SIGTERM in a dialog',
     async (terminal) => {
       terminal.submit('/theme')
-      await terminal.waitFor('› auto')
+      await terminal.waitFor('› 1. auto')
       process.kill(terminal.pid(), 'SIGTERM')
     },
     143,

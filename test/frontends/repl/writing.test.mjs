@@ -93,7 +93,7 @@ test("completion shows a macro's argument-hint", async ({world}) => {
   world.write('~/.claude/commands/fix-issue.md', '---\ndescription: Fix one\nargument-hint: <number>\n---\nFix $1')
   const terminal = await openRepl(world, world.fake([]))
   terminal.type('/fix')
-  await terminal.waitFor('<number>  Fix one')
+  await terminal.waitFor('<number> Fix one')
   terminal.type(KEYS.tab)
   await terminal.waitFor('/fix-issue <number>')
   expect(terminal.cursor().line).toBe('❯ /fix-issue')

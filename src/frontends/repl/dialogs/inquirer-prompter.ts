@@ -101,7 +101,8 @@ export class InquirerPrompter implements Prompter {
   ): Promise<number[] | undefined> {
     if (searchable) return this.search(text, offered)
     const {width, height} = this.look
-    const numbered = multiple ? 0 : Math.min(offered.length, MAX_NUMBERED)
+    const hasOwnNumbers = offered.some(({label}) => /^\d+\. /.test(label))
+    const numbered = multiple || hasOwnNumbers ? 0 : Math.min(offered.length, MAX_NUMBERED)
     const labelled = offered.map((choice, at) =>
       at < numbered ? {...choice, label: `${at + 1}. ${choice.label}`} : choice,
     )

@@ -41,6 +41,11 @@ export class Scrollback {
 
   constructor(private readonly parts: ScrollbackParts) {}
 
+  /** False while a command shows a progress of its own. */
+  get isModelAtWork(): boolean {
+    return this.activity === 'Working' || this.activity === 'Thinking'
+  }
+
   block(rows: string[], kind = ''): void {
     if (rows.length === 0) return
     this.parts.print([...this.gapBefore(kind), ...rows])
