@@ -75,5 +75,5 @@ test.for([
   terminal.submit('go')
   await terminal.waitFor('Allow this?')
   expect(terminal.raw.includes('\x07')).toBe(isCalled)
-  expect(terminal.raw.includes('\x1b]0;? cc waiting · project')).toBe(isCalled)
+  expect(terminal.raw.includes('\x1b]2;? cc waiting · project')).toBe(isCalled)
 })

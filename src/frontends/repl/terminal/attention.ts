@@ -26,7 +26,7 @@ export class Attention {
 
   showTitle(text: string): void {
     if (!this.isOn() || text === this.title) return
-    process.stdout.write(`${this.title === undefined ? TITLE.save : ''}\x1b]0;${asField(text)}\x1b\\`)
+    process.stdout.write(`${this.title === undefined ? TITLE.save : ''}\x1b]2;${asField(text)}\x1b\\`)
     this.title = text
   }
 
@@ -36,7 +36,7 @@ export class Attention {
 
   /** A terminal that keeps no stack of titles is left with an empty one. */
   close(): void {
-    if (this.title !== undefined) process.stdout.write(`\x1b]0;\x1b\\${TITLE.restore}`)
+    if (this.title !== undefined) process.stdout.write(`\x1b]2;\x1b\\${TITLE.restore}`)
     this.title = undefined
   }
 }

@@ -14,6 +14,7 @@ const PASTE_WAIT_MS = 3000
 /** Without bracketed paste, a paste is over when no more comes for this long. */
 const BURST_WAIT_MS = 60
 const LONG_CHUNK = 1000
+const LEAST_WHOLE_LINES = 4
 
 const AFTER_ESCAPE = /^(?:\[([0-?]*)[ -/]*([@-~])|O([A-Z]))/
 const UNFINISHED = /^(?:\[[0-?]*[ -/]*|O)?$/
@@ -82,11 +83,12 @@ function firstKey(input: string, timedOut: boolean): [Key, number] | undefined {
 
 const ONLY_TEXT = /^[\P{Cc}\t\r\n]{2,}$/u
 
-/** Lines that arrive in one read were pasted. Two whole lines, or commands, may only have been typed ahead. */
+/** Lines that arrive in one read were pasted, unless they are commands or a few short lines that were typed ahead. */
 function looksPasted(chunk: string): boolean {
-  if (/^(\/[\w:-]+\s|[!#] )|\\\r/.test(chunk) && chunk.length < LONG_CHUNK) return false
   const lines = chunk.trim().split(/\r\n?|\n/).length
-  return chunk.endsWith('\r') ? lines >= 3 : chunk.length >= LONG_CHUNK || (lines >= 2 && chunk.includes('\r'))
+  if (chunk.length >= LONG_CHUNK) return lines > 1 || !chunk.endsWith('\r')
+  if (!chunk.includes('\r') || /(^|\r)(\/[\w:-]+\s|[!#] .*\r$)|\\\r/.test(chunk)) return false
+  return lines >= (chunk.endsWith('\r') ? LEAST_WHOLE_LINES : 2)
 }
 
 /** Turns a terminal's input into keys, wherever its chunks are cut. Node's own decoder knows no Shift+Enter. */
