@@ -1,4 +1,4 @@
-import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js'
+import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../../../core/json.js'
 import {type Dialect, SYNONYMS} from './dialects.js'
 
 /** One spelling for `file_path`, `filePath` and `File-Path`. */
@@ -51,10 +51,17 @@ export function coerced(given: unknown, wanted: unknown, others?: Dialect['argum
   if (!isJsonObject(wanted)) return given
   const schema = soleBranch(wanted)
   const value = typeof given === 'string' ? fromText(given, schema) : given
-  if (schema.type === 'string' && Number.isSafeInteger(value)) return String(value)
   if (Array.isArray(value)) return value.map((item) => coerced(item, schema.items, others))
   if (!isJsonObject(value)) return value
   const properties = propertiesOf(schema)
   const entries = Object.entries(others ? renamed(value, schema, others) : value)
-  return Object.fromEntries(entries.map(([key, item]) => [key, coerced(item, properties[key], others)]))
+  // A number is plain as an id, but as a file's content or a command it is more likely a mistake.
+  const isNumberedId = (key: string, item: unknown): boolean =>
+    /id$|number$/i.test(key) && Number.isSafeInteger(item) && valueAt(properties[key], 'type') === 'string'
+  return Object.fromEntries(
+    entries.map(([key, item]) => [
+      key,
+      isNumberedId(key, item) ? String(item) : coerced(item, properties[key], others),
+    ]),
+  )
 }
