@@ -38,6 +38,12 @@ export function valueIn<Value>(layer: Layer, definition: SettingDefinition<Value
   return canonical(definition, written.value) as Value
 }
 
+/** Nearly every plugin's layer has only these keys, and checking twenty of them would add a tenth to a start. */
+function mayHaveSlips({scope, values: {permissions = {}, mcpServers: _, ...others}}: Layer): boolean {
+  if (scope !== 'plugin' || !isJsonObject(permissions) || Object.keys(others).length > 0) return true
+  return Object.keys(permissions).some((key) => key !== 'deny' && key !== 'ask')
+}
+
 /** Layered settings, read by their definitions. A value is checked when it is read, so an unused one stops nothing. */
 export class Settings {
   private found?: KeyProblem[]
@@ -71,11 +77,12 @@ export class Settings {
   /** The keys that do nothing, each with its file and line. */
   problems(): readonly KeyProblem[] {
     // From the text, since a layer's values have lost what needs trust.
-    this.found ??= [...new Map(this.layers.map((layer) => [layer.file, layer])).values()].flatMap((layer) =>
-      keyProblems(parseJsonObject(layer.text, layer.file), layer.scope, this.definitions).map((problem) => ({
-        ...problem,
-        message: settingError(layer, problem.path, problem.message).message,
-      })),
+    this.found ??= [...new Map(this.layers.filter(mayHaveSlips).map((layer) => [layer.file, layer])).values()].flatMap(
+      (layer) =>
+        keyProblems(parseJsonObject(layer.text, layer.file), layer.scope, this.definitions).map((problem) => ({
+          ...problem,
+          message: settingError(layer, problem.path, problem.message).message,
+        })),
     )
     return this.found
   }

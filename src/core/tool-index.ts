@@ -8,8 +8,10 @@ export class ToolIndex {
   private readonly byOwnName = new Map<string, ToolDescription>()
   /** By lower-case name. */
   private readonly byAnyName = new Map<string, ToolDescription[]>()
+  private readonly byClaudeName = new Map<string, ToolDescription[]>()
 
   constructor(readonly all: readonly ToolDescription[]) {
+    for (const tool of all) this.byClaudeName.set(claudeNameOf(tool), [...this.seenAs(claudeNameOf(tool)), tool])
     for (const tool of all) {
       if (this.byOwnName.has(tool.name)) throw new Error(`Two tools are named ${tool.name}. Rename one of them.`)
       this.byOwnName.set(tool.name, tool)
@@ -39,7 +41,7 @@ export class ToolIndex {
 
   /** The tools that hooks see under one of Claude Code's names. */
   seenAs(claudeName: string): ToolDescription[] {
-    return this.all.filter((tool) => claudeNameOf(tool) === claudeName)
+    return this.byClaudeName.get(claudeName) ?? []
   }
 
   claudeNameOf(name: string): string {

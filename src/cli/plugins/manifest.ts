@@ -12,19 +12,25 @@ const isName: Check = (value) =>
 const listOf = (check: Check) => (value: unknown) => Array.isArray(value) && value.every(check)
 const tableOf = (check: Check) => (value: unknown) => isJsonObject(value) && Object.values(value).every(check)
 const optional = (check: Check) => (value: unknown) => value === undefined || check(value)
-const shaped = (fields: Record<string, Check>) => (value: unknown) =>
-  isJsonObject(value) && Object.entries(fields).every(([key, check]) => check(value[key]))
+
+/** It runs for every flag of every plugin at each start, so it makes no list of its own. */
+const shaped = (fields: Record<string, Check>) => (value: unknown) => {
+  if (!isJsonObject(value)) return false
+  for (const key in fields) if (!fields[key]?.(value[key])) return false
+  return true
+}
 
 /** As much of a command as help, completion and the table read. */
 const isInput = shaped({description: optional(isText), summary: optional(isText), options: optional(Array.isArray)})
+const isInputTable = tableOf(isInput)
 const isCommand = shaped({
   id: isText,
   description: optional(isText),
   summary: optional(isText),
   aliases: optional(listOf(isText)),
   hiddenAliases: optional(listOf(isText)),
-  flags: optional(tableOf(isInput)),
-  args: optional((args) => listOf(isInput)(args) || tableOf(isInput)(args)),
+  flags: optional(isInputTable),
+  args: optional((args) => (Array.isArray(args) ? args.every(isInput) : isInputTable(args))),
 })
 
 export function parseManifest(text: string): Interfaces.Manifest {
@@ -75,8 +81,8 @@ const PROVIDER_FIELDS: Field[] = [
 ]
 
 function fieldFault(value: JsonObject, fields: Field[]): string | undefined {
-  const [key, , expected] = fields.find(([field, check]) => !optional(check)(value[field])) ?? []
-  return key && `${key} must be ${expected}`
+  const failed = fields.find((field) => value[field[0]] !== undefined && !field[1](value[field[0]]))
+  return failed && `${failed[0]} must be ${failed[2]}`
 }
 
 function strayField(value: JsonObject, fields: Field[]): string | undefined {

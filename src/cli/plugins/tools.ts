@@ -3,7 +3,7 @@ import type {Command, Interfaces} from '@oclif/core'
 import {isJsonObject} from '../../core/json.js'
 import {clip} from '../../core/text.js'
 import type {Effect, ToolSpec} from '../../core/tool.js'
-import {ToolIndex} from '../../core/tool-index.js'
+import {claudeNameOf} from '../../core/tool-description.js'
 import {FEATURES} from '../../features/index.js'
 import {schemaOf} from '../../plugin/tool-input.js'
 import type {ToolOptions} from '../../plugin-api.js'
@@ -42,19 +42,26 @@ function toolOf(command: Command.Loadable, plugin: string): PluginTool {
   }
 }
 
+function builtInNames(): Set<string> {
+  const names = FEATURES.flatMap(({tools = []}) => tools).flatMap((tool) =>
+    [tool.name, claudeNameOf(tool)].concat(tool.oldClaudeNames ?? [], tool.aliases ?? []),
+  )
+  return new Set(names.map((name) => name.toLowerCase()))
+}
+
 /** A name is its first owner's. One that rules give to a built-in tool, such as `Read`, would inherit their grants. */
 export function toolsOf(plugins: readonly Interfaces.Plugin[]): PluginTools {
   const declared = plugins.flatMap(({name, commands}) =>
     commands.filter(({tool}) => tool).map((command) => toolOf(command, name)),
   )
   if (declared.length === 0) return {tools: [], clashes: []}
-  const builtIn = new ToolIndex(FEATURES.flatMap(({tools = []}) => tools))
+  const builtIn = builtInNames()
   const kept = new Map<string, PluginTool>()
   const clashes = declared.flatMap((tool) => {
     const {name, plugin, command} = tool
     const earlier = kept.get(name.toLowerCase())
     if (earlier?.command.id === command.id && earlier.plugin === plugin) return []
-    const owner = builtIn.called(name).length > 0 ? 'a built-in tool' : earlier && `the plugin ${earlier.plugin}`
+    const owner = builtIn.has(name.toLowerCase()) ? 'a built-in tool' : earlier && `the plugin ${earlier.plugin}`
     if (!owner) kept.set(name.toLowerCase(), tool)
     const text = `The tool ${name} of the plugin ${plugin} is not offered, because ${owner} has that name. Its author can set another in "static tool".`
     return owner ? {plugin, text} : []

@@ -154,3 +154,10 @@ test("a plugin's Markdown finds the plugin's own files", async ({world, model}) 
   await world.agent('/where')
   expect(JSON.stringify(model.requests[0])).toContain(`${root}/notes.md`)
 })
+
+test("a misspelt key in a plugin's rules stops the run", async ({world}) => {
+  register(world, writeParts(world, 'rules', {cc: {permissions: {denny: ['Write']}}}))
+  const run = await world.agent('go', world.fake(WRITE))
+  expect(run.code).toBe(2)
+  expect(world.exists('a.txt')).toBe(false)
+})
