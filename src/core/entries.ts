@@ -4,6 +4,8 @@ import type {ToolSpec} from './tool.js'
 import type {UsageRecord} from './usage.js'
 
 export const SESSION_FORMAT = 1
+/** The key in `ToolState` of how often the conversation has been compacted. It is counted from the log. */
+export const COMPACTIONS = 'compactions'
 
 /** The part of every request that stays the same within a conversation. */
 export interface Prefix {

@@ -1,4 +1,5 @@
 import type {Approval, ApprovalRequest} from './approver.js'
+import type {SlashOutcome} from './commands.js'
 import type {Channel} from './events.js'
 import type {Effect, Tool, ToolState} from './tool.js'
 
@@ -22,7 +23,9 @@ export interface Extension {
   /** Whether `approve` may write the file itself, so that a checkpoint must come first. */
   writesOnApproval?(): boolean
   /** Text for the model after a call that succeeded, such as new diagnostics. */
-  afterCall?(effects: readonly Effect[], signal: AbortSignal): Promise<string | undefined>
+  afterCall?(effects: readonly Effect[], signal: AbortSignal, state: ToolState): Promise<string | undefined>
+  /** Asks the person at the REPL what is to follow a turn that ended well, and does it. */
+  afterTurn?(channel: Channel): Promise<SlashOutcome | undefined>
   /** What has happened since it was last asked, such as the end of a background command. It is told between calls. */
   news?(): string[]
   /** Keeps a `# note`, and says where. */

@@ -5,6 +5,8 @@ export interface TextBlock {
   text: string
   /** Set on text that `cc` added for the model, which front ends hide. It names what the text is about. */
   reminder?: string
+  /** A program wrote it in the user's place, as it does the log of a failed check, so a compaction may cut it. */
+  generated?: boolean
 }
 
 export interface ImageBlock {

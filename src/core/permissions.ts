@@ -31,12 +31,20 @@ export interface GateCall {
   effects: readonly Effect[]
 }
 
+/** A deny rule from frontmatter, and the file that it is in. */
+export interface TurnDenial {
+  rule: string
+  source: string
+}
+
 /** What holds for one call beyond the run's own rules. */
 export interface CallScope {
   /** A PreToolUse hook said allow, or the user dragged the file in, which counts as an allow rule and no more. */
   hookAllowed?: boolean
   /** Allow rules for this turn only, from frontmatter. */
   preApproved?: readonly string[]
+  /** Deny rules for this turn only. The list grows when the model loads a skill that has some. */
+  denied?: readonly TurnDenial[]
   /** The loosest mode that this agent may use, whatever the run's mode is. */
   ceiling?: Mode
 }
@@ -73,7 +81,7 @@ export interface Gate {
   watch<Result>(run: () => Promise<Result>): Promise<Result>
   judge(call: GateCall, scope?: CallScope): Promise<Verdict>
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */
-  mayRead(path: string): boolean
+  mayRead(path: string, scope?: CallScope): boolean
   /** Stores the rules of an "always" answer in the project's local settings. */
   remember(rules: readonly string[]): Promise<void>
 }

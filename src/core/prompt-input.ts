@@ -1,5 +1,5 @@
 import type {ImageBlock} from './messages.js'
-import type {Mode} from './permissions.js'
+import type {Mode, TurnDenial} from './permissions.js'
 
 export interface PromptInput {
   /** What the model is sent. */
@@ -20,6 +20,8 @@ export interface PromptInput {
   model?: string
   /** Allow rules for this prompt only. */
   preApproved?: string[]
+  /** Deny rules for this turn only. */
+  denied?: TurnDenial[]
   /** The loosest mode for this prompt only. */
   ceiling?: Mode
   /** Goes on with the turn before it, for /undo, /rewind and the limit on turns. */

@@ -1,13 +1,13 @@
 import type {Project} from '../config/project.js'
 import type {Checkpointer} from '../core/checkpoints.js'
-import type {CommandTable} from '../core/commands.js'
+import type {CommandTable, SlashOutcome} from '../core/commands.js'
 import type {Prefix} from '../core/entries.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import type {Channel, Outcome} from '../core/events.js'
 import type {Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {JsonObject} from '../core/json.js'
-import {textBlock} from '../core/messages.js'
-import type {Admission, Gate, GateCall, Mode, Verdict} from '../core/permissions.js'
+import {type Content, textBlock} from '../core/messages.js'
+import type {Admission, Gate, GateCall, Mode, TurnDenial, Verdict} from '../core/permissions.js'
 import type {PromptInput} from '../core/prompt-input.js'
 import type {RunOptions} from '../core/run-options.js'
 import {MAX_TIMEOUT_MS, type Sandbox} from '../core/shell.js'
@@ -15,7 +15,7 @@ import {parseSlashLine, shortcutOf} from '../core/slash-line.js'
 import type {ToolOutput} from '../core/tool.js'
 import type {AgentType} from './agent/agent-types.js'
 import {type Agents, assembleAgents} from './agent/assembly.js'
-import {ownCall} from './agent/attachments.js'
+import {ownCall, readReferences} from './agent/attachments.js'
 import type {Budget} from './agent/budget.js'
 import type {Contributions} from './agent/factory.js'
 import type {TurnScope} from './agent/main-agent.js'
@@ -146,6 +146,23 @@ export class Conversation {
     return this.mask.around(outer, (channel) => this.agents.ask(this.session, purpose, question, channel))
   }
 
+  /** Lets a feature put a question to the person once a turn is over, as a new plan does. */
+  afterTurn(outer: Channel): Promise<SlashOutcome | undefined> {
+    return this.mask.around(outer, async (channel) => {
+      for (const extension of this.contributions.extensions) {
+        const next = await extension.afterTurn?.(channel)
+        if (next) return next
+      }
+      return undefined
+    })
+  }
+
+  /** The files that a text names with `@path`, read as they would be for a prompt. */
+  readReferences(text: string, outer: Channel): Promise<Content[]> {
+    const reader = this.agents.factory.ownPipeline(this.agents.main.role())
+    return this.mask.around(outer, (channel) => readReferences({references: text}, this.project, () => reader, channel))
+  }
+
   commands(): Promise<CommandTable> {
     return this.use(this.parts.openCommands)
   }
@@ -236,13 +253,22 @@ export class Conversation {
     this.setMode('plan')
   }
 
+  get modeAfterPlan(): Mode {
+    return this.modeBeforePlan ?? 'default'
+  }
+
   /** An unattended run that was started in plan mode stays in it, whatever its prompt says. */
   leavePlanMode(): void {
     if (this.mode !== 'plan') return
     if (this.modeBeforePlan === undefined && !this.options.interactive)
       throw new UsageError('This run was started in plan mode, which is a ceiling. Give it another --permission-mode.')
-    this.setMode(this.modeBeforePlan ?? 'default')
+    this.setMode(this.modeAfterPlan)
     this.modeBeforePlan = undefined
+  }
+
+  /** Adds deny rules until the running turn ends, for all its agents. */
+  denyForTurn(denials: readonly TurnDenial[]): void {
+    this.agents.main.denyForTurn(denials)
   }
 
   /** The verdict that a call would get now. Nothing is run. */

@@ -9,7 +9,7 @@ import type {Models} from '../providers/selection.js'
 import type {CurrentSession} from '../sessions/current.js'
 import type {Session} from '../sessions/session.js'
 import type {AgentType} from './agent-types.js'
-import {askAside} from './aside.js'
+import {type AsideSubject, askAside} from './aside.js'
 import type {Budget} from './budget.js'
 import {AgentFactory, type Contributions} from './factory.js'
 import {MainAgent} from './main-agent.js'
@@ -48,14 +48,18 @@ export function assembleAgents(parts: AssemblyParts): Agents {
       recordUsage: (record) => void session.append({type: 'usage', ...record, subAgent}),
     }
   }
-  const ask: Agents['ask'] = (session, purpose, question, channel) =>
-    askAside(modelAccess(purpose), {session, model: models.choice.model, thinking: models.thinking}, question, channel)
+  const askAbout = (about: AsideSubject, purpose: string, question: string, channel: Channel): Promise<Reply> => {
+    const subject = {...about, model: about.model ?? models.choice.model, thinking: models.thinking}
+    return askAside(modelAccess(purpose), subject, question, channel)
+  }
+  const ask: Agents['ask'] = (session, ...rest) => askAbout({session}, ...rest)
   const compactor = new Compactor({
     project,
     runHook: (event, channel) => current.runHook(event, channel),
     live: {
       contextWindow: (model) => models.provider.contextWindow(model),
-      summarize: (session, focus, channel) => summarize((text) => ask(session, 'compaction', text, channel), focus),
+      isScripted: () => options.fake !== undefined || options.record !== undefined,
+      summarize: (about, focus, channel) => summarize((text) => askAbout(about, 'compaction', text, channel), focus),
       async afterCompaction(session, channel) {
         if (session === current.session) await current.announceCompaction(channel)
       },

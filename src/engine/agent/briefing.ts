@@ -3,7 +3,7 @@ import type {Prefix} from '../../core/entries.js'
 import type {Facts} from '../../core/extension.js'
 import {reminderBlock, type TextBlock} from '../../core/messages.js'
 import type {ToolSpec} from '../../core/tool.js'
-import {FACT} from '../sessions/history.js'
+import {FACT, withdrawalOf} from '../sessions/history.js'
 import type {Session} from '../sessions/session.js'
 
 export interface BriefingParts {
@@ -39,7 +39,7 @@ export class Briefing {
     const facts = await this.parts.facts()
     const names = new Set([...Object.keys(facts).filter((name) => facts[name]), ...told.keys()])
     return [...names]
-      .map((name) => reminderBlock(FACT + name, facts[name] || `The earlier "${name}" reminder no longer applies.`))
+      .map((name) => reminderBlock(FACT + name, facts[name] || withdrawalOf(name)))
       .filter(({reminder = '', text}) => told.get(reminder.slice(FACT.length)) !== text)
   }
 

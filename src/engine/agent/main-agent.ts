@@ -4,6 +4,7 @@ import {messageOf, UsageError} from '../../core/errors.js'
 import {type Channel, failedOutcome, Halt, type Inbox, type Outcome} from '../../core/events.js'
 import type {Extension} from '../../core/extension.js'
 import {type Content, type Message, reminderBlock, textBlock} from '../../core/messages.js'
+import type {TurnDenial} from '../../core/permissions.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {modelNamed} from '../providers/choice.js'
@@ -38,6 +39,7 @@ export interface MainAgentParts {
 export class MainAgent {
   readonly steering = new Steering()
   private turns: TurnLimit
+  private denied: TurnDenial[] = []
 
   constructor(private readonly parts: MainAgentParts) {
     this.turns = new TurnLimit(parts.options.maxTurns)
@@ -61,7 +63,18 @@ export class MainAgent {
 
   resetLimits(): void {
     this.turns = new TurnLimit(this.parts.options.maxTurns)
+    this.denied = []
     this.parts.subAgents.resetLimit()
+  }
+
+  denyForTurn(denials: readonly TurnDenial[]): void {
+    this.denied.push(...denials)
+  }
+
+  /** The role in the running turn. It shares the list of denials, and so sees those that are added later. */
+  private turnRole(scope?: TurnScope): Role {
+    const role = this.role(scope)
+    return {...role, scope: {...role.scope, denied: this.denied}}
   }
 
   /** Takes one prompt through its hooks and attachments to the model. Only wrong usage rejects. */
@@ -82,7 +95,7 @@ export class MainAgent {
     const entry = session.append({type: 'message', message, prompt})
     checkpoints.startTurn({sessionId: session.id, entryId: entry.id, prompt})
     this.resetLimits()
-    const outcome = await subAgents.run({...task, type}, channel, this.role())
+    const outcome = await subAgents.run({...task, type}, channel, this.turnRole())
     session.append({type: 'message', message: told(`It ended with: ${outcome.failure ?? outcome.text}`)})
     return outcome
   }
@@ -92,7 +105,8 @@ export class MainAgent {
     if (!input.continuesTurn) this.resetLimits()
     const {models, checkpoints, factory} = this.parts
     try {
-      const role = this.role(input)
+      this.denyForTurn(input.continuesTurn ? [] : (input.denied ?? []))
+      const role = this.turnRole(input)
       const content = [...this.news(), ...(await this.contentOf(input, role, channel))]
       const visionModel = content.some(({type}) => type === 'image') ? models.choice.visionModel : undefined
       const model = visionModel ?? (input.model === undefined ? role.model : modelNamed(models.choice, input.model))
@@ -141,7 +155,7 @@ export class MainAgent {
       ...(input.reminders ?? []).map((text) => reminderBlock('task', text)),
       ...images,
       ...(input.imageData ?? []),
-      textBlock(input.text),
+      {...textBlock(input.text), ...(input.continuesTurn && {generated: true})},
     ]
   }
 

@@ -150,7 +150,7 @@ export class Pipeline {
     const effects = cleared.flatMap((each) => each.effects)
     if (mayWrite(effects)) await this.parts.checkpoints.afterHooks()
     if (!output.isError)
-      for (const extension of this.parts.extensions) notes.push(await extension.afterCall?.(effects, channel.signal))
+      for (const extension of this.parts.extensions) notes.push(await extension.afterCall?.(effects, channel.signal, this.parts.state))
     return {notes, halt}
   }
 
@@ -268,7 +268,7 @@ export class Pipeline {
       workspace: this.parts.workspace(),
       state,
       runSubAgent: (task) => this.parts.runSubAgent(task, {...channel, callId: call.id}),
-      mayRead: (path) => gate.mayRead(path),
+      mayRead: (path) => gate.mayRead(path, scope),
       async allows(effect, {approved} = {approved: false}) {
         const asked = {tool: call.name, input: {}, effects: [effect]}
         return (await gate.judge(asked, {...scope, hookAllowed: approved})).decision === 'allow'

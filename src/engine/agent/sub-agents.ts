@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import type {Approver} from '../../core/approver.js'
 import {CcError} from '../../core/errors.js'
 import type {Channel, Ending, Outcome} from '../../core/events.js'
-import {textBlock} from '../../core/messages.js'
+import {type Content, textBlock} from '../../core/messages.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Models} from '../providers/selection.js'
 import type {CurrentSession} from '../sessions/current.js'
@@ -20,6 +20,8 @@ export interface SubAgentTask {
   /** A type's name, or a type made for the occasion. */
   type: string | AgentType
   prompt: string
+  /** What goes before the prompt, such as attached files. */
+  context?: Content[]
 }
 
 export interface SubAgentRecord {
@@ -67,7 +69,7 @@ export class SubAgents {
     try {
       const agent = await factory.agentFor(role)
       const outcome = await agent.run(
-        {content: [textBlock(task.prompt)], typed: task.prompt},
+        {content: [...(task.context ?? []), textBlock(task.prompt)], typed: task.prompt},
         {
           signal: channel.signal,
           // A child's own children ask through the queue that it was given.

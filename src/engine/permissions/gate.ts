@@ -3,7 +3,7 @@ import type {Settings} from '../../config/settings.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import {oncePerText} from '../../core/once.js'
-import {type Admission, type CallScope, type Gate, type GateCall, stricterMode} from '../../core/permissions.js'
+import {type Admission, type CallScope, type Gate, type GateCall, stricterMode, type TurnDenial} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
 import {HOOKS} from '../hooks/settings.js'
 import {judgeCall} from './judge.js'
@@ -13,7 +13,7 @@ import {objectionTo, startingMode} from './modes.js'
 import {NestedRules} from './nested.js'
 import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
-import {namesTool} from './rules/rule.js'
+import {namesTool, type Rule} from './rules/rule.js'
 import {RuleList} from './rules/rule-set.js'
 import {isUsable} from './usable.js'
 import {MadeFiles} from './workspace/made.js'
@@ -32,7 +32,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
   const offered = options.allowedTools && rulesOfFlag('--allowed-tools', options.allowedTools, 'allow', project)
   const start = startingMode(project.settings, options.permissionMode, options.warn)
   let {mode} = start
-  let cached: {settings: Settings; policy: Policy} | undefined
+  let cached: {settings: Settings; rules: Rule[]; policy: Policy} | undefined
+  let narrowed: {base: Policy; denied: string; policy: Policy} | undefined
   const warnOnce = oncePerText(options.warn)
   let nestedForReads: {policy: Policy; rules: NestedRules} | undefined
   const made = new MadeFiles()
@@ -45,12 +46,23 @@ export function createGate(project: Project, options: GateOptions): Gate {
     effects.every((effect) => effect.kind === 'exec' && effect.command.trim() === admitted.command?.trim())
 
   function currentPolicy(): Policy {
-    if (cached?.settings !== project.settings)
-      cached = {
-        settings: project.settings,
-        policy: policyOf(project, loadRules(project, options, options.warn), options),
-      }
+    if (cached?.settings !== project.settings) {
+      const rules = loadRules(project, options, options.warn)
+      cached = {settings: project.settings, rules, policy: policyOf(project, rules, options)}
+    }
     return cached.policy
+  }
+
+  /** With a turn's own deny rules. One that cannot be read throws, so that no call passes. */
+  function policyFor(denials: readonly TurnDenial[]): Policy {
+    const base = currentPolicy()
+    if (denials.length === 0) return base
+    const denied = JSON.stringify(denials)
+    if (narrowed?.base !== base || narrowed.denied !== denied) {
+      const added = denials.flatMap(({rule, source}) => rulesOfFlag(source, [rule], 'deny', project))
+      narrowed = {base, denied, policy: policyOf(project, [...(cached?.rules ?? []), ...added], options)}
+    }
+    return narrowed.policy
   }
 
   function turnGrants(texts: readonly string[], policy: Policy): RuleList[] {
@@ -66,8 +78,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
     return [new RuleList(rules, policy)]
   }
 
-  function contextOf(tool: string, {preApproved = [], hookAllowed = false, ceiling}: CallScope = {}): JudgeContext {
-    const policy = currentPolicy()
+  function contextOf(tool: string, {preApproved = [], denied = [], hookAllowed = false, ceiling}: CallScope = {}): JudgeContext {
+    const policy = policyFor(denied)
     return {
       policy,
       tool,
@@ -98,7 +110,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
     mayAllow(tool, scope) {
       const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
       const hooksMayAllow = hooks.some(({value}) => isJsonObject(value) && 'PreToolUse' in value)
-      return isUsable(tool, contextOf(tool.name, scope), hooksMayAllow)
+      // A turn's own rules leave the list of tools, and so the prompt cache, as it is.
+      return isUsable(tool, contextOf(tool.name, {...scope, denied: []}), hooksMayAllow)
     },
     describe(scope) {
       const context = contextOf('', scope)
@@ -115,8 +128,8 @@ export function createGate(project: Project, options: GateOptions): Gate {
         )
       return made.during(run)
     },
-    mayRead(file) {
-      const context = contextOf(project.catalog.tools.providing('file-reader'))
+    mayRead(file, {denied} = {}) {
+      const context = contextOf(project.catalog.tools.providing('file-reader'), {denied})
       const {policy} = context
       if (policy.rules.deny.forFamily('read')) return false
       if (nestedForReads?.policy !== policy)

@@ -49,6 +49,7 @@ export function fakeProvider(file: string, contextWindow = 200_000): Provider {
   return {
     name: 'fake',
     contextWindow: async () => contextWindow,
+    repliesLeft: () => replies.length - played,
     isScriptOver: () => played >= replies.length,
     async *stream({model, signal}) {
       signal.throwIfAborted()

@@ -1,4 +1,4 @@
-import type {Entry, Prefix} from '../../core/entries.js'
+import {COMPACTIONS, type Entry, type Prefix} from '../../core/entries.js'
 import {promptTokens} from '../../core/usage.js'
 import {estimateText} from '../context/tokens.js'
 import {History} from './history.js'
@@ -61,6 +61,7 @@ export class Branch {
         const share = this.undercount / Math.max(1, this.estimatedTokens)
         this.history = new History(entry.messages)
         this.prefix = undefined
+        this.state.set(COMPACTIONS, Number(this.state.get(COMPACTIONS) ?? 0) + 1)
         this.undercount = Math.round(share * this.estimatedTokens)
         break
       }

@@ -1,5 +1,6 @@
 import {
   type AssistantMessage,
+  type Block,
   type Message,
   reminderBlock,
   type ToolResult,
@@ -11,6 +12,15 @@ import {estimateMessages} from '../context/tokens.js'
 
 /** The `reminder` of a block that tells a standing fact is this, then the fact's name. */
 export const FACT = 'fact:'
+
+/** What the model is told when a fact has ceased to hold. */
+export const withdrawalOf = (name: string): string => `The earlier "${name}" reminder no longer applies.`
+
+/** Whether a message tells a fact or withdraws it. Undefined if it does neither. */
+export function factStands(name: string, {content}: Message): boolean | undefined {
+  const told = (content as Block[]).findLast((block) => block.type === 'text' && block.reminder === FACT + name)
+  return told?.type === 'text' ? !told.text.includes(withdrawalOf(name)) : undefined
+}
 
 const LOST_RESULT = 'The run ended before this call returned. It may have run in part: check before you repeat it.'
 

@@ -60,13 +60,19 @@ export class Dispatcher {
     const {conversation, scrollback, images, draggedIn, carryOut} = this.parts
     if (shortcutOf(typed) === 'shell') scrollback.activity = 'Running'
     const line = {typed, images: [...images], dragged: draggedIn?.(typed), shortcuts: true}
+    let isTurn = false
     const outcome = await conversation.send(line, channel, async (routed) => {
-      if (routed.prompt) images.length = 0
+      isTurn = routed.prompt !== undefined
+      if (isTurn) images.length = 0
       await carryOut(routed)
       if (routed.shellOutput) scrollback.shellOutput(routed.shellOutput)
       if (routed.text) scrollback.say(routed.text)
     })
     if (outcome) this.report(outcome)
+    if (!isTurn || outcome?.ending !== 'success') return
+    const next = await conversation.afterTurn(channel)
+    if (next?.text) scrollback.say(next.text)
+    if (next?.outcome) this.report(next.outcome)
   }
 
   private report(outcome: Outcome): void {
