@@ -1,6 +1,7 @@
 // The steps of compaction that fold old messages into one.
-import {type Block, type Content, type Message, reminderBlock, type ToolCall, textOf} from '../../core/messages.js'
+import {type Block, type Content, type Message, reminderBlock, type ToolCall, type ToolResult, textOf} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
+import type {Lasting, LastingOf} from './cut.js'
 import {excerpt, type Matcher} from './snip.js'
 import {estimateBlock, estimateText} from './tokens.js'
 
@@ -10,10 +11,10 @@ const DIGEST_HEADING = 'Your earlier work, in brief:'
 /** The `reminder` of the model's own summary, which outlasts digests. */
 export const SUMMARY = 'summary'
 /** The reminders that a collapse keeps; the user's own words have none. */
-const LASTING = [undefined, 'task', SUMMARY]
+const LASTING = [undefined, 'task', 'attachment', 'skill', 'report', 'sub-agent', SUMMARY]
 
 export function isInstruction(block: Block): boolean {
-  return block.type === 'text' && block.reminder === undefined
+  return block.type === 'text' && block.reminder === undefined && !block.generated
 }
 
 function digestOf(lines: readonly string[]): Content[] {
@@ -29,11 +30,32 @@ function briefly(text: string, length: number, matters: Matcher | undefined): st
   return picked ? oneLine(picked, 1000) : oneLine(text, length)
 }
 
-/**
- * The user's words as they were, with a line for each call and reply between them.
- * Attachments and reminders go, except those of `current`, the prompt that is being worked on.
- */
-export function collapse(messages: readonly Message[], current: Message | undefined, matters?: Matcher): Content[] {
+/** A result that outlasts its call. Its first line survives any cut, so it says how to get the rest back. */
+function keptResult(kind: Lasting, {name, input}: ToolCall, result: string): Content {
+  const call = `${name} ${oneLine(JSON.stringify(input), 140)}`
+  const heading = kind === 'skill' ? `You loaded ${call}; load it again if it is cut.` : `Your call ${call} reported:`
+  return reminderBlock(kind, `${heading}\n${result}`)
+}
+
+/** Of a reminder that was given several times, such as the plan with each of its steps, the last is enough. */
+function withoutRepeats(blocks: readonly Content[]): Content[] {
+  const keyOf = (block: Content): string | Content => (block.type === 'text' && block.reminder ? block.text : block)
+  const last = new Map(blocks.map((block) => [keyOf(block), block]))
+  return blocks.filter((block) => linesOf(block) || last.get(keyOf(block)) === block)
+}
+
+export interface CollapseOptions {
+  /** The prompt that is being worked on, which keeps its images and all its reminders. */
+  current: Message | undefined
+  /** The one generated text that still matters. */
+  latestLog: Block | undefined
+  lastingOf: LastingOf
+  matters: Matcher | undefined
+}
+
+/** The user's words, attachments, skills and reports as they were, with a line for each call and reply between them. */
+export function collapse(messages: readonly Message[], options: CollapseOptions): Content[] {
+  const {current, latestLog, lastingOf, matters} = options
   const blocks: Content[] = []
   const calls = new Map<string, ToolCall>()
   let lines: string[] = []
@@ -41,23 +63,25 @@ export function collapse(messages: readonly Message[], current: Message | undefi
     blocks.push(...digestOf(lines), block)
     lines = []
   }
+  const fold = (call: ToolCall, {content, quotesUser, isError}: ToolResult): void => {
+    const [asked, result] = [JSON.stringify(call.input), textOf(content)]
+    const lasting = isError ? undefined : lastingOf(call)
+    if (quotesUser) keep({type: 'text', text: `Your call ${call.name} ${oneLine(asked, 500)} gave: ${result}`})
+    else if (lasting) keep(keptResult(lasting, call, result))
+    else lines.push(`- ${call.name} ${oneLine(asked, 120)} ${isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`)
+  }
   for (const message of messages)
     for (const block of message.content) {
       if (block.type === 'tool_call') calls.set(block.id, block)
-      else if (block.type === 'tool_result') {
-        const {name = '', input = {}} = calls.get(block.callId) ?? {}
-        const [asked, result] = [JSON.stringify(input), textOf(block.content)]
-        if (block.quotesUser) keep({type: 'text', text: `Your call ${name} ${oneLine(asked, 500)} gave: ${result}`})
-        else
-          lines.push(
-            `- ${name} ${oneLine(asked, 120)} ${block.isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`,
-          )
-      } else if (block.type === 'thinking') continue
+      else if (block.type === 'tool_result') fold(calls.get(block.callId) as ToolCall, block)
+      else if (block.type === 'thinking') continue
       else if (message.role === 'assistant') lines.push(`- You said: ${briefly(textOf([block]), 300, matters)}`)
       else if (linesOf(block)) lines = lines.concat(linesOf(block) ?? [])
+      else if (block.type === 'text' && block.generated && block !== latestLog)
+        lines.push(`- You were told: ${briefly(block.text, 160, matters)}`)
       else if (message === current || (block.type === 'text' && LASTING.includes(block.reminder))) keep(block)
     }
-  return [...blocks, ...digestOf(lines)]
+  return withoutRepeats([...blocks, ...digestOf(lines)])
 }
 
 /** Drops the oldest lines of the digests until `excess` tokens are gone. Lines that matter go last. */

@@ -1,18 +1,20 @@
-import {type Block, type Content, type Message, reminderBlock, textBlock} from '../../core/messages.js'
+import {type Block, type Content, type Message, reminderBlock, textBlock, type UserMessage} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import type {Todo} from '../../core/tool.js'
 import {collapse, isInstruction, SUMMARY, trimDigests, trimInstructions, withoutDigests} from './collapse.js'
+import {Cutter, type LastingOf, type Piece, piecesOf} from './cut.js'
 import {focusMatcher} from './focus.js'
-import {deduplicate, mapBlocks, snipTools} from './snip.js'
-import {estimateMessages} from './tokens.js'
+import {deduplicate, mapBlocks} from './snip.js'
+import {estimateBlock, estimateMessages} from './tokens.js'
 
 /** The shares of a history that the result aims at, and that its untouched end may take. */
 const TARGET_SHARE = 0.45
 const RECENT_SHARE = 0.3
 const MAX_RECENT_REPLIES = 6
-/** How many characters stay of an old tool result, and of a recent one that must give way. */
-const OLD_LENGTH = 400
-const RECENT_LENGTHS = [32_000, 8000, 2000, OLD_LENGTH]
+/** The last reply, whose results are still unread, and the one before, whose results are being worked on. */
+const SPARED_REPLIES = 2
+/** A step that would save a smaller share of the history than this is not worth what it loses. */
+const WORTHWHILE_SHARE = 0.15
 const MAX_NOTED_FILES = 200
 const NOTE = 'compaction'
 
@@ -26,6 +28,7 @@ export interface CompactionRequest {
   changedFiles: readonly string[]
   /** The model's own account of the conversation, which then stands for the old messages. */
   summary?: string
+  lastingOf?: LastingOf
 }
 
 /** Thinking is bound to the history before it, so none survives a change. The note of last time is written anew. */
@@ -37,14 +40,11 @@ function withoutStaleBlocks(messages: readonly Message[]): Message[] {
   )
 }
 
-/** Splits before a reply, so that no call is parted from its result. The last reply is always recent. */
-function split(messages: readonly Message[], recentTokens: number): [old: Message[], recent: Message[]] {
+/** Where the recent work begins: at a reply, so that no call is parted from its result. */
+function startOfRecent(messages: readonly Message[], recentTokens: number, spared: number): number {
   const replies = messages.flatMap(({role}, index) => (role === 'assistant' ? index : [])).slice(-MAX_RECENT_REPLIES)
-  const start =
-    replies.find((index) => estimateMessages(messages.slice(index)) <= recentTokens) ??
-    replies.at(-1) ??
-    messages.length
-  return [messages.slice(0, start), messages.slice(start)]
+  const latest = replies.at(-spared) ?? replies[0] ?? messages.length
+  return Math.min(latest, replies.find((index) => estimateMessages(messages.slice(index)) <= recentTokens) ?? latest)
 }
 
 function noteOf({todos, changedFiles, focus}: CompactionRequest): Content {
@@ -53,7 +53,7 @@ function noteOf({todos, changedFiles, focus}: CompactionRequest): Content {
   const list = (heading: string, items: string[]): string[] =>
     items.length === 0 ? [] : [heading, ...items.map((item) => `- ${oneLine(item, 500)}`)]
   const lines = [
-    'This conversation was compacted: older tool results are shortened or gone. Read a file again before you rely on it.',
+    'This conversation was compacted: older tool results are shortened or gone. Read a file or load a skill again if you need what was cut.',
     ...list('The user asked you to keep in mind:', focus ? [focus] : []),
     ...list(
       'Todos:',
@@ -64,45 +64,100 @@ function noteOf({todos, changedFiles, focus}: CompactionRequest): Content {
   return reminderBlock(NOTE, lines.join('\n'))
 }
 
+const NOTHING_LASTS: LastingOf = () => undefined
+const isOutput = ({kind}: Piece): boolean => kind === 'output' || kind === 'log'
+
+/** A history with its old output cut, in which every message is still in its place. */
+interface Cut {
+  messages: Message[]
+  /** The index of the first recent message. */
+  start: number
+}
+
+function cutOldOutput(
+  messages: readonly Message[],
+  {target, limitTokens = Number.POSITIVE_INFINITY, focus, lastingOf = NOTHING_LASTS}: Partial<CompactionRequest> & {target: number},
+  spared = SPARED_REPLIES,
+): Cut {
+  const size = estimateMessages(messages)
+  const start = startOfRecent(messages, Math.min(size * RECENT_SHARE, limitTokens / 2), spared)
+  const [old, recent] = [messages.slice(0, start), messages.slice(start)]
+  const distinct = [...deduplicate(old, recent), ...recent]
+  const cutter = new Cutter(distinct, lastingOf, focusMatcher(focus))
+  cutter.cutStaleLogs()
+  cutter.cutStalest((piece) => isOutput(piece) && piece.at < start, estimateMessages(distinct) - target)
+  const cut = {messages: cutter.messages, start}
+  // Once the turn is over, its last result may go too, if that is the only way to gain anything.
+  const isFutile = estimateMessages(cut.messages) > size * (1 - WORTHWHILE_SHARE)
+  return isFutile && spared > 1 && messages.at(-1)?.role === 'assistant'
+    ? cutOldOutput(messages, {target, limitTokens, focus, lastingOf}, 1)
+    : cut
+}
+
 /** Only shortens old tool results: every message stays where it is. */
-export function microcompact(messages: readonly Message[]): Message[] {
+export function microcompact(messages: readonly Message[], lastingOf?: LastingOf): Message[] {
   const thoughtless = mapBlocks(messages, (block) => (block.type === 'thinking' ? [] : block))
-  const [old, recent] = split(thoughtless, estimateMessages(thoughtless) * RECENT_SHARE)
-  return [...snipTools(deduplicate(old, recent), OLD_LENGTH), ...recent]
+  return cutOldOutput(thoughtless, {target: 0, lastingOf}).messages
+}
+
+/** Gives up what is least needed first, and only as much as the limit demands. */
+function squeeze(messages: Message[], limitTokens: number, lastingOf: LastingOf, focus?: string): Message[] {
+  const goal = estimateMessages(messages) - limitTokens
+  if (goal <= 0) return messages
+  const cutter = new Cutter(messages, lastingOf, focusMatcher(focus))
+  cutter.cutStalest((piece) => isOutput(piece) && piece.age >= SPARED_REPLIES, goal)
+  // One flood of output must not cost the attachments, skills and reports their place.
+  const isFlood = (piece: Piece): boolean => isOutput(piece) && piece.tokens > limitTokens / 2
+  const floods = cutter.pieces.filter(isFlood).reduce((sum, {tokens}) => sum + tokens - limitTokens / 2, 0)
+  cutter.cutEvenly(isFlood, Math.min(goal, cutter.saved + floods))
+  cutter.cutEvenly((piece) => piece.kind === 'report' || (isOutput(piece) && piece.age > 0), goal)
+  cutter.cutEvenly(() => true, goal)
+  return cutter.messages
+}
+
+export interface Compacted {
+  messages: Message[]
+  /** Set when so much old work was folded that a hand-off note is worth a request: the history before the folding. */
+  unfolded?: Message[]
 }
 
 /** A shorter history that is still a valid request. Offline and deterministic; each step is taken only if needed. */
-export function compactHistory(request: CompactionRequest): Message[] {
-  const {limitTokens = Number.POSITIVE_INFINITY, summary} = request
-  const messages = withoutStaleBlocks(request.messages)
-  const size = estimateMessages(messages)
-  const target = Math.min(size * TARGET_SHARE, limitTokens)
-  const matters = focusMatcher(request.focus)
+export function compactInSteps(request: CompactionRequest): Compacted {
+  const {limitTokens = Number.POSITIVE_INFINITY, summary, focus, lastingOf = NOTHING_LASTS} = request
+  const whole = withoutStaleBlocks(request.messages)
+  if (whole[0]?.role !== 'user') return {messages: whole}
+  const size = estimateMessages(whole)
   const note = noteOf(request)
-  let [old, recent] = split(messages, Math.min(size * RECENT_SHARE, limitTokens / 2))
+  const target = Math.min(size * TARGET_SHARE, limitTokens)
+  const {messages, start} = cutOldOutput(whole, {...request, target: target - estimateBlock(note)})
+  const inPlace = messages.with(0, {role: 'user', content: [note, ...(messages[0] as UserMessage).content]})
+  const inPlaceSize = estimateMessages(inPlace)
+  if (summary === undefined && inPlaceSize <= target) return {messages: inPlace}
 
-  const [first, ...snipped] = snipTools(deduplicate(old, recent), OLD_LENGTH, matters)
-  if (first?.role !== 'user') return messages
-  const inPlace: Message[] = [{role: 'user', content: [note, ...first.content]}, ...snipped, ...recent]
-  if (summary === undefined && estimateMessages(inPlace) <= target) return inPlace
-
+  const matters = focusMatcher(focus)
+  const [old, recent] = [messages.slice(0, start), messages.slice(start)]
   const current = messages.findLast(({role, content}) => role === 'user' && content.some(isInstruction))
-  const lastWords = (current?.content as Block[] | undefined)?.findLast(isInstruction)
-  let blocks = collapse(old, current, matters)
+  const latestLog = piecesOf(messages, lastingOf).findLast(({kind}) => kind === 'log')?.block
+  let blocks = collapse(old, {current, latestLog, lastingOf, matters})
+  const joined = (first: Content[], rest = recent): Message[] => [{role: 'user', content: [note, ...first]}, ...rest]
+  const bareSize = estimateMessages(joined(withoutDigests(blocks)))
+  const isWorthFolding = inPlaceSize - bareSize >= size * WORTHWHILE_SHARE
+  if (summary === undefined && !isWorthFolding && inPlaceSize <= limitTokens) return {messages: inPlace}
+
   if (summary !== undefined)
     blocks = [...withoutDigests(blocks), reminderBlock(SUMMARY, `Your summary of the work so far:\n${summary}`)]
-  const assembled = (): Message[] => [{role: 'user', content: [note, ...blocks]}, ...recent]
-  const over = (tokens: number): number => estimateMessages(assembled()) - tokens
+  // Digests are what is left of the old work, so what must stay does not push them all out.
+  const room = Math.max(target, Math.min(bareSize + size / 10, Math.max(limitTokens, bareSize + limitTokens / 10)))
+  blocks = trimDigests(blocks, estimateMessages(joined(blocks)) - room, matters)
 
-  for (const length of RECENT_LENGTHS)
-    if (estimateMessages(recent) > limitTokens * 0.75) recent = snipTools(recent, length, matters)
-  // Digests are what is left of the old work, so a large recent result does not push them all out.
-  blocks = trimDigests(
-    blocks,
-    over(Math.min(limitTokens, Math.max(target, estimateMessages(recent) + size / 10))),
-    matters,
-  )
-  for (const length of RECENT_LENGTHS) if (over(limitTokens) > 0) recent = snipTools(recent, length, matters)
-  blocks = trimInstructions(blocks, over(limitTokens), (block) => block === lastWords)
-  return assembled()
+  const squeezed = squeeze(joined(blocks), limitTokens, lastingOf, focus)
+  const [first, ...rest] = squeezed
+  const lastWords = (current?.content as Block[] | undefined)?.findLast(isInstruction)
+  const excess = estimateMessages(squeezed) - limitTokens
+  const kept = trimInstructions((first as Message).content.slice(1) as Content[], excess, (block) => block === lastWords)
+  return {messages: joined(kept, rest), unfolded: isWorthFolding ? inPlace : undefined}
+}
+
+export function compactHistory(request: CompactionRequest): Message[] {
+  return compactInSteps(request).messages
 }

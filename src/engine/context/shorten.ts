@@ -7,7 +7,8 @@ import type {ToolIndex} from '../../core/tool-index.js'
 import {filesChangedIn} from '../checkpoints/changed-files.js'
 import {shownPath} from '../checkpoints/wording.js'
 import type {Session} from '../sessions/session.js'
-import {type CompactionRequest, compactHistory, microcompact} from './compact.js'
+import {type Compacted, type CompactionRequest, compactInSteps, microcompact} from './compact.js'
+import type {LastingOf} from './cut.js'
 import {estimateMessages} from './tokens.js'
 
 /** A smaller gain is not worth the loss of the prompt cache. */
@@ -29,12 +30,21 @@ function filesEditedIn(session: Session, tools: ToolIndex): string[] {
   return edited
 }
 
-/** The session's history, compacted. Nothing is stored. */
-export async function shortened(
+/** One of a skill's other files is read like any file. */
+function lastingIn(tools: ToolIndex): LastingOf {
+  return ({name, input}) => {
+    const family = tools.called(name)[0]?.family
+    if (family === 'agent') return 'report'
+    return family === 'skill' && !input.file ? 'skill' : undefined
+  }
+}
+
+/** Gives a function that compacts the session's history, with a summary or without. Nothing is stored. */
+export async function shortener(
   project: Project,
   session: Session,
-  options: Pick<CompactionRequest, 'limitTokens' | 'focus' | 'summary'>,
-): Promise<Message[]> {
+  options: Pick<CompactionRequest, 'limitTokens' | 'focus'>,
+): Promise<(summary?: string) => Compacted> {
   const {workspace} = project
   const turns = session.prompts.map(({id}) => id)
   // A broken checkpoint store costs the list its shell changes, and must not stop the compaction.
@@ -43,11 +53,12 @@ export async function shortened(
     shownPath(path.resolve(workspace.cwd, file), workspace),
   )
   const todos = session.state.get<Todo[]>(TODOS) ?? []
-  return compactHistory({...options, messages: session.messages, todos, changedFiles: [...new Set(files)]})
+  const about = {todos, changedFiles: [...new Set(files)], lastingOf: lastingIn(project.catalog.tools)}
+  return (summary) => compactInSteps({...options, ...about, messages: session.messages, summary})
 }
 
-export function snipped(session: Session): Message[] {
-  return microcompact(session.messages)
+export function snipped(project: Project, session: Session): Message[] {
+  return microcompact(session.messages, lastingIn(project.catalog.tools))
 }
 
 export function shrinks(session: Session, messages: readonly Message[]): boolean {

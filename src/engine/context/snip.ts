@@ -40,13 +40,12 @@ function snipContent(block: Content, length: number, matters?: Matcher): Content
   return {...block, text: excerpt(block.text, length, matters)}
 }
 
-/** Cuts tool results and arguments down to about `length` characters each. */
-export function snipTools(messages: readonly Message[], length: number, matters?: Matcher): Message[] {
-  return mapBlocks(messages, (block) => {
-    if (block.type === 'tool_call') return {...block, input: snipValue(block.input, length) as JsonObject}
-    if (block.type !== 'tool_result' || block.quotesUser) return block
+/** Cuts a text, a tool's result or each of a call's arguments down to about `length` characters. */
+export function snipBlock(block: Block, length: number, matters?: Matcher): Block {
+  if (block.type === 'tool_call') return {...block, input: snipValue(block.input, length) as JsonObject}
+  if (block.type === 'tool_result')
     return {...block, content: block.content.map((part) => snipContent(part, length, matters))}
-  })
+  return block.type === 'thinking' ? block : snipContent(block, length, matters)
 }
 
 /** Replaces each result in `old` that a later one repeats word for word. */

@@ -17,7 +17,8 @@ const compact = (messages, options) => compactHistory({messages, todos: [], chan
 function faultOf(messages) {
   const wire = (block) => {
     if (block.type === 'tool_call') return {...block, type: 'tool_use'}
-    return block.type === 'tool_result' ? {...block, tool_use_id: block.callId} : block
+    if (block.type === 'image') return {...block, source: {data: block.data}}
+    return block.type === 'tool_result' ? {...block, tool_use_id: block.callId, content: block.content.map(wire)} : block
   }
   const body = {messages: messages.map(({role, content}) => ({role, content: content.map(wire)}))}
   if (messages.at(-1).role === 'assistant') body.messages.push(user(text('next')))
@@ -98,9 +99,24 @@ test.for([
 
 test('a focus keeps its lines, repeats go, and a result larger than the window is cut', () => {
   const output = `${'filler\n'.repeat(900)}数据库 listens on 5433\n${'filler\n'.repeat(900)}`
-  const messages = [user(text('go')), ...round('a', output), ...round('b', output), ...round('c', 'ok')]
+  const messages = [user(text('go')), ...round('a', output), ...round('b', output), ...round('c', 'ok'), ...round('d', 'ok')]
   expect(JSON.stringify(compact(messages))).not.toContain('5433')
   expect(JSON.stringify(compact(messages, {focus: '别丢掉数据库的端口'}))).toMatch(/same result.*5433/)
   const huge = compact([user(text('go')), ...round('a', 'x'.repeat(1_000_000))], {limitTokens: 5000})
   expect(estimateMessages(huge)).toBeLessThan(5000)
+})
+
+test('the largest and stalest result goes first, and the cutting stops at the aim', () => {
+  const sizes = {small: 1500, large: 60_000, medium: 3000, a: 3000, b: 3000, c: 3000, d: 3000, e: 3000, f: 3000}
+  const rounds = Object.entries(sizes).flatMap(([id, length]) => round(id, id.padEnd(length, '.')))
+  const results = compact([user(text('go')), ...rounds]).flatMap(({content}) => content)
+  const cut = results.filter((block) => block.callId && JSON.stringify(block).includes('removed by compaction'))
+  expect(cut.map(({callId}) => callId)).toEqual(['large'])
+})
+
+test('a flood of output gives way before an attachment does', () => {
+  const spec = {...text('spec '.repeat(1200)), reminder: 'attachment'}
+  const result = compact([user(spec, text('go')), ...round('a', 'x'.repeat(200_000))], {limitTokens: 5000})
+  expect(result[0].content).toContainEqual(spec)
+  expect(estimateMessages(result)).toBeLessThanOrEqual(5000)
 })
