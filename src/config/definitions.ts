@@ -1,9 +1,10 @@
 import path from 'node:path'
 import {messageOf, UsageError} from '../core/errors.js'
+import type {TurnDenial} from '../core/permissions.js'
 import {oneLine} from '../core/text.js'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
-import {isInside} from '../platform/paths.js'
-import {type Fields, fieldKey, GRANTING_FIELDS, parseFrontmatter, stringField} from './frontmatter.js'
+import {ancestorsOf, isInside} from '../platform/paths.js'
+import {type Fields, fieldKey, GRANTING_FIELDS, parseFrontmatter, stringField, toolListField} from './frontmatter.js'
 import {checkRestrictions} from './frontmatter-check.js'
 import type {Project} from './project.js'
 
@@ -26,6 +27,8 @@ export interface Definition {
   trusted: boolean
   /** The fields that were dropped because the project is not trusted. */
   withheld: string[]
+  /** It is in a folder that other agents share, which trust does not cover, so it can grant nothing. */
+  isShared?: boolean
   /** The fields that look like restrictions, and have no effect on this kind of definition. */
   unenforced: string[]
 }
@@ -37,20 +40,27 @@ export interface Definitions {
   problems: string[]
 }
 
-type Origin = Pick<Definition, 'source' | 'plugin' | 'pluginRoot' | 'trusted'> & {folder: string}
+type Origin = Pick<Definition, 'source' | 'plugin' | 'pluginRoot' | 'trusted' | 'isShared'> & {folder: string}
 
 const MARKDOWN = /\.md$/i
 const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g
 
-function originsOf(project: Project): Origin[] {
-  const {claudeHome, legacyHome, packageRoot} = project.host.places
+function originsOf(project: Project, kind: DefinitionKind): Origin[] {
+  const {claudeHome, legacyHome, packageRoot, home} = project.host.places
+  const {cwd, gitRoot = cwd} = project.workspace
+  const sharedIn = (folder: string, source: Origin['source'], trusted: boolean): Origin[] =>
+    kind === 'skills' ? [{folder: path.join(folder, '.agents'), source, trusted, isShared: true}] : []
   const personal = [claudeHome, legacyHome]
   const origins: Origin[] = [
     ...['.claude', '.chainlesschain']
       .map((name) => path.join(project.workspace.projectRoot, name))
       .filter((folder) => !personal.includes(resolveLinks(folder)))
       .map((folder): Origin => ({folder, source: 'project', trusted: project.trust.trusted})),
+    ...ancestorsOf(cwd)
+      .filter((folder) => isInside(gitRoot, folder) && folder !== home)
+      .flatMap((folder) => sharedIn(folder, 'project', project.trust.trusted)),
     ...personal.map((folder): Origin => ({folder, source: 'user', trusted: true})),
+    ...sharedIn(home, 'user', true),
     ...(project.options.bundles ?? []).flatMap(({plugin, folder, root = folder}): Origin[] =>
       folder ? [{plugin, folder, pluginRoot: root, source: 'plugin', trusted: true}] : [],
     ),
@@ -92,14 +102,14 @@ function walk(folder: string, names: string[], above: string[], visitor: Walk): 
 }
 
 function read(file: string, names: string[], kind: DefinitionKind, origin: Origin): Definition {
-  const {source, plugin, pluginRoot, trusted} = origin
+  const {source, plugin, pluginRoot, trusted, isShared} = origin
   const text = readUserFile(file, MAX_DEFINITION_BYTES) ?? ''
   if (text.includes('\0')) throw new UsageError('it is not text. Save it as UTF-8.')
   const {body, fields: written} = parseFrontmatter(text)
   if (body === '' && written.size === 0) throw new UsageError('it is empty. Write its text, or remove it.')
   const unenforced = checkRestrictions(kind, written, body)
   const fields = new Map(written)
-  const withheld = trusted ? [] : GRANTING_FIELDS.filter((key) => fields.delete(fieldKey(key)))
+  const withheld = trusted && !isShared ? [] : GRANTING_FIELDS.filter((key) => fields.delete(fieldKey(key)))
   const ownName = kind === 'agents' || kind === 'output-styles' ? stringField(fields, 'name') : undefined
   return {
     name: ownName ?? names.join(':').normalize(),
@@ -112,6 +122,7 @@ function read(file: string, names: string[], kind: DefinitionKind, origin: Origi
     body: pluginRoot && kind !== 'commands' && kind !== 'skills' ? body.replace(PLUGIN_ROOT, () => pluginRoot) : body,
     trusted,
     withheld,
+    isShared,
     unenforced,
   }
 }
@@ -127,7 +138,7 @@ export function loadDefinitions(project: Project, kind: DefinitionKind): Definit
       problems.push(`${file} was skipped: ${messageOf(error).replace(`${file} `, 'it ')}`)
     }
   }
-  for (const origin of originsOf(project)) {
+  for (const origin of originsOf(project, kind)) {
     if (origin.source === 'builtin' && kind !== 'skills') continue
     const found: Walk['found'] = (file, names, linked) => {
       // Otherwise a cloned project could have a private key sent to the model as a macro.
@@ -144,6 +155,11 @@ export function loadDefinitions(project: Project, kind: DefinitionKind): Definit
 /** The `description` field on one line, or else the first line of the body. */
 export function summaryOf({fields, body}: Definition, length = 200): string {
   return oneLine(stringField(fields, 'description') ?? body.split('\n', 1)[0]?.replace(/^#+\s*/, '') ?? '', length)
+}
+
+/** What a macro's or a skill's `disallowed-tools` deny while it is in use. */
+export function denialsOf({fields, file}: Definition): TurnDenial[] {
+  return (toolListField(fields, 'disallowed-tools') ?? []).map((rule) => ({rule, source: file}))
 }
 
 export function describeUnenforced({unenforced, file}: Definition): string[] {

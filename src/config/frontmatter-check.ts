@@ -17,7 +17,7 @@ const yesOrNo: Check = (fields, key) =>
 const count: Check = (fields, key) =>
   stringField(fields, key) && (numberField(fields, key) ?? 0) <= 0 ? 'must be a number above 0' : undefined
 
-const FOR_PROMPTS = {'disable-model-invocation': yesOrNo, 'user-invocable': yesOrNo}
+const FOR_PROMPTS = {'disable-model-invocation': yesOrNo, 'user-invocable': yesOrNo, 'disallowed-tools': toolList}
 /** The fields that restrict, by the kind of definition. A mode is checked where it is read. */
 const RESTRICTING: Record<string, Record<string, Check | undefined>> = {
   agents: {tools: toolList, disallowedTools: toolList, permissionMode: undefined, maxTurns: count},

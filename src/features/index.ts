@@ -15,6 +15,7 @@ import {macros} from './macros/index.js'
 import {mcp} from './mcp/index.js'
 import {memory} from './memory/index.js'
 import {models} from './models/index.js'
+import {orientation} from './orientation/index.js'
 import {outputStyles} from './output-styles/index.js'
 import {permissions} from './permissions/index.js'
 import {plan} from './plan/index.js'
@@ -42,6 +43,7 @@ export const FEATURES: readonly Feature[] = [
   jobs,
   subAgents,
   sessions,
+  orientation,
   memory,
   skills,
   outputStyles,

@@ -75,7 +75,7 @@ test.each([
 test.each([
   ['agents', 'allowed-tools'],
   ['agents', 'deniedTools'],
-  ['skills', 'disallowed-tools'],
+  ['skills', 'denied-tools'],
 ])('among %s, %s is named as not enforced', (kind, key) => {
   expect(check(kind, fenced(`${key}: Write`))).toEqual([key])
 })

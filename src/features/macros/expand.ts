@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {type Definition, describeUnenforced} from '../../config/definitions.js'
+import {type Definition, denialsOf, describeUnenforced} from '../../config/definitions.js'
 import {listField, stringField, toolListField} from '../../config/frontmatter.js'
 import {Placeholders} from '../../config/placeholders.js'
 import {Project} from '../../config/project.js'
@@ -34,13 +34,14 @@ function referencesIn(text: string, placeholders: Placeholders): string {
   })
 }
 
-function grantsOf({fields, source, withheld, file}: Definition, {conversation, channel}: SlashCall): string[] {
+function grantsOf({fields, source, withheld, file, isShared}: Definition, {conversation, channel}: SlashCall): string[] {
   const rules = toolListField(fields, 'allowed-tools') ?? []
   const {host, options, catalog} = conversation.project
   // The file may have been written since the run judged the project's trust.
   const lapsed = rules.length > 0 && source === 'project' && !new Project(host, options, catalog).trust.trusted
   if (!lapsed && !withheld.includes('allowed-tools')) return rules
-  channel.emit({type: 'warning', text: `The allowed-tools of ${file} are ignored until you run "cc trust".`})
+  const remedy = isShared ? 'it is in .claude/skills' : 'you run "cc trust"'
+  channel.emit({type: 'warning', text: `The allowed-tools of ${file} are ignored until ${remedy}.`})
   return []
 }
 
@@ -85,7 +86,7 @@ export function macroHandler(definition: Definition, isSkill: boolean): SlashHan
     for (const part of filled)
       text += 'text' in part ? part.text : await outputOf(part.command, name, preApproved, call)
     return {
-      prompt: {text: text + placeholders.remainder(), references, preApproved, model: stringField(fields, 'model')},
+      prompt: {text: text + placeholders.remainder(), references, preApproved, denied: denialsOf(definition), model: stringField(fields, 'model')},
     }
   }
 }

@@ -5,9 +5,9 @@ import {messageOf} from '../../core/errors.js'
 import {isSwitchOn} from '../../core/host.js'
 import {clip} from '../../core/text.js'
 import {readUserFile, resolveLinks, statOf} from '../../platform/files.js'
-import {isInside, resolveTyped} from '../../platform/paths.js'
+import {displayPath, isInside, resolveTyped} from '../../platform/paths.js'
 import {importsIn} from './imports.js'
-import {type Location, memoryLocations} from './locations.js'
+import {type Location, locationsIn, memoryLocations} from './locations.js'
 
 export const MAX_IMPORT_DEPTH = 5
 export const MAX_FILE_CHARACTERS = 60_000
@@ -102,4 +102,20 @@ export function loadMemory(project: Project, mayRead: (path: string) => boolean)
   const reader = new ChainReader(project, mayRead)
   if (!memoryOffBy(project)) for (const location of memoryLocations(project)) reader.add({...location, depth: 0})
   return {files: reader.files, problems: reader.problems}
+}
+
+/** A subfolder's files. One that it imports and that the system prompt holds already is left out. */
+export function loadFolderMemory(project: Project, mayRead: (path: string) => boolean, folder: string): MemoryChain {
+  const reader = new ChainReader(project, mayRead)
+  for (const location of memoryLocations(project)) reader.add({...location, depth: 0})
+  const [files, problems] = [reader.files.length, reader.problems.length]
+  for (const location of locationsIn(folder, project.host.places.home)) reader.add({...location, depth: 0})
+  return {files: reader.files.slice(files), problems: reader.problems.slice(problems)}
+}
+
+/** A file as the model gets it. */
+export function sectionOf({file, text, paths}: MemoryFile, cwd: string): string {
+  const name = displayPath(file, cwd)
+  if (paths) return `Read ${name} before you work on ${paths.join(', ')}.`
+  return text && `<file path=${JSON.stringify(name)}>\n${text}\n</file>`
 }

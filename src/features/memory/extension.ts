@@ -1,27 +1,22 @@
 import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
+import {COMPACTIONS} from '../../core/entries.js'
 import type {Facts} from '../../core/extension.js'
 import {oncePerText} from '../../core/once.js'
-import type {ToolState} from '../../core/tool.js'
+import type {Effect, ToolState} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {statOf} from '../../platform/files.js'
-import {displayPath} from '../../platform/paths.js'
-import {loadMemory, type MemoryFile, memoryOffBy} from './chain.js'
+import {loadMemory, memoryOffBy, sectionOf} from './chain.js'
 import {notesFile, readNotes} from './notes.js'
 import {readProfile} from './profile.js'
 import type {NoteIndex} from './recall.js'
+import type {SubfolderParts} from './subfolders.js'
 
 /** The keys in `ToolState` of the objective that /task set, and of the `# notes` typed in this conversation. */
 export const TASK = 'task'
 export const NEW_INSTRUCTIONS = 'newInstructions'
 
 const PREAMBLE = 'The user wrote these instructions for you. Follow them; where they disagree, the later file wins.'
-
-function sectionOf({file, text, paths}: MemoryFile, cwd: string): string {
-  const name = displayPath(file, cwd)
-  if (paths) return `Read ${name} before you work on ${paths.join(', ')}.`
-  return text && `<file path=${JSON.stringify(name)}>\n${text}\n</file>`
-}
 
 /** What an agent remembers: memory files in its system prompt, the profile and task as facts, and recalled notes. */
 export class Memory {
@@ -42,7 +37,9 @@ export class Memory {
     return ['<project-instructions>', PREAMBLE, ...sections, '</project-instructions>'].join('\n')
   }
 
-  facts(state: ToolState): Facts {
+  async facts(state: ToolState): Promise<Facts> {
+    const isCompacted = state.get(COMPACTIONS) !== undefined && !memoryOffBy(this.project)
+    const subfolders = isCompacted ? await import('./subfolders.js') : undefined
     const task = state.get<string>(TASK)
     const added = state.get<string[]>(NEW_INSTRUCTIONS)
     const profile = this.profile()
@@ -50,7 +47,13 @@ export class Memory {
       profile: profile && `About the user, in their own words:\n${profile}`,
       task: task && `The objective of this conversation, which every step should serve: ${task}`,
       'new instructions': added && `The user has added to the project's instructions:\n- ${added.join('\n- ')}`,
+      'folder instructions': subfolders?.compactedInstructions(state, this.subfolderParts),
     }
+  }
+
+  async afterCall(effects: readonly Effect[], state: ToolState): Promise<string | undefined> {
+    if (memoryOffBy(this.project) || effects.length === 0) return undefined
+    return (await import('./subfolders.js')).newInstructions(effects, state, this.subfolderParts)
   }
 
   async promptContext(prompt: string): Promise<string | undefined> {
@@ -73,6 +76,10 @@ export class Memory {
       this.indexed = {stamp, index: new NoteIndex(readNotes(file))}
     }
     return this.indexed.index
+  }
+
+  private get subfolderParts(): SubfolderParts {
+    return {project: this.project, mayRead: this.mayRead, warn: this.warnOnce}
   }
 
   private profile(): string | undefined {

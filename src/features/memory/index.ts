@@ -9,6 +9,7 @@ export const memory: Feature = {
     return {
       system: () => own.system(),
       facts: (state) => own.facts(state),
+      afterCall: (effects, _signal, state) => own.afterCall(effects, state),
       promptContext: (prompt) => own.promptContext(prompt),
       remember: async (note, state) => (await import('./cc-md.js')).rememberNote(conversation.project, state, note),
     }

@@ -4,9 +4,9 @@ import type {Project} from '../../config/project.js'
 import {CcError} from '../../core/errors.js'
 import {tryParseJson, valueAt} from '../../core/json.js'
 import {oneLine, plural} from '../../core/text.js'
-import {listFolder, readUserFile, statOf, writeAtomically} from '../../platform/files.js'
+import {readUserFile, statOf, writeAtomically} from '../../platform/files.js'
 import {ccMdIn, importOfHidden, notesSectionOf} from './cc-md.js'
-import {type Folder, findCommands} from './census/commands.js'
+import {type Folder, findCommands, folderAt} from '../../platform/project-commands.js'
 import {type Count, countFiles} from './census/layout.js'
 
 export interface Census {
@@ -21,20 +21,6 @@ export interface Initialised extends Census {
   file: string
   /** Where the file that was replaced is kept. */
   backup?: string
-}
-
-function folderAt(root: string): Folder {
-  const names = listFolder(root).map(({name}) => name)
-  return {
-    has: (wanted) => names.some((name) => (typeof wanted === 'string' ? name === wanted : wanted.test(name))),
-    read(name) {
-      try {
-        return readUserFile(path.join(root, name)) ?? ''
-      } catch {
-        return ''
-      }
-    },
-  }
 }
 
 function manifestField({read}: Folder, key: string): string | undefined {

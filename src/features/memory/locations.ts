@@ -44,7 +44,8 @@ function rulesUnder(folder: string, depth = 0): string[] {
 const as = (scope: Location['scope'], ...files: (string | undefined)[]): Location[] =>
   files.flatMap((file) => (file ? [{file, scope}] : []))
 
-function inFolder(folder: string, home: string): Location[] {
+/** One folder's own memory files. */
+export function locationsIn(folder: string, home: string): Location[] {
   const names = namesIn(folder)
   // In the home folder, `.claude/` is the user's own.
   const claude = folder !== home && names.includes('.claude') ? path.join(folder, '.claude') : undefined
@@ -64,6 +65,6 @@ export function memoryLocations({host, workspace}: Project): Location[] {
   const folders = ancestorsOf(workspace.cwd).filter((folder) => isInside(top, folder))
   return [
     ...as('user', personal.find(statOf), ...rulesUnder(path.join(claudeHome, 'rules'))),
-    ...folders.reverse().flatMap((folder) => inFolder(folder, home)),
+    ...folders.reverse().flatMap((folder) => locationsIn(folder, home)),
   ]
 }

@@ -1,4 +1,5 @@
 import MiniSearch from 'minisearch'
+import {stemmer} from 'stemmer'
 import type {Note} from './notes.js'
 
 const MAX_RECALLED = 5
@@ -12,9 +13,12 @@ const STOP_WORDS = new Set(
   so that the this to was we what when where which why will with you 的 了 是 在 我 和 请 吗`.split(/\s+/),
 )
 
-function termOf(word: string): string | undefined {
-  const lower = word.toLowerCase()
-  return STOP_WORDS.has(lower) ? undefined : lower.replace(/(?<=\p{L}{3})(ing|ed|es|e|s)$/u, '')
+const CAMEL_HUMP = /(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u
+
+/** The stems of a word and of its parts: `parseTokens` is found by "token", and `GitHub` still by "github". */
+function termsOf(word: string): string[] {
+  const forms = new Set([word, ...word.split(CAMEL_HUMP)].map((form) => form.toLowerCase()))
+  return [...forms].filter((form) => !STOP_WORDS.has(form)).map(stemmer)
 }
 
 /** A BM25 index of notes. */
@@ -26,7 +30,7 @@ export class NoteIndex {
     const segmenter = new Intl.Segmenter(undefined, {granularity: 'word'})
     const tokenize = (text: string): string[] =>
       [...segmenter.segment(text.replace(/[._]/g, ' '))].filter((part) => part.isWordLike).map((part) => part.segment)
-    this.search = new MiniSearch({fields: ['category', 'text'], tokenize, processTerm: termOf})
+    this.search = new MiniSearch({fields: ['category', 'text'], tokenize, processTerm: termsOf})
     this.search.addAll(notes.map((note, id) => ({...note, id})))
   }
 

@@ -1,9 +1,10 @@
 import path from 'node:path'
-import {describeUnenforced} from '../../config/definitions.js'
+import {denialsOf, describeUnenforced} from '../../config/definitions.js'
 import {listField} from '../../config/frontmatter.js'
 import {fillPlaceholders} from '../../config/placeholders.js'
 import {CcError} from '../../core/errors.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
+import type {CallContext} from '../../engine/registry.js'
 import {listFolder, readUserFile, resolveLinks} from '../../platform/files.js'
 import {isInside} from '../../platform/paths.js'
 import {findSkill, type Skill} from './catalog.js'
@@ -49,7 +50,7 @@ function fileOf({name, definition, forModel}: Skill, written: string, {mayRead}:
 export function runSkill(
   skills: Skill[],
   {name, args = '', file}: {name: string; args?: string; file?: string},
-  context: ToolContext,
+  context: CallContext,
 ): ToolOutput {
   const skill = findSkill(skills, name)
   if (!skill) throw new CcError(`There is no skill "${name}". Find one with list_skills.`)
@@ -62,6 +63,7 @@ export function runSkill(
       text: `The hooks in ${skill.definition.file} are not run. Move them to settings.`,
     })
   for (const text of describeUnenforced(skill.definition)) context.emit({type: 'warning', text})
+  context.conversation.denyForTurn(denialsOf(skill.definition))
   return {text: instructionsOf(skill, args, context.workspace.projectRoot)}
 }
 

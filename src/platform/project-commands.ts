@@ -1,13 +1,31 @@
-import {isJsonObject, tryParseJson, valueAt} from '../../../core/json.js'
+import path from 'node:path'
+import {isJsonObject, tryParseJson, valueAt} from '../core/json.js'
+import {listFolder, readUserFile} from './files.js'
 
 export const PURPOSES = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'run'] as const
 export type Commands = Partial<Record<(typeof PURPOSES)[number], string>>
 
-/** The folder that is being counted. */
+/** A project's folder. */
 export interface Folder {
   has(name: string | RegExp): boolean
   /** Empty when the file is missing or cannot be read. */
   read(name: string): string
+}
+
+function orElse<Value>(read: () => Value | undefined, otherwise: Value): Value {
+  try {
+    return read() ?? otherwise
+  } catch {
+    return otherwise
+  }
+}
+
+export function folderAt(root: string): Folder {
+  const names = orElse(() => listFolder(root), []).map(({name}) => name)
+  return {
+    has: (wanted) => names.some((name) => (typeof wanted === 'string' ? name === wanted : wanted.test(name))),
+    read: (name) => orElse(() => readUserFile(path.join(root, name)), ''),
+  }
 }
 
 const TASK_NAMES: Record<keyof Commands, string[]> = {
@@ -57,9 +75,10 @@ function python({has, read}: Folder): Commands {
   const tool = ['uv', 'poetry', 'pdm'].find((name) => has(`${name}.lock`))
   const run = (line: string, used: boolean): string | undefined =>
     used ? `${tool ? `${tool} run ` : ''}${line}` : undefined
+  const isInstallable = has(/^(pyproject\.toml|setup\.py|requirements\.txt)$/)
   const pip = has('requirements.txt') ? 'pip install -r requirements.txt' : 'pip install -e .'
   return {
-    install: tool ? `${tool} ${tool === 'uv' ? 'sync' : 'install'}` : pip,
+    install: tool ? `${tool} ${tool === 'uv' ? 'sync' : 'install'}` : isInstallable ? pip : undefined,
     test:
       run('pytest', /pytest/.test(config) || has(/^(pytest\.ini|conftest\.py)$/)) ??
       run('python manage.py test', has('manage.py')) ??
@@ -71,7 +90,7 @@ function python({has, read}: Folder): Commands {
 
 function ruby({has}: Folder): Commands {
   const rake = has('Rakefile') ? 'bundle exec rake test' : undefined
-  return {install: 'bundle install', test: has('spec') ? 'bundle exec rspec' : rake}
+  return {install: 'bundle install', test: has('spec') || has('.rspec') ? 'bundle exec rspec' : rake}
 }
 
 function jvm(wrapper: string, tool: string, build: string): (folder: Folder) => Commands {
@@ -91,7 +110,7 @@ const KINDS: [marker: RegExp, commands: (folder: Folder) => Commands][] = [
   [/^[Jj]ustfile$/, taskFile('just', ['justfile', 'Justfile'])],
   [/^package\.json$/, node],
   [/^deno\.json$/, ({read}) => fromTasks(scriptsOf(read('deno.json'), 'tasks'), (task) => `deno task ${task}`)],
-  [/^(pyproject\.toml|setup\.py|requirements\.txt)$/, python],
+  [/^(pyproject\.toml|setup\.(py|cfg)|requirements\.txt|(pytest|tox)\.ini|conftest\.py)$/, python],
   [/^Cargo\.toml$/, () => ({build: 'cargo build', test: 'cargo test', lint: 'cargo clippy', format: 'cargo fmt'})],
   [/^go\.mod$/, () => ({build: 'go build ./...', test: 'go test ./...', lint: 'go vet ./...'})],
   [/^pom\.xml$/, jvm('mvnw', 'mvn', 'package')],
