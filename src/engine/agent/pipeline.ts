@@ -150,7 +150,8 @@ export class Pipeline {
     const effects = cleared.flatMap((each) => each.effects)
     if (mayWrite(effects)) await this.parts.checkpoints.afterHooks()
     if (!output.isError)
-      for (const extension of this.parts.extensions) notes.push(await extension.afterCall?.(effects, channel.signal, this.parts.state))
+      for (const extension of this.parts.extensions)
+        notes.push(await extension.afterCall?.(effects, channel.signal, this.parts.state))
     return {notes, halt}
   }
 

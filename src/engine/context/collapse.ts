@@ -1,5 +1,13 @@
 // The steps of compaction that fold old messages into one.
-import {type Block, type Content, type Message, reminderBlock, type ToolCall, type ToolResult, textOf} from '../../core/messages.js'
+import {
+  type Block,
+  type Content,
+  type Message,
+  reminderBlock,
+  type ToolCall,
+  type ToolResult,
+  textOf,
+} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import type {Lasting, LastingOf} from './cut.js'
 import {excerpt, type Matcher} from './snip.js'
@@ -68,7 +76,10 @@ export function collapse(messages: readonly Message[], options: CollapseOptions)
     const lasting = isError ? undefined : lastingOf(call)
     if (quotesUser) keep({type: 'text', text: `Your call ${call.name} ${oneLine(asked, 500)} gave: ${result}`})
     else if (lasting) keep(keptResult(lasting, call, result))
-    else lines.push(`- ${call.name} ${oneLine(asked, 120)} ${isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`)
+    else
+      lines.push(
+        `- ${call.name} ${oneLine(asked, 120)} ${isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`,
+      )
   }
   for (const message of messages)
     for (const block of message.content) {

@@ -1,4 +1,11 @@
-import {type Block, type Content, type Message, reminderBlock, textBlock, type UserMessage} from '../../core/messages.js'
+import {
+  type Block,
+  type Content,
+  type Message,
+  reminderBlock,
+  textBlock,
+  type UserMessage,
+} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import type {Todo} from '../../core/tool.js'
 import {collapse, isInstruction, SUMMARY, trimDigests, trimInstructions, withoutDigests} from './collapse.js'
@@ -76,7 +83,12 @@ interface Cut {
 
 function cutOldOutput(
   messages: readonly Message[],
-  {target, limitTokens = Number.POSITIVE_INFINITY, focus, lastingOf = NOTHING_LASTS}: Partial<CompactionRequest> & {target: number},
+  {
+    target,
+    limitTokens = Number.POSITIVE_INFINITY,
+    focus,
+    lastingOf = NOTHING_LASTS,
+  }: Partial<CompactionRequest> & {target: number},
   spared = SPARED_REPLIES,
 ): Cut {
   const size = estimateMessages(messages)
@@ -154,7 +166,11 @@ export function compactInSteps(request: CompactionRequest): Compacted {
   const [first, ...rest] = squeezed
   const lastWords = (current?.content as Block[] | undefined)?.findLast(isInstruction)
   const excess = estimateMessages(squeezed) - limitTokens
-  const kept = trimInstructions((first as Message).content.slice(1) as Content[], excess, (block) => block === lastWords)
+  const kept = trimInstructions(
+    (first as Message).content.slice(1) as Content[],
+    excess,
+    (block) => block === lastWords,
+  )
   return {messages: joined(kept, rest), unfolded: isWorthFolding ? inPlace : undefined}
 }
 

@@ -3,7 +3,14 @@ import type {Settings} from '../../config/settings.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import {oncePerText} from '../../core/once.js'
-import {type Admission, type CallScope, type Gate, type GateCall, stricterMode, type TurnDenial} from '../../core/permissions.js'
+import {
+  type Admission,
+  type CallScope,
+  type Gate,
+  type GateCall,
+  stricterMode,
+  type TurnDenial,
+} from '../../core/permissions.js'
 import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
 import {HOOKS} from '../hooks/settings.js'
 import {judgeCall} from './judge.js'
@@ -78,7 +85,10 @@ export function createGate(project: Project, options: GateOptions): Gate {
     return [new RuleList(rules, policy)]
   }
 
-  function contextOf(tool: string, {preApproved = [], denied = [], hookAllowed = false, ceiling}: CallScope = {}): JudgeContext {
+  function contextOf(
+    tool: string,
+    {preApproved = [], denied = [], hookAllowed = false, ceiling}: CallScope = {},
+  ): JudgeContext {
     const policy = policyFor(denied)
     return {
       policy,

@@ -1,7 +1,7 @@
 // What the rest of the program may use of this part.
 export {pathToLast} from './branch.js'
+export {factStands} from './history.js'
 export {parseEntry, readEntries} from './log-reader.js'
 export {LogWriter} from './log-writer.js'
 export {type PromptEntry, Session} from './session.js'
 export {receiptFile, SessionStore, type StoredSession, subAgentFolder} from './store.js'
-export {factStands} from './history.js'

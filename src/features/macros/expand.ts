@@ -34,7 +34,10 @@ function referencesIn(text: string, placeholders: Placeholders): string {
   })
 }
 
-function grantsOf({fields, source, withheld, file, isShared}: Definition, {conversation, channel}: SlashCall): string[] {
+function grantsOf(
+  {fields, source, withheld, file, isShared}: Definition,
+  {conversation, channel}: SlashCall,
+): string[] {
   const rules = toolListField(fields, 'allowed-tools') ?? []
   const {host, options, catalog} = conversation.project
   // The file may have been written since the run judged the project's trust.
@@ -86,7 +89,13 @@ export function macroHandler(definition: Definition, isSkill: boolean): SlashHan
     for (const part of filled)
       text += 'text' in part ? part.text : await outputOf(part.command, name, preApproved, call)
     return {
-      prompt: {text: text + placeholders.remainder(), references, preApproved, denied: denialsOf(definition), model: stringField(fields, 'model')},
+      prompt: {
+        text: text + placeholders.remainder(),
+        references,
+        preApproved,
+        denied: denialsOf(definition),
+        model: stringField(fields, 'model'),
+      },
     }
   }
 }

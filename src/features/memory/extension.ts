@@ -1,6 +1,6 @@
 import type {Project} from '../../config/project.js'
-import {messageOf} from '../../core/errors.js'
 import {COMPACTIONS} from '../../core/entries.js'
+import {messageOf} from '../../core/errors.js'
 import type {Facts} from '../../core/extension.js'
 import {oncePerText} from '../../core/once.js'
 import type {Effect, ToolState} from '../../core/tool.js'

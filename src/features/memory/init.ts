@@ -5,8 +5,8 @@ import {CcError} from '../../core/errors.js'
 import {tryParseJson, valueAt} from '../../core/json.js'
 import {oneLine, plural} from '../../core/text.js'
 import {readUserFile, statOf, writeAtomically} from '../../platform/files.js'
-import {ccMdIn, importOfHidden, notesSectionOf} from './cc-md.js'
 import {type Folder, findCommands, folderAt} from '../../platform/project-commands.js'
+import {ccMdIn, importOfHidden, notesSectionOf} from './cc-md.js'
 import {type Count, countFiles} from './census/layout.js'
 
 export interface Census {

@@ -67,7 +67,11 @@ function textFor(folder: string, {project, mayRead, warn}: SubfolderParts): stri
 }
 
 /** The instructions that a call's files fall under, and that this agent has not been given. */
-export function newInstructions(effects: readonly Effect[], state: ToolState, parts: SubfolderParts): string | undefined {
+export function newInstructions(
+  effects: readonly Effect[],
+  state: ToolState,
+  parts: SubfolderParts,
+): string | undefined {
   const {project} = parts
   const given = state.get<Given>(GIVEN_FOLDERS) ?? {}
   const files = effects.flatMap((effect) => filesTouchedBy(effect, project.workspace.cwd))

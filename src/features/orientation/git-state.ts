@@ -73,7 +73,11 @@ export async function readGitState(root: string, env: Env): Promise<GitState> {
     changes: status
       ?.split('\0')
       .filter(Boolean)
-      .map((row) => ({code: row.slice(0, 2).trim(), file: path.resolve(root, row.slice(3)), isFolder: row.endsWith('/')})),
+      .map((row) => ({
+        code: row.slice(0, 2).trim(),
+        file: path.resolve(root, row.slice(3)),
+        isFolder: row.endsWith('/'),
+      })),
     commits: log ? log.split('\n') : [],
   }
 }

@@ -67,7 +67,11 @@ function testLine({project: {workspace}}: Conversation): string {
   for (let folder = cwd; folder.startsWith(gitRoot); folder = path.dirname(folder)) {
     const tests = findCommands(folderAt(folder)).filter(({purpose}) => purpose === 'test')
     const where = folder === cwd ? '' : ` (in ${path.relative(cwd, folder)})`
-    if (tests.length > 0) return `Tests: ${tests.slice(0, 3).map(({command}) => `\`${command}\``).join(', ')}${where}`
+    if (tests.length > 0)
+      return `Tests: ${tests
+        .slice(0, 3)
+        .map(({command}) => `\`${command}\``)
+        .join(', ')}${where}`
     if (folder === gitRoot) break
   }
   return ''

@@ -2,67 +2,83 @@ import {UsageError} from '../../core/errors.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import type {SlashCall, SlashHandler, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {approvePlan, currentPlan, describePlan, executePlan, requirePlan, storePlan} from './plan.js'
+import {approveForLater, askAboutPlan, laterChoices, rejectPlan} from './dialog.js'
+import {executePlan} from './execute.js'
+import {
+  approvePlan,
+  currentPlan,
+  describeLaterList,
+  describePlan,
+  forgetPlan,
+  NO_PLAN,
+  newProposals,
+  type Plan,
+  proposedPlan,
+  requirePlan,
+} from './plan.js'
 import {describeStep, RISKS} from './steps.js'
 
 const INTERVIEW =
   'Before you plan, use ask_user_question for the decisions that the repository cannot settle, one at a time.'
+const ALL_DONE = 'Every step of the plan is done. Ask for another with: /plan TASK'
+const ABOUT_RISKS =
+  'The ratings are the model’s own, raised to what the permission gate says of a command that a step names. Every call still passes the permission rules.'
 
 function study(conversation: Conversation, task: string): PromptInput {
   conversation.enterPlanMode()
+  forgetPlan(conversation)
   return {text: task, references: task, reminders: ['Study this task, then propose a plan.']}
 }
 
-async function execute({conversation, channel}: SlashCall): Promise<SlashOutcome> {
-  const plan = requirePlan(conversation)
-  if (plan.stage === 'done') return {text: 'Every step of the plan is done. Ask for another with: /plan TASK'}
-  if (plan.stage !== 'approved')
-    throw new UsageError('The plan is not approved. Read it with /plan show; /do approves it and carries it out.')
+async function carryOut({conversation, channel}: SlashCall, plan: Plan): Promise<SlashOutcome> {
+  const caveat = describeLaterList(conversation, plan)
+  const approved = approvePlan(conversation, plan)
   conversation.leavePlanMode()
-  const outcome = await executePlan(conversation, plan, channel)
+  if (caveat) channel.emit({type: 'warning', text: caveat})
+  if (plan.stage === 'proposed') channel.emit({type: 'notice', text: describePlan(approved)})
+  const outcome = await executePlan(conversation, approved, channel)
   return {text: outcome.text, outcome}
 }
 
-function reject({conversation}: SlashCall): SlashOutcome {
-  storePlan(conversation, {...requirePlan(conversation), stage: 'rejected'})
-  return {text: 'The plan is rejected. Say what to change, or leave plan mode with /do.'}
+async function execute(call: SlashCall): Promise<SlashOutcome> {
+  const plan = await requirePlan(call.conversation)
+  if (plan.stage === 'done') return {text: ALL_DONE}
+  if (plan.stage !== 'approved')
+    throw new UsageError('The plan is not approved. Read it with /plan show; /do approves it and carries it out.')
+  return carryOut(call, plan)
 }
 
-function risk({conversation}: SlashCall): SlashOutcome {
-  const {steps} = requirePlan(conversation)
+async function show({conversation}: SlashCall): Promise<SlashOutcome> {
+  const plan = await requirePlan(conversation)
+  return {text: [describePlan(plan), describeLaterList(conversation, plan)].filter(Boolean).join('\n')}
+}
+
+async function approve({conversation}: SlashCall): Promise<SlashOutcome> {
+  return approveForLater(conversation, (await proposedPlan(conversation)) ?? (await requirePlan(conversation)))
+}
+
+async function risk({conversation}: SlashCall): Promise<SlashOutcome> {
+  const {steps} = await requirePlan(conversation)
   const lines = RISKS.flatMap((level) => steps.filter((step) => step.risk === level)).map(describeStep)
-  return {text: [...lines, 'The ratings are the model’s own. Every call still passes the permission rules.'].join('\n')}
+  return {text: [...lines, ABOUT_RISKS].join('\n')}
 }
 
-/** The model asks its questions and plans; the user then has it revised until they approve or reject it. */
-async function interactive(call: SlashCall, task: string): Promise<SlashOutcome> {
-  const {conversation, channel} = call
+/** The model asks its questions before it plans. */
+async function interactive({conversation, channel}: SlashCall, task: string): Promise<SlashOutcome> {
   const {approver, signal} = channel
   if (!approver) throw new UsageError('/plan interactive asks questions, so it needs a terminal. Use /plan TASK.')
   const [wanted] = task ? [task] : await approver.ask({text: 'What should be planned?'}, signal)
   if (!wanted?.trim()) return {text: 'Nothing was planned.'}
-  const choices = ['Approve and carry out', 'Approve', 'Reject'].map((label) => ({label}))
-  for (let prompt: PromptInput = {...study(conversation, wanted), reminders: [INTERVIEW]}; ; ) {
-    // What was typed into a question has left the screen with it.
-    if (prompt.text !== task) channel.emit({type: 'notice', text: `You said: ${prompt.text}`})
-    const outcome = await conversation.prompt(prompt, channel)
-    if (outcome.ending !== 'success' || currentPlan(conversation)?.stage !== 'proposed') return {outcome}
-    const [answer] = await approver.ask({text: 'Go ahead, or type what to change', choices, allowOther: true}, signal)
-    const act = [proceed, approve, reject][choices.findIndex(({label}) => label === answer)]
-    if (act) return act({...call, args: ''})
-    if (!answer) return {text: 'The plan stays proposed. /do carries it out.'}
-    prompt = {text: answer}
-  }
-}
-
-function approve({conversation}: SlashCall): SlashOutcome {
-  return {text: `${describePlan(approvePlan(conversation, requirePlan(conversation)))}\n/plan execute carries it out.`}
+  if (!task) channel.emit({type: 'notice', text: `You said: ${wanted}`})
+  const outcome = await conversation.prompt({...study(conversation, wanted), reminders: [INTERVIEW]}, channel)
+  if (outcome.ending !== 'success') return {outcome}
+  return (await askAboutPlan(conversation, {...channel, approver}, laterChoices(conversation))) ?? {outcome}
 }
 
 const SUBCOMMANDS = new Map<string, SlashHandler>([
-  ['show', ({conversation}) => ({text: describePlan(requirePlan(conversation))})],
+  ['show', show],
   ['approve', approve],
-  ['reject', reject],
+  ['reject', async ({conversation}) => rejectPlan(conversation, await requirePlan(conversation))],
   ['execute', execute],
   ['risk', risk],
 ])
@@ -79,13 +95,17 @@ export function plan(call: SlashCall): SlashOutcome | Promise<SlashOutcome> {
 }
 
 /** `/do`. Text after it is sent in place of running the plan step by step. */
-export function proceed(call: SlashCall): SlashOutcome | Promise<SlashOutcome> {
-  const {args, conversation} = call
-  const open = currentPlan(conversation)
-  if (args === '' && open && open.stage !== 'done') {
-    approvePlan(conversation, open)
-    return execute(call)
-  }
+export async function proceed(call: SlashCall): Promise<SlashOutcome> {
+  const {args, conversation, channel} = call
+  const open = args === '' ? await currentPlan(conversation) : undefined
+  if (open && open.stage !== 'done') return carryOut(call, open)
+  const {wasStudied} = newProposals(conversation)
+  const onlySwitches = conversation.mode === 'plan' && !wasStudied
   conversation.leavePlanMode()
-  return {text: `Mode: ${conversation.mode}`, prompt: args === '' ? undefined : {text: args, references: args}}
+  const text = `Mode: ${conversation.mode}`
+  if (args !== '') return {text, prompt: {text: args, references: args}}
+  if (onlySwitches) return {text}
+  if (open && !wasStudied) return {text: `${text}\n${ALL_DONE}`}
+  // Nobody reads an unattended run's words, so its exit code must say that nothing was done.
+  return channel.approver ? {text: `${text}\n${NO_PLAN}`} : {outcome: {ending: 'error', text: '', failure: NO_PLAN}}
 }

@@ -1,12 +1,12 @@
-import {lastDirective} from '../../core/directives.js'
 import {UsageError} from '../../core/errors.js'
-import type {Channel, Outcome} from '../../core/events.js'
-import {textOf} from '../../core/messages.js'
-import {plural} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {describeStep, inDependencyOrder, isRated, type Step, stepsIn} from './steps.js'
+import {type Proposals, proposalsIn} from './proposals.js'
+import {withGateRisks} from './risk.js'
+import {describeStep, inDependencyOrder, type Step} from './steps.js'
 
 const PLAN = 'plan'
+
+export const NO_PLAN = 'There is no plan. Ask for one with: /plan TASK'
 
 export interface Plan {
   /** The entry of the reply that proposed it. */
@@ -15,31 +15,41 @@ export interface Plan {
   steps: Step[]
 }
 
-/**
- * The stored plan, or a newer one in the last reply, so that a plan is refined by talking about it.
- * A list without risks counts only in plan mode, and never replaces a plan that was approved.
- */
-export function currentPlan({session, mode}: Conversation): Plan | undefined {
-  const stored = session.state.get<Plan>(PLAN)
-  for (const entry of session.branch.entries.toReversed()) {
-    if (entry.type === 'state' && entry.key === PLAN) break
-    if (entry.type !== 'message' || entry.message.role !== 'assistant') continue
-    const steps = stepsIn(textOf(entry.message.content))
-    const isPlain = steps.length > 0 && mode === 'plan' && stored?.stage !== 'approved'
-    if (isRated(steps) || isPlain) return {from: entry.id, stage: 'proposed', steps}
-  }
-  return stored?.stage === 'rejected' ? undefined : stored
+/** What the model has proposed since the plan was last stored. */
+export function newProposals({session}: Conversation): Proposals {
+  const {entries} = session.branch
+  return proposalsIn(entries, entries.findLastIndex((entry) => entry.type === 'state' && entry.key === PLAN) + 1)
 }
 
-export function requirePlan(conversation: Conversation): Plan {
-  const plan = currentPlan(conversation)
-  if (!plan) throw new UsageError('There is no plan. Ask for one with: /plan TASK')
+/** The newest proposal, even if another plan is approved. */
+export async function proposedPlan(conversation: Conversation): Promise<Plan | undefined> {
+  const {latest} = newProposals(conversation)
+  return latest && {from: latest.from, stage: 'proposed', steps: await withGateRisks(latest.steps, conversation)}
+}
+
+/** An approved plan stands until the user replaces it. Any other gives way to a newer proposal. */
+export async function currentPlan(conversation: Conversation): Promise<Plan | undefined> {
+  const stored = conversation.session.state.get<Plan>(PLAN)
+  const proposed = stored?.stage === 'approved' ? undefined : await proposedPlan(conversation)
+  if (proposed || !stored || stored.stage === 'rejected') return proposed
+  return {...stored, steps: await withGateRisks(stored.steps, conversation)}
+}
+
+export async function requirePlan(conversation: Conversation): Promise<Plan> {
+  const plan = await currentPlan(conversation)
+  if (!plan) throw new UsageError(NO_PLAN)
   return plan
 }
 
 export function storePlan({session}: Conversation, plan: Plan): Plan {
   session.state.set(PLAN, plan)
   return plan
+}
+
+/** Sets aside the plan and all that was proposed so far, so that none of it is taken for the answer to a new task. */
+export function forgetPlan(conversation: Conversation): void {
+  if (conversation.session.state.get(PLAN) || newProposals(conversation).latest)
+    storePlan(conversation, {from: '', stage: 'rejected', steps: []})
 }
 
 export function approvePlan(conversation: Conversation, plan: Plan): Plan {
@@ -51,43 +61,12 @@ export function describePlan({stage, steps}: Plan): string {
   return [`Plan (${stage}):`, ...steps.map(describeStep)].join('\n')
 }
 
-function promptFor(step: Step, {steps}: Plan): Parameters<Conversation['prompt']>[0] {
-  const how =
-    'Do this step only, and check it. If it cannot be done, end your reply with [[step:failed and the reason]].'
-  return {
-    text: `Carry out step ${step.number}: ${step.text}`,
-    reminders: [`The user approved this plan:\n${steps.map(describeStep).join('\n')}\n${how}`],
-  }
-}
-
-/** Runs each unfinished step as a turn. A step that fails holds back those that depend on it, and no others. */
-export async function executePlan(conversation: Conversation, approved: Plan, channel: Channel): Promise<Outcome> {
-  let plan = approved
-  const isDone = (number: number): boolean =>
-    plan.steps.some((step) => step.number === number && step.status === 'done')
-  for (const step of inDependencyOrder(plan.steps)) {
-    if (isDone(step.number) || !step.after.every(isDone)) continue
-    channel.emit({type: 'notice', text: `Step ${step.number} of ${plan.steps.length}: ${step.text}`})
-    const outcome = await conversation.prompt(promptFor(step, plan), channel)
-    const stopped = (): Outcome => ({
-      ...outcome,
-      text: describePlan(plan),
-      failure: `${outcome.failure} "/plan execute" goes on with the steps that are not done.`,
-    })
-    if (outcome.ending === 'interrupted') return stopped()
-    const said = lastDirective(outcome.text, 'step')
-    const failure = outcome.failure ?? (said?.verb === 'failed' ? said.argument || 'no reason was given' : undefined)
-    const ended: Step = {...step, status: failure === undefined ? 'done' : 'failed', failure}
-    const steps = plan.steps.map((other) => (other.number === step.number ? ended : other))
-    plan = storePlan(conversation, {
-      ...plan,
-      steps,
-      stage: steps.every(({status}) => status === 'done') ? 'done' : plan.stage,
-    })
-    if (outcome.ending !== 'success') return stopped()
-  }
-  const left = plan.steps.filter(({status}) => status !== 'done').length
-  const text = describePlan(plan)
-  if (left === 0) return {ending: 'success', text}
-  return {ending: 'error', text, failure: `${plural(left, 'step')} not done. "/plan execute" tries again.`}
+/** Says so if the conversation holds a later list, which the user may take for the plan. */
+export function describeLaterList(conversation: Conversation, {stage}: Plan): string | undefined {
+  const {latest, hasPassedOver} = newProposals(conversation)
+  if (stage === 'approved' && latest)
+    return 'A later reply proposes other steps, which are not approved. "/plan approve" would take them instead.'
+  return hasPassedOver
+    ? 'A later list is not in the form of a plan, so it does not count. If it should, ask for the whole plan again.'
+    : undefined
 }

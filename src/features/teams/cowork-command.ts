@@ -1,7 +1,8 @@
 import {UsageError} from '../../core/errors.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import {choose} from '../../engine/commands/index.js'
-import {COWORK_FORMATS, cowork} from './cowork.js'
+import {cowork} from './cowork.js'
+import {COWORK_FORMATS} from './formats.js'
 
 export async function runTeam({args, words, conversation, channel}: SlashCall): Promise<SlashOutcome> {
   const format = choose('cowork', words.slice(0, 1), Object.keys(COWORK_FORMATS) as (keyof typeof COWORK_FORMATS)[])

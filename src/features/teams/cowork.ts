@@ -1,80 +1,100 @@
 import type {Channel, Outcome} from '../../core/events.js'
+import type {Content} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {findAgentType} from '../../engine/agent/index.js'
 import type {Conversation} from '../../engine/conversation.js'
+import type {Format} from './formats.js'
+import {transcriptOf} from './transcript.js'
 
-interface Format {
-  /** Each member's name and brief. */
-  team: Record<string, string>
-  merge: string
+/** Every member pays for the transcript, in each round. */
+export const MAX_TRANSCRIPT_CHARACTERS = 60_000
+
+type Report = Outcome & {name: string}
+
+const isGiven = ({ending}: Report): boolean => ending === 'success'
+const quoted = ({name, text}: Report): string => `The report of "${name}":\n${text}`
+
+/** Read-only members who share what they are told. */
+class Team {
+  constructor(
+    private readonly conversation: Conversation,
+    private readonly context: Content[],
+    private readonly channel: Channel,
+  ) {}
+
+  /** Runs each member on its prompt, side by side. */
+  async round(noun: string, prompts: [name: string, prompt: string][]): Promise<Report[]> {
+    const {conversation, context, channel} = this
+    conversation.resetLimits()
+    const explorer = findAgentType(conversation.project, 'explorer', conversation.warn)
+    let finished = 0
+    const showProgress = (): void =>
+      channel.emit({type: 'progress', text: `${finished} of ${prompts.length} ${noun}s are in`})
+    showProgress()
+    return Promise.all(
+      prompts.map(async ([name, prompt]) => {
+        const type = {...explorer, name, ceiling: 'plan' as const}
+        const outcome = await conversation.runSubAgent({type, prompt, context}, channel)
+        finished++
+        showProgress()
+        return {name, ...outcome}
+      }),
+    )
+  }
 }
 
-export const COWORK_FORMATS = {
-  debate: {
-    team: {
-      advocate: 'Make the strongest honest case for it.',
-      opponent: 'Make the strongest honest case against it: faults, security, cost.',
-      maintainer: 'Judge it as the person who must test, run and change it for years.',
-    },
-    merge: 'Say where they agree, settle each disagreement on the evidence, and end with one verdict.',
-  },
-  compare: {
-    team: {
-      minimal: 'Design the smallest change that does the job, and say what it gives up.',
-      robust: 'Design the solution that best survives failure and growth, and say what it costs.',
-      unconventional: 'Design a solution that removes the problem or reuses something that exists, and name its risks.',
-    },
-    merge: 'Compare the solutions in a table (effort, risk, upkeep), then recommend one.',
-  },
-  graph: {
-    team: {
-      structure: 'List the modules and types involved and what depends on what, as "A -> B: relation" lines.',
-      flow: 'Trace calls and data from each entry point, as "A -> B: what passes" lines.',
-      boundaries: 'List the stores, services, settings and tests that it touches, as "A -> B: relation" lines.',
-    },
-    merge: 'Merge their relations into one Mermaid graph without duplicates, then name its hubs and cycles.',
-  },
-  decision: {
-    team: {
-      options: 'Lay out the real options, doing nothing included, with what each gains.',
-      constraints: 'Find what in this repository constrains the choice, and what each option would have to change.',
-      risks: 'For each likely option, find how it would fail and how hard it would be to reverse.',
-    },
-    merge: 'Write one decision record: context, options, decision, consequences.',
-  },
-} satisfies Record<string, Format>
-
-/** Runs a read-only team side by side. Gives the prompt that merges their reports, or the failure if there are none. */
+/** Runs a team. Gives the prompt that merges their reports, or the failure if there are none. */
 export async function cowork(
   conversation: Conversation,
-  {team, merge}: Format,
+  {team: briefs, rebuttal, merge}: Format,
   subject: string,
   channel: Channel,
 ): Promise<PromptInput | Outcome> {
-  conversation.resetLimits()
-  const explorer = findAgentType(conversation.project, 'explorer', conversation.warn)
-  const members = Object.entries(team)
-  let finished = 0
-  const showProgress = (): void =>
-    channel.emit({type: 'progress', text: `${finished} of ${members.length} reports are in`})
-  showProgress()
-  const reports = await Promise.all(
-    members.map(async ([name, brief]) => {
-      const prompt = `The subject: ${subject}\n\nYour part, as one of a team: ${brief} Ground it in the repository, and be brief.`
-      const outcome = await conversation.runSubAgent({type: {...explorer, name, ceiling: 'plan'}, prompt}, channel)
-      finished++
-      showProgress()
-      return {name, ...outcome}
-    }),
+  const {session, models} = conversation
+  // At four characters a token, this is a quarter of the window.
+  const length = Math.min(MAX_TRANSCRIPT_CHARACTERS, await models.contextWindow())
+  const attached = await conversation.readReferences(subject, channel)
+  const team = new Team(conversation, [...transcriptOf(session.messages, length), ...attached], channel)
+  const briefFor = (name: string): string => `The subject: ${subject}\n\nYour part, as one of a team: ${briefs[name]}`
+  const warnOfMissing = (noun: string, round: Report[]): void => {
+    for (const {name, failure} of round.filter((report) => !isGiven(report)))
+      channel.emit({type: 'warning', text: `"${name}" gave no ${noun}: ${failure}`})
+  }
+
+  const reports = await team.round(
+    'report',
+    Object.keys(briefs).map((name) => [name, `${briefFor(name)} Ground it in the repository, and be brief.`]),
   )
-  const failed = reports.filter(({ending}) => ending !== 'success')
-  if (failed[0] && (failed.length === reports.length || channel.signal.aborted)) return failed[0]
-  for (const {name, failure} of failed) channel.emit({type: 'warning', text: `"${name}" gave no report: ${failure}`})
+  const given = reports.filter(isGiven)
+  const failed = reports.find((report) => !isGiven(report))
+  if (failed && (given.length === 0 || channel.signal.aborted)) return failed
+  warnOfMissing('report', reports)
+
+  // A --fake script that has no replies for a second round goes straight to the verdict.
+  const canAnswer = given.length > 1 && (models.provider.repliesLeft?.() ?? Number.POSITIVE_INFINITY) > given.length
+  const answerFor = ({name}: Report): [string, string] => [
+    name,
+    [
+      briefFor(name),
+      `You are "${name}", and the first round is over.`,
+      ...given.map(quoted),
+      `${rebuttal} Be brief.`,
+    ].join('\n\n'),
+  ]
+  const rebuttals = rebuttal && canAnswer ? await team.round('rebuttal', given.map(answerFor)) : []
+  const stopped = channel.signal.aborted && rebuttals.find((report) => !isGiven(report))
+  if (stopped) return stopped
+  warnOfMissing('rebuttal', rebuttals)
+
   return {
     text: `${subject}\n\nA team has studied this. ${merge}`,
-    reminders: reports.map(({name, text, failure}) =>
-      failure === undefined ? `The report of "${name}":\n${text}` : `"${name}" gave no report; say so in your answer.`,
-    ),
+    references: subject,
+    reminders: [
+      ...reports.map((report) =>
+        isGiven(report) ? quoted(report) : `"${report.name}" gave no report; say so in your answer.`,
+      ),
+      ...rebuttals.filter(isGiven).map(({name, text}) => `The rebuttal of "${name}":\n${text}`),
+    ],
     ceiling: 'plan',
   }
 }

@@ -18,7 +18,9 @@ function faultOf(messages) {
   const wire = (block) => {
     if (block.type === 'tool_call') return {...block, type: 'tool_use'}
     if (block.type === 'image') return {...block, source: {data: block.data}}
-    return block.type === 'tool_result' ? {...block, tool_use_id: block.callId, content: block.content.map(wire)} : block
+    return block.type === 'tool_result'
+      ? {...block, tool_use_id: block.callId, content: block.content.map(wire)}
+      : block
   }
   const body = {messages: messages.map(({role, content}) => ({role, content: content.map(wire)}))}
   if (messages.at(-1).role === 'assistant') body.messages.push(user(text('next')))
@@ -99,7 +101,13 @@ test.for([
 
 test('a focus keeps its lines, repeats go, and a result larger than the window is cut', () => {
   const output = `${'filler\n'.repeat(900)}数据库 listens on 5433\n${'filler\n'.repeat(900)}`
-  const messages = [user(text('go')), ...round('a', output), ...round('b', output), ...round('c', 'ok'), ...round('d', 'ok')]
+  const messages = [
+    user(text('go')),
+    ...round('a', output),
+    ...round('b', output),
+    ...round('c', 'ok'),
+    ...round('d', 'ok'),
+  ]
   expect(JSON.stringify(compact(messages))).not.toContain('5433')
   expect(JSON.stringify(compact(messages, {focus: '别丢掉数据库的端口'}))).toMatch(/same result.*5433/)
   const huge = compact([user(text('go')), ...round('a', 'x'.repeat(1_000_000))], {limitTokens: 5000})

@@ -29,7 +29,11 @@ test.for([
 ])('an attachment, a skill and a report stay whole when the work is %s', async ([, work], {world, model}) => {
   world.write('spec.md', buried('THE SPEC'))
   world.write('.claude/skills/ship/SKILL.md', buried('THE SKILL'))
-  const start = [call('run_skill', {name: 'ship'}), call('spawn_sub_agent', {prompt: 'look'}), {text: buried('THE REPORT')}]
+  const start = [
+    call('run_skill', {name: 'ship'}),
+    call('spawn_sub_agent', {prompt: 'look'}),
+    {text: buried('THE REPORT')},
+  ]
   play(model, [...start, ...work(world, 16)])
   await world.agent('build @spec.md', small())
   for (const kept of ['was compacted', 'THE SPEC', 'THE SKILL', 'THE REPORT']) expect(model.textOf()).toContain(kept)

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
-import {test} from '../../support/fixtures.mjs'
 import {converse} from '../../engine/commands/support.mjs'
+import {test} from '../../support/fixtures.mjs'
 
 async function firstMessage(world, model, flags, options) {
   model.script({text: 'ok'})

@@ -32,7 +32,13 @@ test("a macro's disallowed-tools hold for its turn only", async ({world, model})
 test("a loaded skill's disallowed-tools hold for sub-agents too, and name their file", async ({world, model}) => {
   world.write('.claude/skills/audit/SKILL.md', withField('disallowed-tools: Bash(touch *)'))
   const touch = call('run_shell', {command: 'touch made'})
-  model.script(call('run_skill', {name: 'audit'}), call('spawn_sub_agent', {prompt: 'p'}), touch, {text: 'r'}, {text: 'ok'})
+  model.script(
+    call('run_skill', {name: 'audit'}),
+    call('spawn_sub_agent', {prompt: 'p'}),
+    touch,
+    {text: 'r'},
+    {text: 'ok'},
+  )
   await world.agent('go', ['--permission-mode', 'bypassPermissions'])
   expect(world.exists('made')).toBe(false)
   expect(model.resultsOf(3)[0].text).toContain('SKILL.md')

@@ -64,9 +64,33 @@ test('/cowork runs its team side by side, read-only, and merges what came in', a
     return reply
   }
   const refused = {status: 400, error: {type: 'invalid_request_error', message: 'no'}}
-  model.script(member({text: 'report A'}), member({text: 'report B'}), member(refused), {text: 'the verdict'})
+  model.script(member({text: 'report A'}), member({text: 'report B'}), member(refused))
+  model.script({text: 'rebuttal A'}, {text: 'rebuttal B'}, {text: 'the verdict'})
   const run = await world.agent('/cowork Debate drop the cache?', ['--permission-mode', 'bypassPermissions'])
   expect([run.json.result, run.stderr]).toEqual(['the verdict', expect.stringContaining('gave no report')])
   expect(model.requests[0].tools.map(({name}) => name)).not.toContain('write_file')
   for (const report of ['report A', 'report B']) expect(model.textOf()).toContain(report)
+})
+
+test('the members of /cowork get the conversation and the files that the subject names', async ({world, model}) => {
+  world.write('design.md', 'THE DESIGN')
+  model.script({text: 'Use ZEBRA as the queue.'})
+  model.otherwise = {text: 'fine'}
+  await world.agent('propose a queue')
+  await next(world, '/cowork compare that with @design.md')
+  for (const member of [1, 2, 3]) expect(model.textOf(member)).toMatch(/propose a queue.*ZEBRA.*THE DESIGN/s)
+})
+
+test('in a debate, each member answers the others before the verdict', async ({world, model}) => {
+  model.script(
+    ...['report A', 'report B', 'report C', 'answer A', 'answer B', 'answer C', 'verdict'].map((text) => ({text})),
+  )
+  expect((await world.agent('/cowork debate drop the cache?')).json.result).toBe('verdict')
+  for (const report of ['report A', 'report B', 'report C']) expect(model.textOf(3)).toContain(report)
+  expect(model.textOf().match(/answer [ABC]/g)).toHaveLength(3)
+})
+
+test('a --fake script for a debate of one round still ends in its verdict', async ({world}) => {
+  const script = world.fake(['a', 'b', 'c', 'verdict'].map((text) => ({text})))
+  expect((await world.agent('/cowork debate drop the cache?', script)).json.result).toBe('verdict')
 })
