@@ -109,13 +109,14 @@ export class Dialogue {
   }
 
   private approverFor(conversation: Conversation): Approver | undefined {
-    if (!this.options.asksProgram) return undefined
+    if (!this.options.asksProgram || this.controls.neverAsks) return undefined
     const program = programApprover(this.peer, conversation.project.catalog.tools, {
       interrupt: () => this.interrupt(),
       updatePermissions: (update) => this.guarding(() => this.controls.updatePermissions(update, conversation)),
     })
     return {
       ...program,
+      // The mode may change during a turn.
       approve: async (request, signal) =>
         this.controls.neverAsks
           ? {answer: 'no', reason: 'The dontAsk mode refuses whatever would ask.'}

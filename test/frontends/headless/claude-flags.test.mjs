@@ -41,6 +41,15 @@ test.for([
   expect(systemOf(model).includes('User words')).toBe(readsUser)
 })
 
+test.for([
+  [['--setting-sources', 'user'], false],
+  [['--bare'], true],
+])("%j decides whether the project's macros are found", async ([flags, isFound], {world}) => {
+  world.write('.claude/commands/greet.md', 'Say hi.')
+  const run = await world.agent('/greet', [...flags, ...world.fake([DONE])])
+  expect(run.json.result === 'done').toBe(isFound)
+})
+
 test('--tools offers only the built-in tools that it names', async ({world, model}) => {
   model.script(DONE)
   await world.agent('go', ['--tools', 'read_file,Write'])

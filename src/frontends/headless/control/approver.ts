@@ -4,6 +4,7 @@ import {messageOf} from '../../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import type {ToolIndex} from '../../../core/tool-index.js'
 import {fromHookInput, toHookInput} from '../../../engine/hooks/index.js'
+import {warn} from '../trace.js'
 import type {Peer} from './peer.js'
 
 export interface Steering {
@@ -45,10 +46,10 @@ export function programApprover(peer: Peer, tools: ToolIndex, steering: Steering
   }
   return {
     approve: (request, signal) =>
-      approve(request, signal).catch((error: unknown) => ({
-        answer: 'no',
-        reason: `canUseTool failed: ${messageOf(error)}`,
-      })),
+      approve(request, signal).catch((error: unknown) => {
+        if (!signal.aborted) warn(`canUseTool failed, so ${request.call.name} was denied: ${messageOf(error)}`)
+        return {answer: 'no'}
+      }),
     ask: async () => [],
   }
 }
