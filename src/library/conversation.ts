@@ -67,6 +67,10 @@ class ProgramConversation implements Conversation {
     return turn
   }
 
+  steer(message: string): Promise<boolean> {
+    return this.parts.engine.steer({typed: message})
+  }
+
   interrupt(): void {
     this.turn.abort(new Halt('interrupted', 'Interrupted.'))
   }

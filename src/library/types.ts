@@ -80,6 +80,8 @@ export interface Conversation {
   readonly sessionId: string
   /** Takes a prompt or a slash command. A message that is sent during a turn waits for it to end. */
   send(message: string, options?: {signal?: AbortSignal}): Turn
+  /** Gives the running turn a message, which the model reads after its current call. False if no turn took it. */
+  steer(message: string): Promise<boolean>
   /** Ends the turn that is running. The conversation takes further messages. */
   interrupt(): void
   setModel(model: string): void

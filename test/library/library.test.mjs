@@ -123,6 +123,19 @@ test('a conversation goes on after an interrupt', async ({world, model}) => {
   await conversation.close()
 })
 
+test('a steering message reaches the running turn', async ({world, model}) => {
+  model.script(call('ticket', {id: 1}), DONE)
+  let steered
+  const steer = () => {
+    steered = conversation.steer('Use tabs.')
+  }
+  const conversation = await openConversation(within(world, {tools: [ticket({run: steer})]}))
+  await conversation.send('go')
+  await conversation.close()
+  expect(await steered).toBe(true)
+  expect(model.textOf()).toContain('Use tabs.')
+})
+
 test('runs side by side keep to their own folder and environment, and leave the process alone', ({world}) => {
   world.initGit()
   const [, fake] = world.fake([call('run_shell', {command: 'echo $WHO $LEAK > who.txt'}), DONE])

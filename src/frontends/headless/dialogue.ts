@@ -17,6 +17,11 @@ import {type IncomingMessage, StreamInput} from './stream-input.js'
 import {warn} from './trace.js'
 import type {Unattended} from './unattended.js'
 
+/** What the program composed itself is text, in which no command or `@path` counts. */
+function lineOf({text, images: imageData, line}: IncomingMessage): Line {
+  return line.client_composed === true ? {typed: '', piped: text, imageData} : {typed: text, imageData}
+}
+
 /** `--input-format stream-json`: a program sends messages and control requests, and each message gets a result. */
 export class Dialogue {
   private readonly peer: Peer
@@ -49,11 +54,12 @@ export class Dialogue {
     const {signal} = this.stopper
     // The SDK begins with `initialize`. Another program may wait for our first line.
     if (!this.output.claudeTools) await this.announce()
-    const input = new StreamInput(this.peer, signal)
+    const input = new StreamInput(this.peer, (message) => this.steer(message), signal)
     if (prompt !== undefined) await this.reply({typed: prompt, images})
     if (!signal.aborted)
       for await (const message of input) {
-        await this.reply(this.lineOf(message))
+        this.replay(message)
+        if (!(await message.steered)) await this.reply(lineOf(message))
         if (signal.aborted) break
       }
     await this.served
@@ -63,10 +69,13 @@ export class Dialogue {
     return this.exitCode
   }
 
-  private lineOf({text, images: imageData, line}: IncomingMessage): Line {
+  private async steer(message: IncomingMessage): Promise<boolean> {
+    return this.stage === 'talking' && (await this.conversation()).steer(lineOf(message))
+  }
+
+  private replay({line}: IncomingMessage): void {
     const uuid = typeof line.uuid === 'string' ? line.uuid : undefined
     if (this.options.replaysMessages) this.output.line({...line, isReplay: true}, uuid)
-    return line.client_composed === true ? {typed: '', piped: text, imageData} : {typed: text, imageData}
   }
 
   private conversation(): Promise<Conversation> {

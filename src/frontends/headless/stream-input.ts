@@ -8,6 +8,8 @@ export interface IncomingMessage {
   images: ImageBlock[]
   /** The line as it was sent. */
   line: JsonObject
+  /** Whether the turn that was running took it. */
+  steered?: Promise<boolean>
 }
 
 /** Takes the lines that steer the run, as soon as they come. */
@@ -43,6 +45,7 @@ export class StreamInput {
 
   constructor(
     private readonly control: ControlListener,
+    private readonly steer: (message: IncomingMessage) => Promise<boolean>,
     private readonly signal: AbortSignal,
   ) {
     let partial = ''
@@ -81,13 +84,16 @@ export class StreamInput {
     const line = tryParseJson(text.trim())
     if (text.length > MAX_INPUT_BYTES) this.waiting.push(inputTooLarge())
     else if (isJsonObject(line) && /^(control_\w+|keep_alive)$/.test(String(line.type))) this.control.take(line)
-    else
+    else {
+      const message = isJsonObject(line) ? messageOf(line) : undefined
+      if (message?.line.priority === 'now') message.steered = this.steer(message)
       this.waiting.push(
-        (isJsonObject(line) && messageOf(line)) ||
+        message ??
           new UsageError(
             `Line ${this.lineNumber} of stdin is not a message. Send one ${SHAPE} a line, with text or image blocks.`,
           ),
       )
+    }
     this.wake()
   }
 }

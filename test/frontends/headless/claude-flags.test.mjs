@@ -1,6 +1,6 @@
 import {expect} from 'vitest'
 import {call, test} from '../../support/fixtures.mjs'
-import {jsonLines} from '../../support/world.mjs'
+import {jsonLines, until} from '../../support/world.mjs'
 
 const ID = '5e2b0c1a-1111-4222-8333-444455556666'
 const DONE = {text: 'done'}
@@ -122,3 +122,21 @@ test.for([{hooks: {TeammateIdle: [{hookCallbackIds: ['guard']}]}}, {managedSetti
     expect(world.exists('a.txt')).toBe(false)
   },
 )
+
+test('a message with the priority "now" steers the running turn, and gets no result of its own', async ({
+  world,
+  model,
+}) => {
+  const line = (content, more) => `${JSON.stringify({type: 'user', message: {role: 'user', content}, ...more})}\n`
+  const {child, output, done} = world.start(['agent', '-p', ...STREAMS], {input: null})
+  model.script(async () => {
+    // The answer to the request shows that the line before it has been read.
+    const request = JSON.stringify({type: 'control_request', request_id: 'read', request: {subtype: 'mcp_status'}})
+    child.stdin.end(`${line('Use tabs.', {priority: 'now'})}${request}\n`)
+    await until(() => output.stdout.includes('control_response'))
+    return call('list_dir')
+  }, DONE)
+  child.stdin.write(line('go'))
+  expect(jsonLines((await done).stdout).filter(({type}) => type === 'result')).toHaveLength(1)
+  expect(model.textOf()).toContain('Use tabs.')
+})
