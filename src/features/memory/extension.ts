@@ -37,9 +37,7 @@ export class Memory {
     return ['<project-instructions>', PREAMBLE, ...sections, '</project-instructions>'].join('\n')
   }
 
-  async facts(state: ToolState): Promise<Facts> {
-    const isCompacted = state.get(COMPACTIONS) !== undefined && !memoryOffBy(this.project)
-    const subfolders = isCompacted ? await import('./subfolders.js') : undefined
+  facts(state: ToolState): Facts {
     const task = state.get<string>(TASK)
     const added = state.get<string[]>(NEW_INSTRUCTIONS)
     const profile = this.profile()
@@ -47,8 +45,12 @@ export class Memory {
       profile: profile && `About the user, in their own words:\n${profile}`,
       task: task && `The objective of this conversation, which every step should serve: ${task}`,
       'new instructions': added && `The user has added to the project's instructions:\n- ${added.join('\n- ')}`,
-      'folder instructions': subfolders?.compactedInstructions(state, this.subfolderParts),
     }
+  }
+
+  async afterCompaction(state: ToolState): Promise<string | undefined> {
+    if (state.get(COMPACTIONS) === undefined || memoryOffBy(this.project)) return undefined
+    return (await import('./subfolders.js')).compactedInstructions(state, this.subfolderParts)
   }
 
   async afterCall(effects: readonly Effect[], state: ToolState): Promise<string | undefined> {

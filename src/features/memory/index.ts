@@ -8,7 +8,7 @@ export const memory: Feature = {
     const own = conversation.use(memoryOf)
     return {
       system: () => own.system(),
-      facts: (state) => own.facts(state),
+      facts: async (state) => ({...own.facts(state), 'folder instructions': await own.afterCompaction(state)}),
       afterCall: (effects, _signal, state) => own.afterCall(effects, state),
       promptContext: (prompt) => own.promptContext(prompt),
       remember: async (note, state) => (await import('./cc-md.js')).rememberNote(conversation.project, state, note),
