@@ -22,8 +22,8 @@ export function writtenIn(
   values: JsonObject,
   {key, shorthand}: SettingDefinition,
 ): {key: string; value: unknown} | undefined {
-  const group = key.replace(/\.[^.]*$/, '')
-  const at = shorthand && !isJsonObject(valueAt(values, group)) ? group : key
+  const group = shorthand && key.replace(/\.[^.]*$/, '')
+  const at = group && !isJsonObject(valueAt(values, group)) ? group : key
   const value = valueAt(values, at)
   return value === undefined || value === null ? undefined : {key: at, value}
 }

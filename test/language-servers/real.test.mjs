@@ -58,7 +58,7 @@ test('pyright finds a definition and the references in other files', async ({wor
   project(world, PYTHON)
   const {results} = await play(world, [
     call('lsp_references', {file: 'cart.py', symbol: 'total'}),
-    call('lsp_definition', {file: 'shop.py', symbol: 'total', line: '3'}),
+    call('lsp_definition', {file: 'shop.py', symbol: 'total', line: 3}),
   ])
   expect(results[0].match(/^\w+\.py:\d+/gm).sort()).toEqual(['cart.py:2', 'shop.py:1', 'shop.py:3'])
   expect(results[1]).toBe('cart.py:2:5: def total(prices: list[int]) -> int:')
@@ -82,7 +82,7 @@ test('clangd checks a new file', async ({world}) => {
 
 test('clangd finds a definition and its references', async ({world}) => {
   project(world, C)
-  const symbol = {file: 'cart.c', symbol: 'total', line: '4'}
+  const symbol = {file: 'cart.c', symbol: 'total', line: 4}
   const {results} = await play(world, [call('lsp_definition', symbol), call('lsp_references', symbol)])
   expect(results[0]).toContain('cart.c:2:5: int total')
   expect(results[1]).toContain('cart.c:4:25:')

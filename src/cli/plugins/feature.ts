@@ -4,9 +4,8 @@ import type {Tool} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {isActive} from '../../engine/plugins/index.js'
 import type {Feature} from '../../engine/registry.js'
-import {pluginsOf} from './discovery.js'
 import {LoadedPlugins} from './loaded.js'
-import {type PluginTool, toolsOf} from './tools.js'
+import {numbersAsText, type PluginTool} from './tools.js'
 
 /** The tools are read before each prompt, so that they follow /reload-plugins and the settings. */
 function toolExtension(plugins: LoadedPlugins, conversation: Conversation): Extension {
@@ -15,6 +14,7 @@ function toolExtension(plugins: LoadedPlugins, conversation: Conversation): Exte
     project.options.bundles?.some((bundle) => bundle.plugin === plugin && isActive(bundle, project)) === true
   const bound = (tool: PluginTool, config: Interfaces.Config): Tool => ({
     ...tool,
+    forward: (input) => ({name: tool.name, input: numbersAsText(input, tool)}),
     subject: (input) => Object.values(input).flat().join(' '),
     async run(input, context) {
       const {runTool} = await import('./tool-runner.js')
@@ -23,7 +23,7 @@ function toolExtension(plugins: LoadedPlugins, conversation: Conversation): Exte
   })
   return {
     tools() {
-      const {tools, clashes} = toolsOf(pluginsOf(plugins.config))
+      const {tools, clashes} = plugins.tools
       for (const {text} of clashes) conversation.plugins.warn(text)
       return tools.filter(isOn).map((tool) => bound(tool, plugins.config))
     },
@@ -36,7 +36,7 @@ export function pluginsFeature(config: Interfaces.Config): Feature {
   return {
     name: 'plugins',
     get tools() {
-      return toolsOf(pluginsOf(config)).tools
+      return plugins.tools.tools
     },
     join: (conversation) => toolExtension(plugins, conversation),
     commands: async () => ({default: (await import('./commands.js')).pluginCommands(plugins)}),

@@ -1,12 +1,19 @@
 import type {Interfaces} from '@oclif/core'
 import type {Project} from '../../config/project.js'
 import {bundlesOf, configWithPlugins, pluginsOf} from './discovery.js'
+import {type PluginTools, toolsOf} from './tools.js'
 
 /** The plugins of this process, as they were last read. */
 export class LoadedPlugins {
+  private read: {config: Interfaces.Config; tools: PluginTools} | undefined
   private queue: Promise<unknown> = Promise.resolve()
 
   constructor(public config: Interfaces.Config) {}
+
+  get tools(): PluginTools {
+    if (this.read?.config !== this.config) this.read = {config: this.config, tools: toolsOf(pluginsOf(this.config))}
+    return this.read.tools
+  }
 
   /** One tool at a time, since a command may use the process's folder and exit code. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {

@@ -1,6 +1,6 @@
 // The commands that declare `static tool`. Only manifests are read.
 import type {Command, Interfaces} from '@oclif/core'
-import {isJsonObject} from '../../core/json.js'
+import {isJsonObject, type JsonObject, valueAt} from '../../core/json.js'
 import {clip} from '../../core/text.js'
 import type {Effect, ToolSpec} from '../../core/tool.js'
 import {claudeNameOf} from '../../core/tool-description.js'
@@ -67,4 +67,15 @@ export function toolsOf(plugins: readonly Interfaces.Plugin[]): PluginTools {
     return owner ? {plugin, text} : []
   })
   return {tools: [...kept.values()], clashes}
+}
+
+/** The schema shows most numeric flags as text, so a number is as good there: a command line has only words. */
+export function numbersAsText(input: JsonObject, {schema}: PluginTool): JsonObject {
+  const fitted = (value: unknown, wanted: unknown): unknown => {
+    if (Array.isArray(value)) return value.map((item) => fitted(item, valueAt(wanted, 'items')))
+    return typeof value === 'number' && valueAt(wanted, 'type') === 'string' ? String(value) : value
+  }
+  return Object.fromEntries(
+    Object.entries(input).map(([name, value]) => [name, fitted(value, valueAt(schema.properties, name))]),
+  )
 }
