@@ -1,14 +1,15 @@
 import type {Block, Message} from '../../core/messages.js'
-import {codeBlock} from '../../core/text.js'
+import {codeBlock, oneLine} from '../../core/text.js'
+import {inertMarkdown} from './inert.js'
 
 function blockMarkdown(block: Block): string[] {
   switch (block.type) {
     case 'text':
-      return block.reminder || block.text.trim() === '' ? [] : [block.text.trim()]
+      return block.reminder || block.text.trim() === '' ? [] : [inertMarkdown(block.text.trim())]
     case 'image':
-      return [`*(image, ${block.mediaType})*`]
+      return [`*(image, ${inertMarkdown(oneLine(block.mediaType))})*`]
     case 'tool_call':
-      return [`**Tool call:** ${block.name}`, codeBlock(JSON.stringify(block.input, null, 2), 'json')]
+      return [`**Tool call:** ${inertMarkdown(oneLine(block.name))}`, codeBlock(JSON.stringify(block.input, null, 2), 'json')]
     case 'tool_result': {
       const text = block.content.map((part) => (part.type === 'text' ? part.text : '(image)')).join('\n')
       return [block.isError ? '**Error:**' : '**Result:**', codeBlock(text)]
