@@ -13,6 +13,8 @@ export interface GuardedCall {
   effects: readonly Effect[]
   /** The user made the call themselves, so it belongs to no turn. */
   byUser?: boolean
+  /** Ends a wait for the store's lock. */
+  signal?: AbortSignal
   warn(text: string): void
 }
 
@@ -39,7 +41,7 @@ export interface Checkpointer {
   /** Whether a snapshot would bring this file back. */
   canRestore(path: string): boolean
   /** The state before the run, and the files that differ from it now, relative to the working directory. */
-  summary(): Promise<{checkpoint: string | null; changedFiles: string[] | null}>
+  summary(signal?: AbortSignal): Promise<{checkpoint: string | null; changedFiles: string[] | null}>
   /** Reverts what the calls of this run changed, as /undo does for one turn. */
   undoRun(): Promise<UndoReport>
   /** Ends the run, after which its checkpoints may be pruned. */

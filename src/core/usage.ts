@@ -14,6 +14,8 @@ export interface UsageRecord {
   usage: Usage
   /** The server answered without any token counts, so the cost is unknown. */
   unmetered?: true
+  /** The reply broke off before the server counted it, so some counts were worked out from its length. */
+  estimated?: true
 }
 
 /** The price in US dollars, or undefined for a model that has none. */

@@ -1,7 +1,8 @@
 import {Project} from '../config/project.js'
 import {UsageError} from '../core/errors.js'
 import type {SessionSource} from '../core/hooks.js'
-import type {ProjectOptions, RunOptions, SessionOptions} from '../core/run-options.js'
+import type {ProjectOptions, RunOptions} from '../core/run-options.js'
+import {watchOwner} from '../platform/lock.js'
 import {findAgentType} from './agent/agent-types.js'
 import {Budget} from './agent/budget.js'
 import {createCheckpointer} from './checkpoints/checkpointer.js'
@@ -69,7 +70,7 @@ async function checkToolNames(
   }
 }
 
-function openSession(project: Project, options: SessionOptions, warn: Warn): [Session, SessionSource] {
+async function openSession(project: Project, options: RunOptions, warn: Warn): Promise<[Session, SessionSource]> {
   const store = new SessionStore(project.host.places, project.workspace)
   const {cwd} = project.workspace
   const {sessionId} = options
@@ -82,6 +83,7 @@ function openSession(project: Project, options: SessionOptions, warn: Warn): [Se
   }
   const stored = options.resume === undefined ? store.latest() : store.find(options.resume)
   if (!stored) throw new UsageError('This project has no session to continue. Leave out --continue to start one.')
+  if (!options.forkSession) await watchOwner(`${stored.file}.lock`, options.timeLimit?.endsAt)
   return options.forkSession
     ? [Session.read(stored, warn).fork(store, cwd, sessionId), 'fork']
     : [Session.open(stored, warn), 'resume']
@@ -141,7 +143,7 @@ export async function openConversation(
     })
     if (options.tools)
       (await import('./permissions/chosen-tools.js')).offerOnly(gate, options.tools, project.catalog.tools)
-    const [opened, source] = openSession(project, options, warn)
+    const [opened, source] = await openSession(project, options, warn)
     session = opened
     if (options.persistSession === false) session.keepInMemory()
     return new Conversation({

@@ -3,23 +3,19 @@ import path from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {CcError, errorCode} from '../core/errors.js'
 import {isMissing, makePrivateFolder, statOf} from './files.js'
+import {HEARTBEAT_MS, LAPSE_MS, type Owner, ownerBy, SIGNATURE} from './lock-owner.js'
 
 const WAIT_LIMIT_MS = 60_000
-/** How long a lock may be empty, between its creation and its owner's write, before it counts as abandoned. */
-const UNSIGNED_GRACE_MS = 2000
+/** A run that is being stopped still has things to record, and most locks are held for less than this. */
+const WAIT_WHEN_STOPPED_MS = 500
 
-/** The start time tells this process from an earlier one that had its id, as happens in containers. */
-const SIGNATURE = `${process.pid} ${Math.round(Date.now() - process.uptime() * 1000)}`
-
-export type LockAttempt = {release(): void} | {ownerPid: number}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0)
-  } catch (error) {
-    return errorCode(error) === 'EPERM'
-  }
+export interface Lock {
+  /** False once another process has taken it over, as after this one was paused in a container. */
+  isHeld(): boolean
+  release(): void
 }
+
+export type LockAttempt = Lock | {ownerPid: number; isElsewhere: boolean}
 
 function create(file: string): boolean {
   try {
@@ -33,15 +29,37 @@ function create(file: string): boolean {
   }
 }
 
-function ownerOf(file: string): {pid: number; alive: boolean} | undefined {
+function signatureIn(file: string): string | undefined {
   try {
-    const signature = fs.readFileSync(file, 'utf8')
-    if (signature === '') return {pid: 0, alive: Date.now() - (statOf(file)?.mtimeMs ?? 0) < UNSIGNED_GRACE_MS}
-    const pid = Number.parseInt(signature, 10)
-    return {pid, alive: pid === process.pid ? signature === SIGNATURE : isAlive(pid)}
+    return fs.readFileSync(file, 'utf8')
   } catch (error) {
     if (isMissing(error)) return undefined
     throw error
+  }
+}
+
+function ownerOf(file: string): Owner | undefined {
+  const signature = signatureIn(file)
+  const stats = statOf(file)
+  return signature === undefined || !stats ? undefined : ownerBy(signature, Date.now() - stats.mtimeMs)
+}
+
+function held(file: string): Lock {
+  const isHeld = (): boolean => signatureIn(file) === SIGNATURE
+  const beat = (): void => {
+    try {
+      if (isHeld()) fs.utimesSync(file, new Date(), new Date())
+    } catch {
+      // The holder's next write reports what is wrong with the folder.
+    }
+  }
+  const heartbeat = setInterval(beat, HEARTBEAT_MS).unref()
+  return {
+    isHeld,
+    release() {
+      clearInterval(heartbeat)
+      if (isHeld()) fs.rmSync(file, {force: true})
+    },
   }
 }
 
@@ -50,26 +68,50 @@ export function tryLock(file: string): LockAttempt {
   while (!create(file)) {
     const owner = ownerOf(file)
     if (!owner) continue
-    if (owner.alive) return {ownerPid: owner.pid}
+    if (owner.isAlive) return {ownerPid: owner.pid, isElsewhere: owner.isElsewhere}
     // Only one of several takers may remove it, or a second would remove the first one's new lock.
     const takeover = tryLock(`${file}.takeover`)
     if ('ownerPid' in takeover) return takeover
-    if (ownerOf(file)?.alive === false) fs.rmSync(file, {force: true})
+    if (ownerOf(file)?.isAlive === false) fs.rmSync(file, {force: true})
     takeover.release()
   }
-  return {release: () => fs.rmSync(file, {force: true})}
+  return held(file)
 }
 
-/** Does `work` while holding a lock file, waiting for its turn. */
-export async function withLock<Result>(file: string, work: () => Result | Promise<Result>): Promise<Result> {
+/** For a message that has just named the owner's pid. */
+export function whereItRuns({isElsewhere}: {isElsewhere: boolean}): string {
+  return isElsewhere
+    ? ` of another container or machine (if that has ended, its lock lapses in ${LAPSE_MS / 1000}s)`
+    : ''
+}
+
+/** Waits until an owner elsewhere shows a sign of life or its lock lapses, so that `tryLock` knows which it is. */
+export async function watchOwner(file: string, deadline = Number.POSITIVE_INFINITY): Promise<void> {
+  const touchedAt = statOf(file)?.mtimeMs
+  const end = Math.min(deadline, Date.now() + LAPSE_MS)
+  while (Date.now() < end && statOf(file)?.mtimeMs === touchedAt) {
+    const owner = ownerOf(file)
+    if (!owner?.isElsewhere || !owner.isAlive) return
+    await sleep(HEARTBEAT_MS / 10)
+  }
+}
+
+/** Does `work` while holding a lock file, waiting for its turn. `signal` ends the wait, but never the work. */
+export async function withLock<Result>(
+  file: string,
+  work: () => Result | Promise<Result>,
+  signal?: AbortSignal,
+): Promise<Result> {
   makePrivateFolder(path.dirname(file))
-  const deadline = Date.now() + WAIT_LIMIT_MS
+  const since = performance.now()
   let attempt = tryLock(file)
   while ('ownerPid' in attempt) {
-    if (Date.now() > deadline)
-      throw new CcError(
-        `Process ${attempt.ownerPid} has held ${file} for a minute. Let it finish, or delete that file.`,
-      )
+    const waitedMs = performance.now() - since
+    const holder = `Process ${attempt.ownerPid}${whereItRuns(attempt)}`
+    if (signal?.aborted && waitedMs > WAIT_WHEN_STOPPED_MS)
+      throw new CcError(`${holder} still held ${file} when this run was stopped.`)
+    if (waitedMs > WAIT_LIMIT_MS)
+      throw new CcError(`${holder} has held ${file} for a minute. Let it finish, or delete that file.`)
     await sleep(5 + Math.random() * 20)
     attempt = tryLock(file)
   }

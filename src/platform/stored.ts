@@ -36,8 +36,8 @@ export class StoredFile {
     return existed
   }
 
-  locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return withLock(`${this.file}.lock`, work)
+  locked<Result>(work: () => Result | Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return withLock(`${this.file}.lock`, work, signal)
   }
 
   private parse(text: string): JsonObject | undefined {

@@ -1,7 +1,9 @@
+import {setMaxListeners} from 'node:events'
 import {CcError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import type {ModelRequest, Provider, ProviderEvent} from '../../core/provider.js'
 import type {UsageRecord} from '../../core/usage.js'
+import {estimateRequest} from '../context/tokens.js'
 import type {Budget} from './budget.js'
 
 export type Reply = Extract<ProviderEvent, {type: 'reply'}>
@@ -19,19 +21,33 @@ export async function callModel(
   channel: Channel,
 ): Promise<Reply> {
   const {provider, budget} = access
-  channel.signal.throwIfAborted()
-  await budget.admit(provider.name, request.model)
-  channel.emit({type: 'request', model: request.model})
+  const {signal} = channel
+  signal.throwIfAborted()
+  // Any number of agents may share one signal, and Node takes more than ten listeners for a leak.
+  setMaxListeners(Number.POSITIVE_INFINITY, signal)
+  const admit = (model: string): Promise<() => void> =>
+    budget.admit({provider: provider.name, model, promptTokens: () => estimateRequest(request)}, signal)
+  let {model} = request
+  let release = await admit(model)
   let reply: Reply | undefined
-  for await (const event of provider.stream({...request, signal: channel.signal})) {
-    if (event.type === 'usage') {
-      access.recordUsage(event.record)
-      channel.emit({...event, costUsd: await budget.charge(event.record)})
-      continue
+  try {
+    channel.emit({type: 'request', model})
+    for await (const event of provider.stream({...request, signal})) {
+      if (event.type === 'usage') {
+        access.recordUsage(event.record)
+        channel.emit({...event, costUsd: await budget.charge(event.record)})
+        continue
+      }
+      if (event.type === 'retry') {
+        release()
+        model = event.model ?? model
+        release = await admit(model)
+      }
+      if (event.type === 'reply') reply = event
+      channel.emit(event)
     }
-    if (event.type === 'retry') await budget.admit(provider.name, event.model ?? request.model)
-    if (event.type === 'reply') reply = event
-    channel.emit(event)
+  } finally {
+    release()
   }
   if (reply) return reply
   channel.signal.throwIfAborted()

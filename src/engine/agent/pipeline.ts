@@ -213,7 +213,10 @@ export class Pipeline {
   ): Promise<ToolOutput> {
     if (!mayWrite(effects)) return run()
     const warn = (text: string): void => channel.emit({type: 'warning', text})
-    return this.parts.checkpoints.guard({label: `${call.name} ${this.subjectOf(call)}`, effects, byUser, warn}, run)
+    return this.parts.checkpoints.guard(
+      {label: `${call.name} ${this.subjectOf(call)}`, effects, byUser, warn, signal: channel.signal},
+      run,
+    )
   }
 
   /** The call that was meant. What a tool forwards is the model's writing too, so it is repaired as well. */

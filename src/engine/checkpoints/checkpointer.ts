@@ -45,6 +45,10 @@ class RunCheckpointer implements Checkpointer {
   async guard<Result>(call: GuardedCall, run: () => Promise<Result>): Promise<Result> {
     const recorder = await this.recorder()
     const open = await recorder.before(call, this.turn, this.hasHooks).catch((error: unknown) => {
+      if (call.signal?.aborted) {
+        call.warn(messageOf(error))
+        throw call.signal.reason
+      }
       if (this.isRequired)
         throw new Halt('error', `The call was not run, because no checkpoint could be taken first: ${messageOf(error)}`)
       return this.warn(recorder, call, 'No checkpoint could be taken, so this call cannot be undone', error)
@@ -78,9 +82,9 @@ class RunCheckpointer implements Checkpointer {
     }
   }
 
-  async summary(): ReturnType<Checkpointer['summary']> {
+  async summary(signal?: AbortSignal): ReturnType<Checkpointer['summary']> {
     if (this.hasBaseline === false) return NO_SUMMARY
-    return (await this.recorder()).summary(this.turn).catch(() => NO_SUMMARY)
+    return (await this.recorder()).summary(this.turn, signal).catch(() => NO_SUMMARY)
   }
 
   async undoRun(): Promise<UndoReport> {
@@ -100,7 +104,7 @@ class RunCheckpointer implements Checkpointer {
   private async noteChanges(open: OpenCall, call: GuardedCall): Promise<void> {
     const recorder = await this.recorder()
     const consequence = `What this call changed could not be noted, so only "cc checkpoint restore ${open.id}" undoes it`
-    await recorder.after(open).catch((error: unknown) => this.warn(recorder, call, consequence, error))
+    await recorder.after(open, call.signal).catch((error: unknown) => this.warn(recorder, call, consequence, error))
   }
 
   private warn(recorder: Recorder, call: GuardedCall, consequence: string, error: unknown): undefined {
@@ -133,7 +137,7 @@ function perProject(project: Project, open: () => Checkpointer): Checkpointer {
     guard: (call, run) => here().guard(call, run),
     afterHooks: () => here().afterHooks(),
     canRestore: (file) => here().canRestore(file),
-    summary: () => here().summary(),
+    summary: (signal) => here().summary(signal),
     undoRun: () => here().undoRun(),
     async close() {
       for (const checkpointer of byPlace.values()) await checkpointer.close()

@@ -85,13 +85,13 @@ export class Recorder {
       this.ownCalls.add(id)
       this.reportUncovered(before, isFirst ? undefined : files, call.warn)
       return {id, before, files, mayWriteAnywhere, git}
-    })
+    }, call.signal)
   }
 
   /**
    * Notes what a call changed. For a file tool only the files that it named count, even if others changed meanwhile.
    */
-  after({id, before, files, mayWriteAnywhere, git}: OpenCall): Promise<void> {
+  after({id, before, files, mayWriteAnywhere, git}: OpenCall, signal?: AbortSignal): Promise<void> {
     const {store} = this
     return store.locked(async () => {
       const kept = store.journal.checkpoints.findLast((checkpoint) => checkpoint.id === id)
@@ -105,7 +105,7 @@ export class Recorder {
         arrived: arrived.length > 0 ? arrived : undefined,
         gitChange: git && gitAfter && !isEqual(git, gitAfter) ? {before: git, after: gitAfter} : undefined,
       })
-    })
+    }, signal)
   }
 
   close(): void {
@@ -117,7 +117,7 @@ export class Recorder {
     this.lastWalk = undefined
   }
 
-  summary(turn: TurnMark | undefined): Promise<{checkpoint: string; changedFiles: string[]}> {
+  summary(turn: TurnMark | undefined, signal?: AbortSignal): Promise<{checkpoint: string; changedFiles: string[]}> {
     const {store} = this
     return store.locked(async () => {
       const [first] = this.ownCalls
@@ -125,7 +125,7 @@ export class Recorder {
       const {changes, blocked} = await planRestore(store, store.journal.find(first))
       const changed = [...changes.filter(touchesFile), ...blocked].map((change) => change.path)
       return {checkpoint: first, changedFiles: changed.map((file) => shownPath(file, this.project.workspace)).sort()}
-    })
+    }, signal)
   }
 
   async undo(): Promise<UndoReport> {

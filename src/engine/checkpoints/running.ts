@@ -15,7 +15,8 @@ export function inUseFrom(folder: string, {countsOwn = true} = {}): number {
   const numbers = listFolder(path.join(folder, 'running')).flatMap(({name}) => {
     if (!(numberOf(name) > 0)) return []
     const lock = tryLock(path.join(folder, 'running', name))
-    if (!('release' in lock)) return countsOwn || lock.ownerPid !== process.pid ? numberOf(name) : []
+    if (!('release' in lock))
+      return countsOwn || lock.isElsewhere || lock.ownerPid !== process.pid ? numberOf(name) : []
     lock.release()
     return []
   })

@@ -53,15 +53,17 @@ export class Store {
     return new Snapshot(this.objects, latest === undefined ? undefined : this.objects.intactListing(latest))
   }
 
-  locked<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return withLock(path.join(this.contents, 'lock'), async () => {
+  /** `signal` ends the wait for the lock. */
+  locked<Result>(work: () => Result | Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const loaded = async (): Promise<Result> => {
       await this.load()
       const {latest} = this.journal
       const result = await work()
       this.objects.packs.flush()
       if (this.journal.latest !== latest) this.keepWithinCap()
       return result
-    })
+    }
+    return withLock(path.join(this.contents, 'lock'), loaded, signal)
   }
 
   /** Lets the checkpoints of this run be pruned. The end of the process does the same. */

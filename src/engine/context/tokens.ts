@@ -1,10 +1,15 @@
 import type {Block, Message} from '../../core/messages.js'
+import type {ModelRequest} from '../../core/provider.js'
 
 const IMAGE_TOKENS = 1600
 
 /** About four bytes a token for code and English, and by bytes a little under one for each CJK character. */
+export function estimateBytes(bytes: number): number {
+  return Math.ceil(bytes / 4)
+}
+
 export function estimateText(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / 4)
+  return estimateBytes(Buffer.byteLength(text))
 }
 
 export function estimateBlock(block: Block): number {
@@ -24,4 +29,12 @@ export function estimateMessages(messages: readonly Message[]): number {
   let total = 0
   for (const message of messages) for (const block of message.content) total += estimateBlock(block)
   return total
+}
+
+export function estimateRequest({
+  system,
+  tools,
+  messages,
+}: Pick<ModelRequest, 'system' | 'tools' | 'messages'>): number {
+  return estimateText(system + JSON.stringify(tools)) + estimateMessages(messages)
 }

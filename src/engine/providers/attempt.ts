@@ -1,6 +1,7 @@
 import {formatDuration} from '../../core/duration.js'
 import type {ModelRequest, ProviderEvent} from '../../core/provider.js'
 import {NO_USAGE} from '../../core/usage.js'
+import {estimateBroken} from './broken-usage.js'
 import type {Endpoint} from './endpoint.js'
 import {Exchange, type Wire, type WireEvent} from './exchange.js'
 import {brokenReply, Failure} from './failures.js'
@@ -64,10 +65,14 @@ export function attempts(wire: Wire, endpoint: Endpoint, silencesOf: (model: str
     signal.addEventListener('abort', hangUp)
     const exchange = new Exchange(endpoint, model, connection.signal)
     let outcome: WireEvent | Error = brokenReply()
+    let heardBytes = 0
     try {
-      for await (const event of watched(wire.stream(request, exchange), exchange, silencesOf(model)))
+      for await (const event of watched(wire.stream(request, exchange), exchange, silencesOf(model))) {
+        if (event.type === 'text' || event.type === 'thinking') heardBytes += Buffer.byteLength(event.text)
+        if (event.type === 'tool_input') heardBytes += event.length
         if (event.type === 'reply') outcome = event
         else yield event
+      }
     } catch (error) {
       outcome = exchange.explain(error)
     } finally {
@@ -75,7 +80,9 @@ export function attempts(wire: Wire, endpoint: Endpoint, silencesOf: (model: str
       hangUp()
     }
     const record = {provider: endpoint.row.name, model, usage: exchange.usage ?? NO_USAGE}
-    if (exchange.usage) yield {type: 'usage', record}
+    const estimate = outcome instanceof Error && estimateBroken(request, exchange.usage, heardBytes)
+    if (estimate) yield {type: 'usage', record: {...record, usage: estimate, estimated: true}}
+    else if (exchange.usage) yield {type: 'usage', record}
     else if (!(outcome instanceof Error)) yield {type: 'usage', record: {...record, unmetered: true}}
     signal.throwIfAborted()
     if (outcome instanceof Error) throw outcome

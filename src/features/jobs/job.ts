@@ -91,7 +91,7 @@ class Job {
 
   private async reportChanges(): Promise<void> {
     try {
-      const {checkpoint, changedFiles} = await this.conversation.checkpoints.summary()
+      const {checkpoint, changedFiles} = await this.conversation.checkpoints.summary(this.channel.signal)
       Object.assign(this.extras, {checkpoint, changed_files: changedFiles})
     } catch (error) {
       this.channel.emit({type: 'warning', text: `The changed files could not be listed: ${messageOf(error)}`})

@@ -51,6 +51,8 @@ export interface RunResult extends RequestFields {
   usage: WireUsage
   /** Null when a model that was used has no price. */
   total_cost_usd: number | null
+  /** A reply broke off, so its share of the usage and the cost is an estimate. */
+  usage_estimated?: true
   permission_denials: {
     tool_name: string
     tool_use_id: string
@@ -95,6 +97,7 @@ export class Tally {
   private readonly requests = new RequestTally()
   private turns = 0
   private usage: Usage = NO_USAGE
+  private isEstimated = false
   private costUsd: number | null = 0
 
   get callCount(): number {
@@ -110,6 +113,7 @@ export class Tally {
     if (event.type === 'reply') this.turns++
     if (event.type === 'usage') {
       this.usage = addUsage(this.usage, event.record.usage)
+      this.isEstimated ||= event.record.estimated === true
       this.costUsd = this.costUsd === null || event.costUsd === undefined ? null : this.costUsd + event.costUsd
     }
     if (event.type !== 'tool_end') return
@@ -131,6 +135,7 @@ export class Tally {
       tool_calls: this.calls,
       usage: wireUsage(this.usage),
       total_cost_usd: this.costUsd === null ? null : Number(this.costUsd.toFixed(10)),
+      ...(this.isEstimated && {usage_estimated: true}),
       permission_denials: this.denials.map(({tool, callId, input, reason, suggestions}) => ({
         tool_name: tool,
         tool_use_id: callId,

@@ -43,8 +43,14 @@ async function repeat(
     else shell.print(call.isTerminal ? printable(result.result) : result.result)
     return promptRound(result, rules.until)
   }
-  const afterRound = (iterations: number): void => save?.({iterations, costUsd: budget?.costUsd ?? 0})
-  afterRound(before.iterations)
+  let done = before.iterations
+  const afterRound = (iterations: number): void => {
+    done = iterations
+    save?.({iterations, costUsd: budget?.costUsd ?? 0})
+  }
+  afterRound(done)
+  // A round may be killed half way, and what it has paid by then still counts.
+  budget?.onCharge(() => afterRound(done))
   const hasLimit = (rules.maxIterations ?? flags['max-budget-usd'] ?? flags.timeout) !== undefined
   const {cwd} = call.projectOptions
   const roots = [findGitRoot(cwd) ?? cwd, ...(flags['add-dir'] ?? []).map((folder) => path.resolve(cwd, folder))]
@@ -66,7 +72,7 @@ export async function loopInShell(typed: LoopRequest, call: ShellCall): Promise<
   const fresh = {iterations: 0, costUsd: 0}
   if (name === undefined) return repeat(typed, fresh, call)
   const saved = new SavedLoop(call.host, call.projectOptions.cwd, name)
-  const lock = saved.hold()
+  const lock = await saved.hold()
   try {
     if (resume !== undefined && (typed.prompt !== undefined || typed.command !== undefined))
       throw new UsageError('--resume goes on with the saved prompt or command. To replace it, use --save.')

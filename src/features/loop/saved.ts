@@ -3,7 +3,7 @@ import {CcError, UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {JsonObject} from '../../core/json.js'
 import {listFolder, makePrivateFolder} from '../../platform/files.js'
-import {tryLock} from '../../platform/lock.js'
+import {type Lock, tryLock, watchOwner, whereItRuns} from '../../platform/lock.js'
 import {folderKey} from '../../platform/paths.js'
 import {StoredFile} from '../../platform/stored.js'
 
@@ -41,11 +41,14 @@ export class SavedLoop {
     this.stored = new StoredFile(path.join(this.folder, `${name.toLowerCase()}.json`), LOOP_FORMAT)
   }
 
-  hold(): {release(): void} {
+  async hold(): Promise<Lock> {
     makePrivateFolder(this.folder)
+    await watchOwner(`${this.stored.file}.lock`)
     const lock = tryLock(`${this.stored.file}.lock`)
     if ('ownerPid' in lock)
-      throw new CcError(`The loop "${this.name}" is running in process ${lock.ownerPid}. Stop that one first.`)
+      throw new CcError(
+        `The loop "${this.name}" is running in process ${lock.ownerPid}${whereItRuns(lock)}. Stop that one first.`,
+      )
     return lock
   }
 

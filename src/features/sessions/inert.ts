@@ -3,8 +3,7 @@ import {codeBlock} from '../../core/text.js'
 
 const OPENING_FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})\s*([\w+#.-]*)/
 /** After any quote and list marks: a heading, the line under one, a fence, or a label of the export's own. */
-const STRUCTURE =
-  /^((?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*)(#+(?:\s|$)|=+\s*$|-+\s*$|~~~|\*\*(?:Tool call|Result|Error):)/
+const STRUCTURE = /^((?:[ \t>]|[-+*][ \t]|\d+[.)][ \t])*)(#+(?:\s|$)|=+\s*$|-+\s*$|~~~|\*\*(?:Tool call|Result|Error):)/
 /** An escaped backtick or backslash, a simple code span, or the start of a span, a tag or an image. */
 const INLINE = /\\[\\`]|`[^`]+`(?!`)|`+|<(?=[A-Za-z/!?])|!\[/g
 

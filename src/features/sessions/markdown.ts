@@ -9,7 +9,10 @@ function blockMarkdown(block: Block): string[] {
     case 'image':
       return [`*(image, ${inertMarkdown(oneLine(block.mediaType))})*`]
     case 'tool_call':
-      return [`**Tool call:** ${inertMarkdown(oneLine(block.name))}`, codeBlock(JSON.stringify(block.input, null, 2), 'json')]
+      return [
+        `**Tool call:** ${inertMarkdown(oneLine(block.name))}`,
+        codeBlock(JSON.stringify(block.input, null, 2), 'json'),
+      ]
     case 'tool_result': {
       const text = block.content.map((part) => (part.type === 'text' ? part.text : '(image)')).join('\n')
       return [block.isError ? '**Error:**' : '**Result:**', codeBlock(text)]

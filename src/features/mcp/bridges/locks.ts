@@ -4,7 +4,7 @@ import type {Host} from '../../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../../../platform/files.js'
 import {isLoopback} from '../../../platform/http.js'
-import {isAlive} from '../../../platform/lock.js'
+import {isAlive} from '../../../platform/lock-owner.js'
 import {parseEndpoint, type RemoteEndpoint} from '../config/definition.js'
 import {BRIDGES, type BridgeKind} from './kinds.js'
 
