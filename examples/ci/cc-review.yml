@@ -16,23 +16,18 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
+          # The head itself, so that the lines are numbered as in the pull request.
+          ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
           persist-credentials: false
-      - id: cc
-        uses: OWNER/cc@v0
+      - uses: OWNER/cc@v0
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          GH_TOKEN: ${{ github.token }}
         with:
-          prompt: >-
-            Review `git diff ${{ github.event.pull_request.base.sha }}...HEAD`. Report only real faults,
-            each with its file and line. The pull request's description follows.
+          prompt: /review --base ${{ github.event.pull_request.base.sha }} --post --fail-on high
           input: ${{ github.event.pull_request.body }}
           permission-mode: plan
+          fail-on-denial: false
           max-budget-usd: 2
           timeout: 15m
-      - name: Comment
-        env:
-          GH_TOKEN: ${{ github.token }}
-          NUMBER: ${{ github.event.pull_request.number }}
-          REVIEW: ${{ steps.cc.outputs.result }}
-        run: printf '%s' "$REVIEW" | gh pr comment "$NUMBER" --body-file -

@@ -58,7 +58,7 @@ export interface CommandTable {
   /** Whether a line is a command, known or mistyped, and not a prompt such as `/usr/bin/env is missing`. */
   isCommand(line: string): boolean
   /** Runs a line for which `isCommand` holds. An unknown command throws a UsageError with a suggestion. */
-  run(line: string, channel: Channel): Promise<SlashOutcome>
+  run(line: string, channel: Channel, piped?: string): Promise<SlashOutcome>
   /** Ranked replacements for the last word of a line that begins with a slash. */
   complete(line: string): Promise<Completion[]>
 }

@@ -59,6 +59,8 @@ export interface Outcome {
   text: string
   /** What went wrong and what to do next, unless the ending is success. */
   failure?: string
+  /** A command's answer as data. */
+  data?: unknown
 }
 
 /** Ends a prompt for a reason of ours. As an abort signal's reason, it says why the work was stopped. */

@@ -2,6 +2,7 @@
 import type {HttpRequest, HttpResponse, Provider, ProviderEvent, ProviderRequest} from './provider.js'
 import {argvOf, type CommandInputs, schemaOf} from './tool-input.js'
 import {
+  type Conclusion,
   type Conversation,
   type ConversationMessage,
   type ConversationUsage,
@@ -35,6 +36,8 @@ export interface Script {
 export interface Transcript {
   /** What `run()` returned. */
   result?: unknown
+  /** What it gave `conclude`. */
+  conclusion?: Conclusion
   /** What it logged or printed. */
   output: string
   warnings: string[]
@@ -97,6 +100,11 @@ function scripted(script: Script, seen: Transcript, context: PluginContext): Con
   }
   return {
     ...context,
+    attended: script.answers !== undefined,
+    contextWindow: async () => 200_000,
+    conclude(conclusion) {
+      seen.conclusion = conclusion
+    },
     messages: () => script.messages ?? [],
     usage: () => ({requests: 0, inputTokens: 0, outputTokens: 0, contextTokens: 0, costUsd: 0, ...script.usage}),
     print(text) {

@@ -35,7 +35,14 @@ export interface ToolOptions {
 }
 
 /** What a `prompt` command returns, and what `prompt()` takes. `readOnly` refuses edits for that turn. */
-export type Prompt = string | {text: string; readOnly?: boolean}
+export type Prompt =
+  | string
+  | {
+      text: string
+      readOnly?: boolean
+      /** For `prompt()`: a sub-agent takes it, so it neither sees nor fills the conversation. */
+      separate?: boolean
+    }
 
 export interface Choice {
   value: string
@@ -61,6 +68,11 @@ export interface ConversationUsage {
   contextTokens: number
   /** What this run has spent; undefined once it has used a model with no price. */
   costUsd: number | undefined
+}
+
+export interface Conclusion {
+  data?: unknown
+  failure?: string
 }
 
 export interface ToolRun {
@@ -138,8 +150,14 @@ export type Hook = (input: HookInput, cc: PluginContext) => HookReply | undefine
 
 /** `this.cc` while a command runs as `/name` or as a tool. It is undefined under `cc name`. */
 export interface Conversation extends PluginContext {
+  /** Whether a person is at the other end. */
+  readonly attended: boolean
   messages(): ConversationMessage[]
   usage(): ConversationUsage
+  /** How many tokens a request to the model may hold. */
+  contextWindow(): Promise<number>
+  /** Sets the command's result: `data` is a run's `structured_output`, and a `failure` fails it as a check would. */
+  conclude(conclusion: Conclusion): void
   /** Shows a line at once. What `this.log` takes is shown when the command ends, as its result. */
   print(text: string): void
   /** Shows a passing state, which the next one replaces. */

@@ -1,15 +1,23 @@
-import {execFile} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
-import {promisify} from 'node:util'
 import type {Conversation} from 'cc-agent/plugin'
+import {MAX_OUTPUT_BYTES, type ProgramFailure, runProgram} from './program.js'
 
-const MAX_GIT_BYTES = 64 * 1024 * 1024
 const MAX_DIFF_CHARACTERS = 100_000
 const MAX_FILES = 200
 /** No program that the repository's config names is run. */
 const GIT = ['-c', 'core.quotePath=false', '-c', 'core.fsmonitor=false', '--no-optional-locks', '--literal-pathspecs']
-const DIFF = ['diff', '--no-color', '--no-ext-diff', '--no-textconv', '--no-renames']
+/** The same form whatever the user's config says. */
+export const DIFF = [
+  'diff',
+  '--no-color',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-renames',
+  '--src-prefix=a/',
+  '--dst-prefix=b/',
+  '--submodule=short',
+]
 
 export interface Change {
   /** From the top of the repository. */
@@ -19,7 +27,7 @@ export interface Change {
 
 export class Repository {
   private constructor(
-    private root: string,
+    public root: string,
     private readonly cc: Conversation | undefined,
   ) {}
 
@@ -31,16 +39,10 @@ export class Repository {
 
   /** Exit status 1 is how `diff --no-index` and `rev-parse -q` answer, not a failure. */
   async git(args: string[]): Promise<string> {
-    const options = {cwd: this.root, signal: this.cc?.signal, maxBuffer: MAX_GIT_BYTES}
     try {
-      return (await promisify(execFile)('git', [...GIT, ...args], options)).stdout
+      return await runProgram('git', [...GIT, ...args], {cwd: this.root, cc: this.cc})
     } catch (error) {
-      const {
-        code,
-        stdout = '',
-        stderr,
-        message,
-      } = error as {code?: unknown; stdout?: string; stderr?: string; message: string}
+      const {code, stdout = '', stderr, message} = error as ProgramFailure
       if (code === 1) return stdout
       if (code === 'ENOENT') throw new Error('git is not installed. Install it, and try again.')
       if (/not a git repository/.test(stderr ?? '')) throw new Error(`${this.root} is not in a git repository.`)
@@ -52,11 +54,13 @@ export class Repository {
     return (await this.git(['rev-parse', '-q', '--verify', 'HEAD'])) !== ''
   }
 
+  async emptyTree(): Promise<string> {
+    return (await this.git(['hash-object', '-t', 'tree', '/dev/null'])).trim()
+  }
+
   /** The files that differ from the last commit, and a way to get each one's patch. */
   async changes(staged: boolean): Promise<{changes: Change[]; patchOf(change: Change): Promise<string>}> {
-    const base = (await this.hasCommits())
-      ? 'HEAD'
-      : (await this.git(['hash-object', '-t', 'tree', '/dev/null'])).trim()
+    const base = (await this.hasCommits()) ? 'HEAD' : await this.emptyTree()
     const range = [...DIFF, ...(staged ? ['--cached'] : []), base]
     const listed = async (args: string[], untracked: boolean): Promise<Change[]> =>
       (await this.git(args)).split('\0').flatMap((file) => (file ? [{file, untracked}] : []))
@@ -79,7 +83,7 @@ export class Repository {
       const file = path.join(this.root, change.file)
       // Outside a conversation there are no rules to ask, and a new file may be anything.
       const readable = !forModel || (this.cc ? this.cc.mayRead(file) : !change.untracked)
-      const isHuge = (fs.lstatSync(file, {throwIfNoEntry: false})?.size ?? 0) > MAX_GIT_BYTES / 4
+      const isHuge = (fs.lstatSync(file, {throwIfNoEntry: false})?.size ?? 0) > MAX_OUTPUT_BYTES / 4
       const patch = readable && !isHuge && index < MAX_FILES ? await patchOf(change) : ''
       if (patch !== '' && (!forModel || text.length + patch.length <= MAX_DIFF_CHARACTERS)) text += patch
       else left.push(`${change.file}${readable ? '' : this.cc ? ' (kept from you by the read rules)' : ' (new)'}`)

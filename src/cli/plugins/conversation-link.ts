@@ -4,6 +4,7 @@ import {valueAt} from '../../core/json.js'
 import {textOf, toolCallsOf} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import {addUsage, NO_USAGE, promptTokens} from '../../core/usage.js'
+import {findAgentType} from '../../engine/agent/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import type {PluginContext, Conversation as PluginConversation} from '../../plugin-api.js'
 import {unfenced} from './fence.js'
@@ -26,6 +27,8 @@ export class ConversationLink {
   constructor(
     private readonly conversation: Conversation,
     outer: Channel,
+    /** What came on stdin. It goes with the command's first prompt. */
+    private piped?: string,
   ) {
     this.channel = {
       ...outer,
@@ -46,6 +49,14 @@ export class ConversationLink {
     const {cwd} = context
     return {
       ...context,
+      attended: conversation.options.interactive === true && channel.approver !== undefined,
+      contextWindow: () => unfenced(() => conversation.models.contextWindow()),
+      conclude: ({data, failure}) => {
+        const text = this.outcome?.text ?? ''
+        this.outcome = failure
+          ? {ending: 'verification', text, failure: String(failure), data}
+          : {ending: 'success', text, data}
+      },
       messages: () =>
         conversation.session.messages
           .map((each) => ({
@@ -87,10 +98,21 @@ export class ConversationLink {
   private async prompt(prompt: unknown): Promise<string> {
     const input = promptInputOf(prompt)
     if (!input) throw new Error('prompt() was given no text')
-    this.outcome = await this.conversation.prompt(input, this.channel)
+    const whole = {...input, text: [input.text, this.piped].filter((text) => text?.trim()).join('\n\n')}
+    this.piped = undefined
+    this.outcome = await (valueAt(prompt, 'separate') === true
+      ? this.separately(whole)
+      : this.conversation.prompt(whole, this.channel))
     const {ending, text, failure = text} = this.outcome
     if (ending !== 'success') throw new Halt(ending, failure)
     return text
+  }
+
+  private separately({text, ceiling}: PromptInput): Promise<Outcome> {
+    const {conversation, channel} = this
+    const type = {...findAgentType(conversation.project, 'general', conversation.warn), ...(ceiling && {ceiling})}
+    conversation.resetLimits()
+    return conversation.runSubAgent({type, prompt: text}, channel)
   }
 
   /** One at a time, since a conversation and a terminal can each do only one thing. */

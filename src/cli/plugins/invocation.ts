@@ -28,9 +28,9 @@ export class Invocation {
 
   constructor(
     private readonly run: CommandRun,
-    private readonly call: Pick<SlashCall, 'conversation' | 'channel'>,
+    private readonly call: Pick<SlashCall, 'conversation' | 'channel' | 'piped'>,
   ) {
-    this.link = new ConversationLink(call.conversation, call.channel)
+    this.link = new ConversationLink(call.conversation, call.channel, call.piped)
   }
 
   /** What it has logged. */

@@ -38,7 +38,7 @@ export async function route(line: Line, routes: Routes, channel: Channel): Promi
   const table = typed.trimStart().startsWith('/') ? await routes.commands() : undefined
   if (!table?.isCommand(typed)) return {prompt: {...attached, text: joined(typed, piped), references}}
 
-  const result = await table.run(typed, channel)
+  const result = await table.run(typed, channel, piped)
   const {prompt} = result
   if (!prompt) return result
   const reminders = [...(prompt.reminders ?? []), ...(attached.reminders ?? [])]

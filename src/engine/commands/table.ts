@@ -48,7 +48,7 @@ class Table implements SlashTable {
     return COULD_BE_NAME.test(name) && !(args !== '' && fs.existsSync(`/${name}`))
   }
 
-  async run(line: string, channel: Channel): Promise<SlashOutcome> {
+  async run(line: string, channel: Channel, piped?: string): Promise<SlashOutcome> {
     const conversation = this.conversation as Conversation
     const {name = '', args = ''} = parseSlashLine(line) ?? {}
     const known = this.find(name || 'help')
@@ -62,7 +62,7 @@ class Table implements SlashTable {
       return {text: command.argumentPrompt}
     }
     try {
-      const outcome = await command.run({args, words: splitArguments(args), conversation, channel, table: this})
+      const outcome = await command.run({args, words: splitArguments(args), conversation, channel, table: this, piped})
       return outcome.prompt ? {...outcome, prompt: {typed: line.trim(), ...outcome.prompt}} : outcome
     } catch (error) {
       // An upgrade removes the files that a command would load.

@@ -14,6 +14,8 @@ export interface SlashCall {
   conversation: Conversation
   channel: Channel
   table: SlashTable
+  /** What came on stdin, for a command that sends prompts itself. A returned prompt gets it anyway. */
+  piped?: string
 }
 
 /** A failure is thrown as a CcError; wrong arguments as a UsageError. */

@@ -40,6 +40,7 @@ class Job {
       ? await (await import('./rollback.js')).prepareRollback(conversation)
       : undefined
     const outcome = await this.attempts(work)
+    if (outcome.data !== undefined) this.extras.structured_output ??= outcome.data
     if (outcome.ending !== 'success') this.extras.rollback = await rollback?.(channel)
     if (conditions.assessGoal && !this.extras.rollback && !channel.signal.aborted) await this.assessGoal()
     if (conditions.reportChanges) await this.reportChanges()

@@ -1,0 +1,114 @@
+// Works out which change a review is of.
+import type {Conversation} from 'cc-agent/plugin'
+import {DIFF, type Repository} from '../changes.js'
+import type {LeftOut} from './parts.js'
+import {type FilePatch, parsePatch} from './patch.js'
+
+const USUAL_BASES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk']
+const MAX_NEW_FILES = 1000
+
+export interface Subject {
+  /** Ends the sentence "Review …". */
+  name: string
+  files: FilePatch[]
+  leftOut: LeftOut[]
+}
+
+const isShallow = async (repository: Repository): Promise<boolean> =>
+  (await repository.git(['rev-parse', '--is-shallow-repository'])).trim() === 'true'
+
+async function commitOf(repository: Repository, ...names: string[]): Promise<string | undefined> {
+  for (const name of names) {
+    const commit = (
+      await repository.git(['rev-parse', '-q', '--verify', '--end-of-options', `${name}^{commit}`])
+    ).trim()
+    if (commit) return commit
+  }
+  return undefined
+}
+
+/** A change to `.gitattributes` can make git call any file binary, which must not hide it. */
+async function filesIn(repository: Repository, range: string[]): Promise<FilePatch[]> {
+  const diff = async (...more: string[]): Promise<string> =>
+    repository.git([...DIFF, '--find-renames', ...range, ...more])
+  const files: FilePatch[] = []
+  for (const file of parsePatch(await diff('--'))) {
+    const asText = file.isBinary ? await diff('--text', '--', file.path).catch(() => '\0') : '\0'
+    files.push(...(asText.includes('\0') ? [file] : parsePatch(asText)))
+  }
+  return files
+}
+
+const fetchAdvice = (branch: string): string => {
+  const name = branch.replace(/^origin\//, '')
+  return `Run "git fetch --unshallow origin ${name}:refs/remotes/origin/${name}", or check out with fetch-depth: 0.`
+}
+
+export async function sinceBase(repository: Repository, base: string): Promise<Subject> {
+  const tip = await commitOf(repository, base, `origin/${base}`)
+  const fork = tip && (await repository.git(['merge-base', tip, 'HEAD'])).trim()
+  if (fork)
+    return {name: `what this branch adds to ${base}`, files: await filesIn(repository, [fork, 'HEAD']), leftOut: []}
+  if (await isShallow(repository))
+    throw new Error(`This shallow clone lacks the commit where the branch left ${base}. ${fetchAdvice(base)}`)
+  throw new Error(
+    tip
+      ? `HEAD and ${base} share no commit. Give another --base.`
+      : `There is no "${base}" here. Check the name, or fetch it.`,
+  )
+}
+
+export async function oneCommit(repository: Repository, typed: string): Promise<Subject> {
+  const commit = await commitOf(repository, typed)
+  if (!commit)
+    throw new Error(`There is no commit "${typed}" here. Check it, or run "git fetch --depth=2 origin ${typed}".`)
+  // At the edge of a shallow clone, git would take the commit for the first one.
+  const [header = ''] = (await repository.git(['cat-file', 'commit', commit])).split('\n\n', 1)
+  const parent = /^parent (\w+)/m.exec(header)?.[1]
+  if (parent && !(await commitOf(repository, parent)))
+    throw new Error(`This shallow clone lacks the parent of ${typed}. Run "git fetch --deepen=1".`)
+  return {
+    name: `the commit ${commit.slice(0, 12)}`,
+    files: await filesIn(repository, [parent ?? (await repository.emptyTree()), commit]),
+    leftOut: [],
+  }
+}
+
+async function uncommitted(
+  repository: Repository,
+  cc: Conversation | undefined,
+): Promise<Subject & {isTracked: boolean}> {
+  const {changes, patchOf} = await repository.changes(false)
+  const files = await filesIn(repository, [(await repository.hasCommits()) ? 'HEAD' : await repository.emptyTree()])
+  const isTracked = files.length > 0
+  const leftOut: LeftOut[] = []
+  for (const [index, change] of changes.filter(({untracked}) => untracked).entries()) {
+    // Outside a conversation there are no rules to ask, and a new file may be anything.
+    const patch = cc && index < MAX_NEW_FILES ? await patchOf(change).catch(() => '') : ''
+    if (patch) files.push(...parsePatch(patch))
+    else
+      leftOut.push({
+        path: change.file,
+        reason: cc ? 'it is new, and too large, unreadable or one of too many' : 'it is new',
+      })
+  }
+  return {name: 'the uncommitted changes', files, leftOut, isTracked}
+}
+
+/** The uncommitted changes, or else what the branch adds. In CI, stray new files do not count as changes. */
+export async function usualSubject(repository: Repository, cc: Conversation | undefined): Promise<Subject> {
+  const env = cc?.env ?? process.env
+  const own = await uncommitted(repository, cc)
+  const hasNewFiles = own.files.length + own.leftOut.length > 0
+  if (own.isTracked || (hasNewFiles && !env.CI) || !(await repository.hasCommits())) return own
+  const target = env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME
+  for (const base of target ? [target] : USUAL_BASES)
+    if (target || (await commitOf(repository, base))) {
+      const added = await sinceBase(repository, base)
+      return added.files.length > 0 ? added : own
+    }
+  if (await isShallow(repository))
+    throw new Error(`This shallow clone has no branch to compare with. ${fetchAdvice('main')}`)
+  if (hasNewFiles) return own
+  throw new Error('There are no uncommitted changes, and no main branch to compare with. Name one with --base.')
+}
