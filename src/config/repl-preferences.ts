@@ -43,7 +43,6 @@ export const PREFERENCES = {
     section,
     schema: SWITCH,
     default: DEFAULT_PREFERENCES.notify,
-    trust: 'harmless',
     description: "Shows the state in the window's title, and alerts you when a long turn ends or a question waits",
   }),
 }

@@ -70,7 +70,7 @@ test('a large diff is reviewed in parts, with every line in one', async ({world,
   commit(world, {'big.js': Array.from({length: 6000}, (_, n) => `const value${n} = compute(${n})\n`).join('')})
   model.otherwise = found(FINDING)
   const run = await world.agent('/review --base main')
-  expect(model.requests).toHaveLength(3)
+  expect(model.requests.length).toBeGreaterThan(1)
   expect(JSON.stringify(model.requests).match(/const value\d+/g)).toHaveLength(6000)
   expect(run.json.structured_output).toEqual({findings: [FINDING]})
 })

@@ -59,7 +59,7 @@ export function diffView(change: FileChange, {theme, width}: Look, maxLines: num
       (piece, index) => `  ${theme.dim((index === 0 ? number : '').padStart(digits))} ${paint(`${sign} ${piece}`)}`,
     )
   })
-  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines (ctrl+o)`))
+  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines`))
   const count = (wanted: string): string => {
     const {length} = lines.filter(({sign}) => sign === wanted)
     return length > 0 ? wanted + length : ''
