@@ -6,7 +6,7 @@ import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.
 import {ancestorsOf, isInside} from '../platform/paths.js'
 import {type Fields, fieldKey, GRANTING_FIELDS, parseFrontmatter, stringField, toolListField} from './frontmatter.js'
 import {checkRestrictions} from './frontmatter-check.js'
-import type {Project} from './project.js'
+import {type Project, readsFrom} from './project.js'
 
 export const MAX_DEFINITION_BYTES = 1024 * 1024
 export const MAX_FOLDER_DEPTH = 10
@@ -68,7 +68,8 @@ function originsOf(project: Project, kind: DefinitionKind): Origin[] {
   ]
   const isShipped = ({source, folder}: Origin): boolean =>
     source === 'builtin' || (source === 'plugin' && isInside(path.join(packageRoot, 'plugins'), folder))
-  return project.safeMode ? origins.filter(isShipped) : origins
+  const {options, safeMode} = project
+  return origins.filter((origin) => (safeMode && !options.bare ? isShipped(origin) : readsFrom(options, origin.source)))
 }
 
 interface Walk {

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import {listField, parseFrontmatter} from '../../config/frontmatter.js'
-import type {Project} from '../../config/project.js'
+import {type Project, readsFrom} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
 import {isSwitchOn} from '../../core/host.js'
 import {clip} from '../../core/text.js'
@@ -48,6 +48,7 @@ class ChainReader implements MemoryChain {
   ) {}
 
   add(source: Source): void {
+    if (!readsFrom(this.project.options, source.scope === 'rules' ? 'project' : source.scope)) return
     try {
       this.read(source)
     } catch (error) {
