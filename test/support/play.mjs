@@ -8,10 +8,10 @@ export const ok = (text) => ({text: expect.stringMatching(text), isError: false}
 export const failed = (text) => ({text: expect.stringMatching(text), isError: true})
 
 /** Runs the agent through `[reply, expected result]` steps, one call each, and returns the results. */
-export async function play({world, model}, steps, flags = [], options = {}) {
+export async function play({world, model}, steps, flags = [], {code = 0, ...options} = {}) {
   model.script(...steps.map(([reply]) => reply), {text: 'Done.'})
   const run = await world.agent('Go.', flags, options)
-  expect(run.code, run.stderr).toBe(0)
+  expect(run.code, run.stderr).toBe(code)
   const results = model.resultsOf()
   for (const [index, [reply, expected]] of steps.entries())
     expect.soft(results[index], JSON.stringify(reply)?.slice(0, 200)).toEqual(expected)

@@ -15,6 +15,16 @@ const NOT_CODE =
 const SERVICE =
   /\b(serve|runserver|http\.server|http-server|uvicorn|gunicorn|nodemon|redis-server|flask run|tail -[fF]|(npm|pnpm|yarn|bun|next)( run)? (dev|start|watch|preview))(\s|$)|[\s/]server\.\w+(\s|$)|--watch\b|\.listen\(/
 
+/** A lone `sed -i FILE`, `perl -pi FILE` or `cat > FILE`: an edit, although it is a command. */
+function fileEditedBy(command: string): string | undefined {
+  const [first = '', ...body] = command.trim().split('\n')
+  const line = first.replace(/'[^']*'|"[^"]*"/g, "''")
+  const endsWithHeredoc = body.length === 0 || (line.includes('<<') && first.includes(body.at(-1) ?? ''))
+  if (/[;&|]/.test(line) || !endsWithHeredoc) return undefined
+  if (/^(sed|perl) /.test(line) && / -[a-zE0]*i/.test(line)) return line.split(/\s+/).at(-1)
+  return /^(cat|echo|printf) /.test(line) ? />\s*([^\s<>]+)/.exec(line)?.[1] : undefined
+}
+
 export interface RunningCommand {
   id: string
   /** Its id and its command line. */
@@ -39,10 +49,13 @@ export class UncheckedEdits {
   add(event: AgentEvent): void {
     if (event.type !== 'tool_end' || event.denial) return
     const {cwd} = this.conversation.project.workspace
-    for (const effect of this.effectsOf(event.call))
-      if (effect.kind === 'exec') this.isUnchecked &&= /^git [^;&|]*$/.test(effect.command)
-      else if ((effect.kind === 'write' || effect.kind === 'delete') && !event.output.isError)
-        this.isUnchecked ||= isInside(cwd, effect.path) && !NOT_CODE.test(path.basename(effect.path))
+    const isCode = (file: string): boolean => isInside(cwd, file) && !NOT_CODE.test(path.basename(file))
+    for (const effect of this.effectsOf(event.call)) {
+      const isEdit = effect.kind === 'write' || effect.kind === 'delete'
+      const edited = effect.kind === 'exec' ? fileEditedBy(effect.command) : isEdit ? effect.path : undefined
+      if (edited !== undefined) this.isUnchecked ||= !event.output.isError && isCode(path.resolve(cwd, edited))
+      else if (effect.kind === 'exec') this.isUnchecked &&= /^git [^;&|]*$/.test(effect.command)
+    }
   }
 
   /** The project's test command, if there is unchecked code and the model may run it. */

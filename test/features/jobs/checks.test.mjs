@@ -34,12 +34,16 @@ test('a server that is left running is only named', async ({world, model}) => {
   expect(run.stderr).toContain('is killed as the run ends')
 })
 
-test('code that was never run brings one reminder', async ({world, model}) => {
-  world.write('package.json', {scripts: {test: 'true'}})
-  model.script(write('a.js'), DONE, DONE)
-  expect((await world.agent('Go.', EDITS)).code).toBe(0)
-  expect(model.textOf()).toContain('Check it with `npm test`')
-})
+test.for([write('a.js'), shell("sed -i 's/a/b/;s/c/d/' b.js"), shell("cat > c.js <<'EOF'\na; b\nEOF")])(
+  'code that was never run brings one reminder: %#',
+  async (edit, {world, model}) => {
+    world.write('b.js', 'a')
+    world.write('package.json', {scripts: {test: 'true'}})
+    model.script(edit, DONE, DONE)
+    expect((await world.agent('Go.', BYPASS)).code).toBe(0)
+    expect(model.textOf()).toContain('Check it with `npm test`')
+  },
+)
 
 const UNREMINDED = {
   'a change to prose': [[write('a.md')], EDITS],

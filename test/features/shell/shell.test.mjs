@@ -72,6 +72,8 @@ test('background commands are polled, killed and limited, and nothing outlives t
     left[file] = survivors(world, file)
     return reply
   }
+  // The model never waits for its last commands, so the run fails.
+  model.otherwise = {text: 'Done.'}
   await play(
     {world, model},
     [
@@ -88,6 +90,7 @@ test('background commands are polled, killed and limited, and nothing outlives t
       [once('last', background('true')), failed(/20 background commands are running/)],
     ],
     [...BYPASS, '--no-checkpoint'],
+    {code: 1},
   )
   expect(left).toEqual({leftover: [world.read('leftover').trim()], killed: [], late: []})
   expect([...survivors(world, 'leftover'), ...survivors(world, 'last')]).toEqual([])
