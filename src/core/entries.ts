@@ -1,3 +1,4 @@
+import type {Labels} from './labels.js'
 import type {Message} from './messages.js'
 import type {Denial} from './permissions.js'
 import type {ToolSpec} from './tool.js'
@@ -32,7 +33,7 @@ export type EntryBody =
   /** `prompt` is what the user typed, on the message that starts a turn. */
   | {type: 'message'; message: Message; prompt?: string}
   /** Written once, in the log of the session that paid; a fork does not copy it. */
-  | ({type: 'usage'; subAgent?: string} & UsageRecord)
+  | ({type: 'usage'; subAgent?: string; labels?: Labels} & UsageRecord)
   /** Stands for all the messages before it. */
   | {type: 'compaction'; messages: Message[]}
   | {type: 'state'; key: string; value: unknown}

@@ -106,6 +106,8 @@ export interface RunOptions
   setupCommand?: string
   maxTurns?: number
   maxBudgetUsd?: number
+  /** Logged with each request, for `cc cost`. */
+  tags?: Record<string, string>
   /** For warning the model. The front end's signal is what stops the run. */
   timeLimit?: TimeLimit
   /** A goal's id, or true for the active one. */

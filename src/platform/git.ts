@@ -54,6 +54,17 @@ export function currentBranch(gitRoot: string): string | undefined {
   return /^ref: refs\/heads\/(.+)$/.exec(textOf(path.resolve(gitRoot, own, 'HEAD')))?.[1]
 }
 
+/** The host and path of the remote `origin`, without any sign-in, found without starting git. */
+export function originOf(gitRoot: string): string | undefined {
+  const config = textOf(path.join(linkedRepository(gitRoot) ?? path.join(gitRoot, '.git'), 'config'))
+  const url = /^\s*\[remote "origin"\]\s*?(?:\n(?!\s*\[).*\r?)*?\n\s*url\s*=\s*"?([^"\r\n]+)/im.exec(config)?.[1]
+  return url
+    ?.trim()
+    .replace(/^([\w+]+:\/\/)?(.*@)?/, '')
+    .replace(/^([^/:]+):(\d+\/|\/)?/, '$1/')
+    .replace(/(\.git)?\/*([?#].*)?$/, '')
+}
+
 /** Has this clone ignore a personal file wherever its name recurs, with no change to a tracked file. */
 export async function keepOutOfGit(file: string, env: ProcessOptions['env']): Promise<void> {
   const cwd = path.dirname(file)

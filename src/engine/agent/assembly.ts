@@ -1,12 +1,14 @@
 import type {Project} from '../../config/project.js'
 import type {Checkpointer} from '../../core/checkpoints.js'
 import type {Channel} from '../../core/events.js'
+import type {Labels} from '../../core/labels.js'
 import type {Gate} from '../../core/permissions.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {Compactor} from '../context/compactor.js'
 import {summarize} from '../context/summary.js'
 import type {Models} from '../providers/selection.js'
 import type {CurrentSession} from '../sessions/current.js'
+import {labelsOf} from '../sessions/labels.js'
 import type {Session} from '../sessions/session.js'
 import type {AgentType} from './agent-types.js'
 import {type AsideSubject, askAside} from './aside.js'
@@ -40,12 +42,13 @@ export interface Agents {
 /** Connects a conversation's agents to each other, and to the model, the gate and the log. */
 export function assembleAgents(parts: AssemblyParts): Agents {
   const {project, options, agentType, models, budget, gate, checkpoints, current, contributions} = parts
+  const labels = (): Labels => labelsOf(project, options.tags)
   const modelAccess = (subAgent?: string): ModelAccess => {
     const {session} = current
     return {
       provider: models.provider,
       budget,
-      recordUsage: (record) => void session.append({type: 'usage', ...record, subAgent}),
+      recordUsage: (record) => void session.append({type: 'usage', ...record, subAgent, labels: labels()}),
     }
   }
   const askAbout = (about: AsideSubject, purpose: string, question: string, channel: Channel): Promise<Reply> => {

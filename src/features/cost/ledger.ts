@@ -7,7 +7,7 @@ import {markDuplicates} from './duplicates.js'
 import type {LogFormat} from './log-formats.js'
 import {type LogUsage, readLogUsage} from './log-usage.js'
 
-export const CACHE_FORMAT = 1
+export const CACHE_FORMAT = 2
 /** The cache begins with its version, a checksum of the rest, and the length of its index. The rows follow that. */
 const HEAD_BYTES = 12
 
@@ -17,6 +17,8 @@ export interface Ledger {
   logs: LogUsage[]
   /** Why some logs are left out. */
   unreadable: string[]
+  /** Names other files that may hold usage, and were not read. */
+  notes?: string[]
 }
 
 /** Empty for a cache that is missing, damaged or of another version. */

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import type {Host} from '../../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import type {Labels} from '../../core/labels.js'
 import {parseEntry} from '../../engine/sessions/index.js'
 import {listFolder, resolveLinks} from '../../platform/files.js'
 import {type LoggedRequest, UNMETERED} from './rows.js'
@@ -9,8 +10,25 @@ import {type LoggedRequest, UNMETERED} from './rows.js'
 export interface LogFormat {
   name: string
   /** What a line says, or undefined if it is damaged. It is given the first line and those with `"usage"`. */
-  read(line: string, file: string): {request?: LoggedRequest; cwd?: string} | undefined
+  read(
+    line: string,
+    file: string,
+  ): {request?: LoggedRequest; cwd?: string; branch?: string; session?: string} | undefined
   sessionOf(file: string): string
+}
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined)
+
+function labelsIn(logged: unknown): Labels {
+  if (!isJsonObject(logged)) return {}
+  const {user, repo, branch, tags} = logged
+  const hasTags = isJsonObject(tags) && Object.values(tags).every(textOf)
+  return {
+    user: textOf(user),
+    repo: textOf(repo),
+    branch: textOf(branch),
+    tags: hasTags ? (tags as Labels['tags']) : undefined,
+  }
 }
 
 export const OWN_LOGS: LogFormat = {
@@ -18,12 +36,14 @@ export const OWN_LOGS: LogFormat = {
   sessionOf: (file) => path.basename(file, '.jsonl'),
   read(line, file) {
     const entry = parseEntry(line, file)
-    if (entry?.type !== 'usage')
-      return entry && {cwd: entry.type === 'session' ? (entry.repository ?? entry.cwd) : undefined}
+    if (entry?.type === 'session')
+      return {cwd: entry.repository ?? entry.cwd, branch: textOf(entry.gitBranch), session: entry.sessionId}
+    if (entry?.type !== 'usage') return entry && {}
     const {id, time, provider, usage} = entry
     const model = entry.model + (entry.unmetered ? UNMETERED : '')
     const ids = {replyId: id + time, requestId: '', isSidechain: false}
-    return {request: {...ids, timeMs: Date.parse(time), provider, model, usage}}
+    const kind = {provider, model, isEstimated: entry.estimated === true, labels: labelsIn(entry.labels)}
+    return {request: {...ids, timeMs: Date.parse(time), kind, usage}}
   },
 }
 
@@ -41,8 +61,12 @@ function claudeRequest(entry: JsonObject, line: string): LoggedRequest | undefin
     requestId: String(entry.requestId),
     isSidechain: entry.isSidechain === true,
     timeMs: Date.parse(String(entry.timestamp)),
-    provider: 'anthropic',
-    model: String(message.model ?? 'unknown'),
+    kind: {
+      provider: 'anthropic',
+      model: String(message.model ?? 'unknown'),
+      isEstimated: false,
+      labels: {branch: textOf(entry.gitBranch)},
+    },
     usage: {
       input: countOf(usage.input_tokens),
       output: countOf(usage.output_tokens),
@@ -68,6 +92,16 @@ function logsUnder(folder: string): string[] {
     const child = folder + path.sep + entry.name
     return entry.isDirectory() ? logsUnder(child) : entry.name.endsWith('.jsonl') ? child : []
   })
+}
+
+/** At any depth, since people copy other machines' logs in. A sub-agent's usage is in its parent's log. */
+export function ownLogs({places}: Host): string[] {
+  const root = path.join(places.ccHome, 'sessions')
+  // A project's folder may be a link.
+  const logs = listFolder(root).flatMap(({name}) =>
+    name.endsWith('.jsonl') ? path.join(root, name) : logsUnder(path.join(root, name)),
+  )
+  return logs.filter((file) => !/\/agent-[^/]*$/.test(file))
 }
 
 export function claudeCodeLogs({env, places}: Host): string[] {

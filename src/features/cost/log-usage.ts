@@ -2,14 +2,15 @@ import fs from 'node:fs'
 import {crc32} from 'node:zlib'
 import {bytesBefore, firstLineOf, scanLines} from '../../platform/lines.js'
 import type {LogFormat} from './log-formats.js'
-import {fitsRow, RowWriter} from './rows.js'
+import {fitsRow, type RequestKind, RowWriter} from './rows.js'
 
 /** The requests in one log, and what is needed to go on reading it. */
 export interface LogUsage {
   file: string
   session: string
   cwd?: string
-  models: [provider: string, model: string][]
+  branch?: string
+  kinds: RequestKind[]
   rows: Uint32Array
   damagedLines: number
   /** Changes whenever the file does. */
@@ -21,9 +22,27 @@ export interface LogUsage {
 
 const tailOf = (file: string, end: number): number => crc32(bytesBefore(file, end))
 
+function isSameKind(a: RequestKind, b: RequestKind): boolean {
+  const [x, y] = [a.labels, b.labels]
+  const isSameUse = a.model === b.model && a.provider === b.provider && a.isEstimated === b.isEstimated
+  const isSamePlace = x.user === y.user && x.repo === y.repo && x.branch === y.branch
+  return isSameUse && isSamePlace && JSON.stringify(x.tags) === JSON.stringify(y.tags)
+}
+
 function unread(file: string, format: LogFormat): LogUsage {
-  const about = {file, session: format.sessionOf(file), cwd: format.read(firstLineOf(file), file)?.cwd}
-  return {...about, models: [], rows: new Uint32Array(), damagedLines: 0, stamp: '', offset: 0, tail: 0}
+  const {cwd, branch, session = format.sessionOf(file)} = format.read(firstLineOf(file), file) ?? {}
+  return {
+    file,
+    session,
+    cwd,
+    branch,
+    kinds: [],
+    rows: new Uint32Array(),
+    damagedLines: 0,
+    stamp: '',
+    offset: 0,
+    tail: 0,
+  }
 }
 
 /** `earlier` itself if the file is unchanged. Of a file that has only grown, only the new lines are read. */
@@ -43,8 +62,8 @@ export function readLogUsage(file: string, format: LogFormat, earlier?: LogUsage
     }
     log.cwd ??= said.cwd
     if (!request) return true
-    const at = log.models.findIndex(([provider, model]) => model === request.model && provider === request.provider)
-    writer.add(request, at >= 0 ? at : log.models.push([request.provider, request.model]) - 1)
+    const at = log.kinds.findLastIndex((kind) => isSameKind(kind, request.kind))
+    writer.add(request, at >= 0 ? at : log.kinds.push(request.kind) - 1)
     return true
   }
   const offset = scanLines(file, '"usage"', visit, log.offset)

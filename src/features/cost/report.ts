@@ -1,5 +1,6 @@
 import {PRICES_DATE} from '../../engine/pricing/index.js'
-import {type Cell, type Grouping, type Sum, sumOf} from './tally.js'
+import {type Grouping, isByTime} from './groupings.js'
+import {type Cell, type Sum, sumOf} from './tally.js'
 
 const dollars = (amount: number): number => Number(amount.toFixed(8))
 
@@ -23,6 +24,7 @@ function figuresOf(cells: readonly Cell[]) {
     cost_usd: unpriced > 0 && unpriced === sum.requests ? null : dollars(sum.costUsd),
     cache_saved_usd: dollars(sum.savedUsd),
     unpriced_requests: unpriced,
+    estimated_requests: sum.estimatedRequests,
   }
 }
 
@@ -44,7 +46,7 @@ function rowsOf(cells: readonly Cell[], by: Grouping): ReportRow[] {
       const [{provider, model, group}] = members
       return {...(by === 'model' ? {provider, model} : {[by]: group}), ...figuresOf(members)}
     })
-  return by === 'day' ? rows : rows.sort((a, b) => (b.cost_usd ?? -1) - (a.cost_usd ?? -1))
+  return isByTime(by) ? rows : rows.sort((a, b) => (b.cost_usd ?? -1) - (a.cost_usd ?? -1))
 }
 
 /** What `cc cost --json` prints. */

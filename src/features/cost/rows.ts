@@ -1,7 +1,18 @@
-import type {Usage, UsageRecord} from '../../core/usage.js'
+import type {Labels} from '../../core/labels.js'
+import type {Usage} from '../../core/usage.js'
+
+/** What many requests of a log have in common. */
+export interface RequestKind {
+  provider: string
+  model: string
+  isEstimated: boolean
+  labels: Labels
+}
 
 /** One request as a log tells it. */
-export interface LoggedRequest extends UsageRecord {
+export interface LoggedRequest {
+  kind: RequestKind
+  usage: Usage
   /** What it has in common with its copies, in this log and in others. */
   replyId: string
   requestId: string
@@ -20,8 +31,8 @@ export const REPLY_LOW = 1
 /** A hash of the request id, or SIDECHAIN. */
 export const REQUEST = 2
 export const SECONDS = 3
-/** A place in the log's list of models. */
-export const MODEL = 4
+/** A place in the log's list of kinds. */
+export const KIND = 4
 const COUNTS = 5
 export const IS_DUPLICATE = 10
 export const SIDECHAIN = 0
@@ -63,7 +74,7 @@ export class RowWriter {
     this.full = [earlier]
   }
 
-  add({replyId, requestId, isSidechain, timeMs, usage}: LoggedRequest, model: number): void {
+  add({replyId, requestId, isSidechain, timeMs, usage}: LoggedRequest, kind: number): void {
     if (this.used === this.block.length) {
       this.full.push(this.block)
       this.block = new Uint32Array(Math.min(this.used * 2, 4096 * ROW_WIDTH))
@@ -74,7 +85,7 @@ export class RowWriter {
     block[used + REPLY_LOW] = hash(replyId, 0x7f4a7c15)
     block[used + REQUEST] = isSidechain ? SIDECHAIN : hash(requestId, 1) | 1
     block[used + SECONDS] = timeMs / 1000
-    block[used + MODEL] = model
+    block[used + KIND] = kind
     block.set([usage.input, usage.output, usage.cacheRead, usage.cacheWrite5m, usage.cacheWrite1h], used + COUNTS)
     this.used += ROW_WIDTH
   }

@@ -1,11 +1,16 @@
+import path from 'node:path'
 import {CcError, UsageError} from '../../core/errors.js'
+import {parseTags} from '../../core/labels.js'
 import {formatUsd} from '../../core/usage.js'
 import type {Call} from '../../engine/commands/index.js'
 import {dayBounds} from './days.js'
+import {parseGrouping} from './groupings.js'
 import {type Survey, surveyCost} from './survey.js'
 
 interface CostFlags {
-  by: 'model' | 'day' | 'project' | 'session'
+  by: string
+  dir?: string[]
+  tag?: string[]
   since?: string
   until?: string
   all?: boolean
@@ -32,10 +37,14 @@ export async function showCost(call: Call<CostFlags, {session?: string}>): Promi
   const untilMs = flags.until === undefined ? Number.POSITIVE_INFINITY : dayBounds(flags.until, '--until').end
   if (sinceMs >= untilMs) throw new UsageError('--since is after --until. Swap them.')
   const claudeCode = flags['claude-code'] === true
-  const session = args.session ?? (flags.all || claudeCode ? undefined : conversation?.session)
-  const survey = await surveyCost(call.openProject(), {by: flags.by, sinceMs, untilMs, session, claudeCode})
-  const {report, unreadable, damage} = survey
-  for (const problem of [...unreadable, damage]) if (problem) call.warn(problem)
+  const session = args.session ?? (flags.all || claudeCode || flags.dir ? undefined : conversation?.session)
+  if (flags.dir?.includes('')) throw new UsageError('--dir is empty. Name a folder of logs.')
+  const project = call.openProject()
+  const folders = flags.dir?.map((folder) => path.resolve(project.workspace.cwd, folder))
+  const query = {by: parseGrouping(flags.by), tags: parseTags(flags.tag), sinceMs, untilMs}
+  const survey = await surveyCost(project, {...query, session, claudeCode, folders})
+  const {report, unreadable, warnings} = survey
+  for (const problem of [...unreadable, ...warnings]) call.warn(problem)
 
   let text = typeof session === 'object' ? 'This conversation has cost nothing yet.' : 'No usage was found.'
   if (flags.csv) text = (await import('./csv.js')).costCsv(report)

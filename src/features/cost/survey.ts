@@ -4,8 +4,9 @@ import {UsageError} from '../../core/errors.js'
 import {plural} from '../../core/text.js'
 import {priceList} from '../../engine/pricing/index.js'
 import {SessionStore, type StoredSession} from '../../engine/sessions/index.js'
+import {readGathered} from './gathered.js'
 import {type Ledger, readLedger} from './ledger.js'
-import {CLAUDE_CODE_LOGS, claudeCodeLogs, OWN_LOGS} from './log-formats.js'
+import {CLAUDE_CODE_LOGS, claudeCodeLogs, OWN_LOGS, ownLogs} from './log-formats.js'
 import type {LogUsage} from './log-usage.js'
 import {type CostReport, costReport} from './report.js'
 import {type Query, tally} from './tally.js'
@@ -16,25 +17,24 @@ export interface SurveyOptions extends Omit<Query, 'session'> {
   /** One session, or the start of its id. */
   session?: StoredSession | string
   claudeCode: boolean
+  /** Read in place of this machine's logs. */
+  folders?: string[]
 }
 
 export interface Survey {
   report: CostReport
   /** Why some logs are left out altogether. */
   unreadable: string[]
-  damage?: string
+  warnings: string[]
 }
 
-function ledgersFor({host, workspace}: Project, {session, claudeCode}: SurveyOptions): Ledger[] {
+function ledgersFor({host, workspace}: Project, {session, claudeCode, folders}: SurveyOptions): Ledger[] {
+  if (folders) return [readGathered(folders, claudeCode ? [OWN_LOGS, CLAUDE_CODE_LOGS] : [OWN_LOGS])]
   const store = new SessionStore(host.places, workspace)
   const one = typeof session === 'string' ? !claudeCode && store.find(session, {orReceipt: true}) : session
   if (one) return [readLedger([one.file], OWN_LOGS)]
   const cache = path.join(host.places.ccHome, 'cache')
-  const own = readLedger(
-    [...store.all(), ...store.receipts()].map(({file}) => file),
-    OWN_LOGS,
-    cache,
-  )
+  const own = readLedger(ownLogs(host), OWN_LOGS, cache)
   return claudeCode ? [own, readLedger(claudeCodeLogs(host), CLAUDE_CODE_LOGS, cache)] : [own]
 }
 
@@ -60,8 +60,9 @@ export async function surveyCost(project: Project, options: SurveyOptions): Prom
   const prices = priceList(project.settings)
   const ledgers = ledgersFor(project, options)
   const logs = ledgers.flatMap((ledger) => ledger.logs)
-  const {session: wanted, claudeCode} = options
-  const session = typeof wanted === 'string' && claudeCode ? sessionAmong(logs, wanted) : undefined
+  const {session: wanted, claudeCode, folders} = options
+  const session = typeof wanted === 'string' && (claudeCode || folders) ? sessionAmong(logs, wanted) : undefined
   const report = costReport(await tally(logs, {...options, session}, prices), options.by)
-  return {report, unreadable: ledgers.flatMap(({unreadable}) => unreadable), damage: damageIn(logs)}
+  const warnings = [...ledgers.flatMap(({notes = []}) => notes), damageIn(logs) ?? []].flat()
+  return {report, unreadable: ledgers.flatMap(({unreadable}) => unreadable), warnings}
 }

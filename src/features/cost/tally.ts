@@ -1,15 +1,9 @@
-import {localDay} from '../../core/time.js'
 import {addUsage, NO_USAGE, promptTokens, type Usage} from '../../core/usage.js'
 import type {PriceList} from '../../engine/pricing/index.js'
 import {costAt, type Tariff} from '../../engine/pricing/index.js'
-import {findGitRoot} from '../../platform/git.js'
+import {type Grouping, grouper, tagOf} from './groupings.js'
 import type {LogUsage} from './log-usage.js'
-import {IS_DUPLICATE, MODEL, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
-
-export type Grouping = 'model' | 'day' | 'project' | 'session'
-
-/** Every time zone's days begin on a quarter of an hour. */
-const SLOT_MS = 15 * 60_000
+import {IS_DUPLICATE, KIND, type RequestKind, ROW_WIDTH, SECONDS, UNMETERED, usageAt} from './rows.js'
 
 export interface Query {
   by: Grouping
@@ -17,16 +11,19 @@ export interface Query {
   untilMs: number
   /** The whole id of the one session to count. */
   session?: string
+  /** Only requests with all of these count. */
+  tags?: Record<string, string>
 }
 
 /** What one model was used for, within one group. */
 export interface Cell {
-  /** The day, project or session; empty when grouping by model. */
+  /** Such as the day or the branch; empty when grouping by model. */
   group: string
   provider: string
   model: string
   isPriced: boolean
   requests: number
+  estimatedRequests: number
   usage: Usage
   costUsd: number
   /** What the same prompts would have cost uncached, less what they did. */
@@ -40,6 +37,7 @@ export function sumOf(cells: readonly Cell[]): Sum {
   return {
     isPriced: cells.every(({isPriced}) => isPriced),
     requests: total(({requests}) => requests),
+    estimatedRequests: total(({estimatedRequests}) => estimatedRequests),
     usage: cells.map(({usage}) => usage).reduce(addUsage, NO_USAGE),
     costUsd: total(({costUsd}) => costUsd),
     savedUsd: total(({savedUsd}) => savedUsd),
@@ -57,9 +55,10 @@ class Account {
   ) {}
 
   /** Each request is priced alone, since its rates depend on its size and its hour. */
-  add(group: string, usage: Usage, timeMs: number): void {
+  add(group: string, usage: Usage, timeMs: number, isEstimated: boolean): void {
     const cell = this.cells.get(group) ?? this.open(group)
     cell.requests++
+    if (isEstimated) cell.estimatedRequests++
     // In place, since this runs for every request in the logs.
     cell.usage.input += usage.input
     cell.usage.output += usage.output
@@ -77,42 +76,43 @@ class Account {
   private open(group: string): Cell {
     const {provider, model, tariff} = this
     const usage = {input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0}
-    const cell = {group, provider, model, isPriced: tariff !== undefined, requests: 0, usage, costUsd: 0, savedUsd: 0}
+    const cell = {
+      group,
+      provider,
+      model,
+      isPriced: tariff !== undefined,
+      requests: 0,
+      estimatedRequests: 0,
+      usage,
+      costUsd: 0,
+      savedUsd: 0,
+    }
     this.cells.set(group, cell)
     return cell
   }
 }
 
-function remembering<Key>(compute: (key: Key) => string): (key: Key) => string {
-  const known = new Map<Key, string>()
-  return (key) => known.get(key) ?? (known.set(key, compute(key)).get(key) as string)
-}
-
-function grouper(by: Grouping): (log: LogUsage, timeMs: number) => string {
-  const dayOf = remembering((slot: number) => localDay(slot * SLOT_MS))
-  const projectOf = remembering((cwd?: string) => (cwd ? (findGitRoot(cwd) ?? cwd) : '(unknown)'))
-  if (by === 'day') return (_log, timeMs) => dayOf(Math.floor(timeMs / SLOT_MS))
-  if (by === 'project') return ({cwd}) => projectOf(cwd)
-  return ({session}) => (by === 'session' ? session : '')
-}
-
 /** Counts each request in the logs once. */
 export async function tally(logs: readonly LogUsage[], query: Query, prices: PriceList): Promise<Cell[]> {
   const accounts = new Map<string, Account>()
-  for (const [provider, model] of logs.flatMap(({models}) => models))
+  for (const {provider, model} of logs.flatMap(({kinds}) => kinds))
     if (!accounts.has(`${provider}/${model}`)) {
       const tariff = model.endsWith(UNMETERED) ? undefined : await prices(provider, model)
       accounts.set(`${provider}/${model}`, new Account(provider, model, tariff))
     }
 
   const groupOf = grouper(query.by)
+  const isWanted = (kind: RequestKind): boolean =>
+    Object.entries(query.tags ?? {}).every(([key, value]) => tagOf(kind, key) === value)
   const count = (log: LogUsage): void => {
-    const {rows} = log
-    const used = log.models.map((names) => accounts.get(names.join('/')))
+    const {rows, kinds} = log
+    const used = kinds.map((kind) => (isWanted(kind) ? accounts.get(`${kind.provider}/${kind.model}`) : undefined))
     for (let row = 0; row < rows.length; row += ROW_WIDTH) {
       const timeMs = (rows[row + SECONDS] as number) * 1000
-      if (!rows[row + IS_DUPLICATE] && timeMs >= query.sinceMs && timeMs < query.untilMs)
-        used[rows[row + MODEL] as number]?.add(groupOf(log, timeMs), usageAt(rows, row), timeMs)
+      if (rows[row + IS_DUPLICATE] || timeMs < query.sinceMs || timeMs >= query.untilMs) continue
+      const at = rows[row + KIND] as number
+      const kind = kinds[at] as RequestKind
+      used[at]?.add(groupOf(log, kind, timeMs), usageAt(rows, row), timeMs, kind.isEstimated)
     }
   }
   for (const log of logs) if (query.session === undefined || query.session === log.session) count(log)

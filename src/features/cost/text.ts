@@ -1,6 +1,7 @@
 import {formatTable} from '../../core/table.js'
-import {oneLine, plural} from '../../core/text.js'
+import {oneLine, plural, printable} from '../../core/text.js'
 import {formatUsd} from '../../core/usage.js'
+import type {Grouping} from './groupings.js'
 import type {CostReport, Figures, ReportRow} from './report.js'
 
 const BAR_WIDTH = 16
@@ -26,8 +27,9 @@ function cellsOf(row: Figures): string[] {
   ]
 }
 
-export function nameOf({provider, model, day, project, session}: ReportRow): string {
-  return oneLine(day ?? project ?? session?.slice(0, 8) ?? `${provider}/${model}`, 200)
+export function nameOf(row: ReportRow, by: Grouping): string {
+  const name = by === 'model' ? `${row.provider}/${row.model}` : (row[by] ?? '')
+  return printable(oneLine(by === 'session' ? name.slice(0, 8) : name, 200))
 }
 
 function cachingLine({cache_saved_usd: saved}: Figures): string[] {
@@ -40,9 +42,11 @@ function cachingLine({cache_saved_usd: saved}: Figures): string[] {
 function notesOf({total, unpriced}: CostReport): string {
   const left = unpriced.map(
     (row) =>
-      `${nameOf(row)} is unpriced, so the total leaves out ${plural(row.requests, 'request')}. Price it under llm.pricing.`,
+      `${nameOf(row, 'model')} is unpriced, so the total leaves out ${plural(row.requests, 'request')}. Price it under llm.pricing.`,
   )
-  return [...cachingLine(total), ...left].join('\n')
+  const broken = total.estimated_requests
+  const estimated = broken > 0 ? [`The tokens of ${plural(broken, 'request')} that broke off are estimated.`] : []
+  return [...cachingLine(total), ...estimated, ...left].join('\n')
 }
 
 /** For the REPL, where the table would not fit in 80 columns. */
@@ -52,7 +56,7 @@ export function costList(report: CostReport): string {
     const used = `${plural(row.requests, 'request')}: ${input} in, ${output} out, ${read} cache read, ${written} cache written`
     return `${name}: ${cost}\n  ${used}`
   }
-  const entries = report.rows.map((row) => entryOf(nameOf(row), row))
+  const entries = report.rows.map((row) => entryOf(nameOf(row, report.by), row))
   if (entries.length > 1) entries.push(entryOf('Total', report.total))
   return [entries.join('\n'), notesOf(report)].join('\n\n').trimEnd()
 }
@@ -69,7 +73,7 @@ export function costText(report: CostReport, withBars: boolean): string {
     'Cache w',
     'Cost',
   ]
-  const body = rows.map((row) => [nameOf(row), ...cellsOf(row), withBars ? bar((row.cost_usd ?? 0) / dearest) : ''])
+  const body = rows.map((row) => [nameOf(row, by), ...cellsOf(row), withBars ? bar((row.cost_usd ?? 0) / dearest) : ''])
   const table = formatTable([heading, ...body, ['Total', ...cellsOf(total)]], [1, 2, 3, 4, 5, 6])
   return [table, notesOf(report)].join('\n\n').trimEnd()
 }

@@ -126,6 +126,13 @@ export const runFlags = defineFlags({
     description: `Model replies for one prompt (default: ${UNATTENDED_MAX_TURNS} when unattended)`,
   },
   'max-budget-usd': {type: 'dollars', ...LIMITS, description: 'Make no request once this much is spent'},
+  tag: {
+    type: 'string',
+    ...LIMITS,
+    multiple: true,
+    helpValue: 'KEY=VALUE',
+    description: 'Label the spending, for "cc cost --by tag:KEY"',
+  },
 
   'system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Replace the system prompt'},
   'append-system-prompt': {type: 'string', ...CONTEXT, helpValue: 'TEXT', description: 'Add to the system prompt'},

@@ -1,6 +1,7 @@
 // From parsed flags to a run's options. Nothing here reads the process, so a program can call it too.
 import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
+import {parseTags} from '../../core/labels.js'
 import {EFFORTS, THINK_LEVELS, type Thinking} from '../../core/provider.js'
 import type {ProjectOptions, RunOptions} from '../../core/run-options.js'
 import {splitToolList} from '../../core/tool-names.js'
@@ -76,6 +77,7 @@ export function runOptionsOf(
     maxTurns: flags['max-turns'] ?? (interactive ? undefined : UNATTENDED_MAX_TURNS),
     timeLimit: ms === undefined ? undefined : {ms, endsAt: Date.now() + ms},
     maxBudgetUsd: flags['max-budget-usd'],
+    tags: parseTags(flags.tag),
     systemPrompt: flags['system-prompt'] ?? fileText('system-prompt-file', flags['system-prompt-file'], cwd),
     appendSystemPrompt: appended.length > 0 ? appended.join('\n\n') : undefined,
     outputStyle: flags['output-style'],
