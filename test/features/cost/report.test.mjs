@@ -6,6 +6,7 @@ import {promptTokens} from '../../../src/core/usage.ts'
 import {ownTariff} from '../../../src/engine/pricing/price-table.ts'
 import {publishedTariff} from '../../../src/engine/pricing/published-prices.ts'
 import {costAt} from '../../../src/engine/pricing/tariff.ts'
+import {CACHE_FORMAT} from '../../../src/features/cost/ledger.ts'
 import {call, test} from '../../support/fixtures.mjs'
 import {claudeLine, header, lines, spent} from './support.mjs'
 
@@ -68,8 +69,8 @@ test('prices come from the user, our table, then the package, and are never gues
   expect(report).toMatchObject({total_cost_usd: 49.7, total: {cache_saved_usd: -1.2}, unpriced: [{input_tokens: 7}]})
   expect((await world.cc(['cost'])).stdout).toMatch(/Total +6 .* \$49.70\+\n.*cost \$1.20 more.*is unpriced/s)
   const csv = (await world.cc(['cost', '--csv'])).stdout
-  expect(csv).toContain('\nanthropic,claude-opus-5-6,1,1000000,1000000,1000000,1000000,1000000,37.2,-1.2,0\n')
-  expect(csv).toContain(`\nopenai,"'=HYPERLINK(""x"")",1,7,0,0,0,0,,0,1\n`)
+  expect(csv).toContain('\nanthropic,claude-opus-5-6,1,1000000,1000000,1000000,1000000,1000000,37.2,-1.2,0,0\n')
+  expect(csv).toContain(`\nopenai,"'=HYPERLINK(""x"")",1,7,0,0,0,0,,0,1,0\n`)
   expect(await world.cc(['cost', '--budget', '100'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('unpriced'),
@@ -180,7 +181,7 @@ test('the cache follows logs that grow, are rewritten or go, and its loss costs 
   fs.writeFileSync(cache, fs.readFileSync(cache).fill(1, fs.statSync(cache).size - 200))
   expect(await tokens()).toBe(120)
   fs.writeFileSync(cache, fs.readFileSync(cache).fill(9, 0, 1))
-  expect([await tokens(), fs.readFileSync(cache)[0]]).toEqual([120, 1])
+  expect([await tokens(), fs.readFileSync(cache)[0]]).toEqual([120, CACHE_FORMAT])
   fs.rmSync(world.path('~/.cc/cache'), {recursive: true})
   world.write('~/.cc/cache', 'not a folder')
   expect(await tokens()).toBe(120)
