@@ -7,6 +7,8 @@ import type {Effect, Tool, ToolState} from './tool.js'
 export interface Extension {
   /** Asked before each prompt. A list that differs from the last one costs the prompt cache. `signal` ends any wait. */
   tools?(signal?: AbortSignal): Tool[] | Promise<Tool[]>
+  /** A count that rises when its tools change within a turn, so that `tools` is asked again. */
+  toolChanges?(): number
   /** Changes how the tools that an agent may use are put before it, as by folding many into one. */
   arrangeTools?(tools: Tool[]): Promise<Tool[]>
   /** A section of the system prompt, read when a conversation starts and frozen with it. */

@@ -1,3 +1,4 @@
+import type {Env} from './host.js'
 import type {JsonObject} from './json.js'
 import type {ToolCall} from './messages.js'
 import type {Decision, Mode} from './permissions.js'
@@ -8,11 +9,13 @@ export type SessionEndReason = 'clear' | 'resume' | 'prompt_input_exit' | 'other
 
 export type HookEvent =
   | {name: 'PreToolUse'; call: ToolCall; effects: readonly Effect[]}
+  | {name: 'PermissionRequest'; call: ToolCall; effects: readonly Effect[]; suggestions: readonly string[]}
   | {name: 'PostToolUse'; call: ToolCall; effects: readonly Effect[]; output: ToolOutput; durationMs: number}
   | {name: 'UserPromptSubmit'; prompt: string}
   | {name: 'SessionStart'; source: SessionSource}
   | {name: 'SessionEnd'; reason: SessionEndReason}
   | {name: 'Stop'; active: boolean; lastMessage: string}
+  | {name: 'SubagentStart'; agentId: string; agentType: string}
   | {name: 'SubagentStop'; active: boolean; lastMessage: string; agentId: string; agentType: string}
   | {name: 'PreCompact'; trigger: 'manual' | 'auto'; instructions: string}
   | {name: 'Notification'; type: 'permission_prompt' | 'idle_prompt'; message: string}
@@ -37,6 +40,8 @@ export interface HookSession {
   transcriptPath: string
   mode: Mode
   model: string
+  /** Set for what a sub-agent does. */
+  agent?: {id: string; type: string}
 }
 
 /** The replies of all matching hooks, merged. */
@@ -52,8 +57,10 @@ export interface HookOutcome {
   permission?: {decision: Exclude<Decision, 'deny'>; reason: string}
   /** Replaces the call's input, in our tool's own shape. */
   updatedInput?: JsonObject
-}
-
-export interface Hooks {
-  run(event: HookEvent, session: HookSession, signal: AbortSignal): Promise<HookOutcome>
+  /** Replaces the text of the call's result. */
+  updatedOutput?: string
+  /** For the session's commands, from CLAUDE_ENV_FILE. */
+  variables?: Env
+  /** Sentences about what had no effect. The user is told each once. */
+  ignored?: string[]
 }

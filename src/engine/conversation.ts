@@ -1,10 +1,12 @@
+import type {Definition} from '../config/definitions.js'
 import type {Project} from '../config/project.js'
 import type {Checkpointer} from '../core/checkpoints.js'
 import type {CommandTable, SlashOutcome} from '../core/commands.js'
 import type {Prefix} from '../core/entries.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import type {Channel, Outcome} from '../core/events.js'
-import type {Hooks, SessionEndReason, SessionSource} from '../core/hooks.js'
+import type {SessionEndReason, SessionSource} from '../core/hooks.js'
+import type {Env} from '../core/host.js'
 import type {JsonObject} from '../core/json.js'
 import {type Content, textBlock} from '../core/messages.js'
 import type {Admission, Gate, GateCall, Mode, TurnDenial, Verdict} from '../core/permissions.js'
@@ -24,6 +26,8 @@ import type {CallResult} from './agent/pipeline.js'
 import type {SubAgentRecord, SubAgentTask} from './agent/sub-agents.js'
 import {type Line, type Routed, route} from './commands/router.js'
 import type {CompactRequest} from './context/compactor.js'
+import {hooksOfDefinition} from './hooks/frontmatter.js'
+import type {Hooks} from './hooks/runner.js'
 import {KeyMask} from './key-mask.js'
 import type {PluginHost} from './plugins/host.js'
 import type {Models} from './providers/selection.js'
@@ -294,6 +298,17 @@ export class Conversation {
 
   get sessions(): SessionStore {
     return this.current.store
+  }
+
+  /** Puts a skill's or macro's hooks in force for the rest of the session. */
+  adoptHooks(definition: Definition, channel: Pick<Channel, 'emit'>): void {
+    const warn = (text: string): void => channel.emit({type: 'warning', text})
+    this.current.adoptHooks(definition.file, hooksOfDefinition(definition, this.project, warn))
+  }
+
+  /** What SessionStart hooks have set for commands. */
+  get hookVariables(): Env {
+    return this.parts.hooks.variables
   }
 
   /** Runs the SessionStart hooks. The first prompt does so if the front end has not. */

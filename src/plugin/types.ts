@@ -141,6 +141,15 @@ export interface HookReply {
     permissionDecision?: 'allow' | 'ask' | 'deny'
     permissionDecisionReason?: string
     updatedInput?: Record<string, unknown>
+    /** After a call: what the model gets in place of its result. */
+    updatedToolOutput?: unknown
+    /** The answer to a `PermissionRequest`. */
+    decision?: {
+      behavior: 'allow' | 'deny'
+      updatedInput?: Record<string, unknown>
+      message?: string
+      interrupt?: boolean
+    }
     additionalContext?: string
   }
 }

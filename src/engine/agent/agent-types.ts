@@ -6,9 +6,11 @@ import type {Mode} from '../../core/permissions.js'
 import {EFFORTS, type Thinking} from '../../core/provider.js'
 import {oneLine} from '../../core/text.js'
 import {misspeltTool} from '../../core/tool-slip.js'
+import type {Hook} from '../hooks/config.js'
+import {hooksOfDefinition} from '../hooks/frontmatter.js'
 import {parseMode} from '../permissions/modes.js'
 
-const UNSUPPORTED_FIELDS = ['hooks', 'mcpservers', 'isolation', 'skills']
+const UNSUPPORTED_FIELDS = ['mcpservers', 'isolation', 'skills']
 
 /** A kind of sub-agent. Every part can only narrow what its parent may do. */
 export interface AgentType {
@@ -26,6 +28,8 @@ export interface AgentType {
   effort?: Thinking['effort']
   ceiling?: Mode
   maxTurns?: number
+  /** Those of its frontmatter, once `findAgentType` has read them. */
+  hooks?: readonly Hook[]
   /** Fields of its file that have no effect here. */
   ignoredFields?: string[]
 }
@@ -49,10 +53,13 @@ const ALIASES = new Map([
   ['explore', 'explorer'],
 ])
 
-function typeOf(definition: Definition): AgentType {
+type Listed = AgentType & {definition?: Definition}
+
+function typeOf(definition: Definition): Listed {
   const {name, source, file, fields, body} = definition
   const mode = stringField(fields, 'permissionMode')
   return {
+    definition,
     name,
     pathName: /.*\/agents\/(.*)\.md$/i.exec(file)?.[1]?.replaceAll('/', ':'),
     description: summaryOf(definition, 400),
@@ -89,7 +96,7 @@ function inlineDefinitions({options}: Project): Definition[] {
 }
 
 /** The user's definitions, then the built-in ones. Of two with one name, the first is kept. */
-export function listAgentTypes(project: Project): {types: AgentType[]; problems: string[]} {
+function readTypes(project: Project): {types: Listed[]; problems: string[]} {
   const {definitions, problems} = loadDefinitions(project, 'agents')
   const own = definitions.flatMap((definition) => {
     try {
@@ -99,14 +106,19 @@ export function listAgentTypes(project: Project): {types: AgentType[]; problems:
       return []
     }
   })
-  const byName = new Map<string, AgentType>()
+  const byName = new Map<string, Listed>()
   for (const type of [...inlineDefinitions(project).map(typeOf), ...own, ...BUILT_IN])
     if (!byName.has(type.name.toLowerCase())) byName.set(type.name.toLowerCase(), type)
   return {types: [...byName.values()], problems}
 }
 
+export function listAgentTypes(project: Project): {types: AgentType[]; problems: string[]} {
+  const {types, problems} = readTypes(project)
+  return {types: types.map(({definition: _, ...type}) => type), problems}
+}
+
 export function findAgentType(project: Project, name: string, warn: (text: string) => void): AgentType {
-  const {types, problems} = listAgentTypes(project)
+  const {types, problems} = readTypes(project)
   const wanted = name.trim().toLowerCase()
   const type =
     types.find((candidate) => candidate.name.toLowerCase() === wanted) ??
@@ -120,5 +132,6 @@ export function findAgentType(project: Project, name: string, warn: (text: strin
     const slip = misspeltTool(entry, project.catalog.tools)
     if (slip) warn(`${type.file}: ${slip}`)
   }
-  return type
+  const {definition, ...found} = type
+  return {...found, hooks: definition && hooksOfDefinition(definition, project, warn)}
 }

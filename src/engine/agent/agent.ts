@@ -10,9 +10,9 @@ import type {Briefing} from './briefing.js'
 import type {TurnLimit} from './budget.js'
 import {LowLimits} from './low-limits.js'
 import {callModel, type ModelAccess, type Reply} from './model-call.js'
-import type {Pipeline} from './pipeline.js'
 import {Progress, type ProgressParts} from './progress.js'
 import {ToolRounds} from './tool-round.js'
+import type {Toolkit} from './toolkit.js'
 
 const MAX_STOP_BLOCKS = 8
 const MAX_RECOVERIES = 3
@@ -23,7 +23,7 @@ const CONTINUE =
 export interface AgentParts {
   session: Session
   briefing: Briefing
-  pipeline: Pipeline
+  toolkit: Toolkit
   access: ModelAccess
   turns: TurnLimit
   timeLimit: TimeLimit | undefined
@@ -65,14 +65,15 @@ export class Agent {
   }
 
   private async loop(channel: Channel): Promise<void> {
-    const {session, pipeline, turns, access, timeLimit} = this.parts
-    const rounds = new ToolRounds(pipeline, session)
+    const {session, briefing, toolkit, turns, access, timeLimit} = this.parts
+    const rounds = new ToolRounds(toolkit, session)
     const progress = new Progress(this.parts.progress, channel)
     const limits = new LowLimits(turns, access.budget, timeLimit)
     /** The earlier pieces of a reply that was cut off. */
     let pieces: string[] = []
     for (let stopBlocks = 0, isFirst = true; ; isFirst = false) {
       turns.take()
+      if (await toolkit.hasChanged(channel.signal)) await briefing.prefix()
       this.tell(limits.warnings())
       const {message: said, stop, explanation} = await this.nextReply(channel)
       if (stop === 'refusal')

@@ -8,7 +8,7 @@ import type {Session} from '../sessions/session.js'
 
 export interface BriefingParts {
   session: Session
-  tools: readonly ToolSpec[]
+  tools(): readonly ToolSpec[]
   flags: Prefix['flags']
   system(flags: Prefix['flags']): Promise<string>
   facts(): Promise<Facts>
@@ -46,7 +46,7 @@ export class Briefing {
   /** As they read back from the log, so that they compare equal to stored ones. */
   private specs(): ToolSpec[] {
     return JSON.parse(
-      JSON.stringify(this.parts.tools.map(({name, description, schema}) => ({name, description, schema}))),
+      JSON.stringify(this.parts.tools().map(({name, description, schema}) => ({name, description, schema}))),
     )
   }
 

@@ -3,6 +3,7 @@ import type {Checkpointer} from '../../core/checkpoints.js'
 import type {Prefix} from '../../core/entries.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import type {Extension, Facts} from '../../core/extension.js'
+import type {HookEvent, HookOutcome} from '../../core/hooks.js'
 import type {Gate} from '../../core/permissions.js'
 import type {TimeLimit} from '../../core/run-options.js'
 import type {Tool} from '../../core/tool.js'
@@ -17,6 +18,7 @@ import type {ProgressParts} from './progress.js'
 import {repaired, toolMeant} from './repair/call.js'
 import type {Role} from './role.js'
 import {SYSTEM_PROMPT} from './system-prompt.js'
+import {Toolkit} from './toolkit.js'
 
 /** What the features add to one conversation. */
 export interface Contributions {
@@ -43,12 +45,13 @@ export class AgentFactory {
   constructor(private readonly parts: AgentFactoryParts) {}
 
   async agentFor(role: Role, signal?: AbortSignal): Promise<Agent> {
-    const {current, compactor, modelAccess} = this.parts
+    const {compactor, modelAccess} = this.parts
     const {session, model, thinking, turns, flags, subAgent} = role
-    const {tools, pipeline} = await this.toolsFor(role, signal)
+    const {extensions} = this.parts.contributions()
+    const toolkit = await Toolkit.open(extensions, (until) => this.toolsFor(role, until), signal)
     const briefing = new Briefing({
       session,
-      tools,
+      tools: () => toolkit.tools,
       flags,
       system: (stored) => this.systemPrompt(stored),
       facts: () => this.factsFor(role),
@@ -60,17 +63,18 @@ export class AgentFactory {
       thinking,
       turns,
       briefing,
-      pipeline,
+      toolkit,
       access,
       timeLimit: this.parts.timeLimit,
-      progress: this.progressParts(role, tools, access),
+      progress: this.progressParts(role, toolkit.tools, access),
       makeRoom: (overflowed, channel) => compactor.makeRoom(role, overflowed, channel),
       runStopHook: (active, lastMessage, channel) =>
-        current.runHook(
+        this.runHook(
           subAgent === undefined
             ? {name: 'Stop', active, lastMessage}
             : {name: 'SubagentStop', active, lastMessage, agentId: session.id, agentType: subAgent},
           channel,
+          role,
         ),
     })
   }
@@ -87,6 +91,11 @@ export class AgentFactory {
     for (const extension of extensions) tools = (await extension.arrangeTools?.(tools)) ?? tools
     const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
     return {tools, pipeline: this.pipeline(role, [...new Set([...tools, ...offered])], withheld)}
+  }
+
+  runHook(event: HookEvent, channel: Channel, {hooks, subAgent, session}: Role): Promise<HookOutcome> {
+    const agent = subAgent === undefined ? undefined : {id: session.id, type: subAgent}
+    return this.parts.current.runHook(event, channel, {hooks, agent})
   }
 
   /** For calls made on the user's behalf. It has every registered tool, and waits for no server. */
@@ -142,7 +151,7 @@ export class AgentFactory {
       workspace: () => project.workspace,
       state: role.session.state,
       scope: role.scope,
-      runHook: (event, channel) => current.runHook(event, channel),
+      runHook: (event, channel) => this.runHook(event, channel, role),
       runSubAgent: (task, channel) => runSubAgent(task, channel, role),
       recordDenial: (denial) => void current.session.append({type: 'denial', denial}),
     })

@@ -144,7 +144,7 @@ export class MainAgent {
     const reader = factory.ownPipeline(role)
     const allowed = (): Pipeline => factory.ownPipeline({...role, scope: {...role.scope, hookAllowed: true}})
     const images = await readImages(input.images ?? [], project, reader, channel)
-    const fromHooks = await this.hookContext(input, channel)
+    const fromHooks = await this.hookContext(input, role, channel)
     const added = input.continuesTurn
       ? []
       : await Promise.all(extensions().map((extension) => extension.promptContext?.(input.text, channel.signal)))
@@ -159,11 +159,11 @@ export class MainAgent {
     ]
   }
 
-  private async hookContext(input: PromptInput, channel: Channel): Promise<Content[]> {
+  private async hookContext(input: PromptInput, {hooks}: Role, channel: Channel): Promise<Content[]> {
     const {current} = this.parts
     const context = await current.startContext(channel)
     if (!input.continuesTurn) {
-      const submitted = await current.runHook({name: 'UserPromptSubmit', prompt: input.text}, channel)
+      const submitted = await current.runHook({name: 'UserPromptSubmit', prompt: input.text}, channel, {hooks})
       const objection = submitted.blocked ?? submitted.halt
       if (objection !== undefined) throw new Halt('error', `A UserPromptSubmit hook blocked the prompt: ${objection}`)
       context.push(...submitted.context)

@@ -17,6 +17,7 @@ export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice, too
     turns: new TurnLimit(type.maxTurns, role.turns),
     scope: {...role.scope, ceiling: type.ceiling ? stricterMode(type.ceiling, ceiling) : ceiling},
     flags: {...role.flags, systemPrompt: type.instructions ?? role.flags.systemPrompt},
+    hooks: [...(role.hooks ?? []), ...(type.hooks ?? [])],
     mayUse: (tool) => role.mayUse(tool) && names(type.tools ?? ['*'], tool) && !names(type.disallowedTools ?? [], tool),
   }
 }

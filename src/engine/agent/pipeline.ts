@@ -95,8 +95,8 @@ export class Pipeline {
       ? await this.approveAndRun(single, single.verdict, channel)
       : await this.approvePartsAndRun(whole, cleared, channel)
     if (channel.signal.aborted) return {output}
-    const {notes, halt} = await this.afterRun(single ? [single] : cleared, output, Date.now() - started, channel)
-    return {output: withNotes(output, [unknown && `${unknown.text} The call ran without it.`, ...notes]), halt}
+    const {shown, notes, halt} = await this.afterRun(single ? [single] : cleared, output, Date.now() - started, channel)
+    return {output: withNotes(shown, [unknown && `${unknown.text} The call ran without it.`, ...notes]), halt}
   }
 
   /** The PreToolUse hooks, then the gate. Throws unless the call is allowed or somebody can be asked. */
@@ -120,8 +120,34 @@ export class Pipeline {
         reason: `a PreToolUse hook asks: ${before.permission.reason}`,
         suggestions: [],
       }
-    if (verdict.decision === 'deny' || (verdict.decision === 'ask' && !channel.approver)) throw refusalOf(call, verdict)
-    return {...checked, verdict, notes: before.context}
+    let cleared: ClearedCall = {...checked, verdict, notes: before.context}
+    if (verdict.decision === 'ask')
+      cleared = await this.askHooks(cleared, before.permission?.decision === 'ask', channel)
+    const {decision} = cleared.verdict
+    if (decision === 'deny' || (decision === 'ask' && !channel.approver)) throw refusalOf(cleared.call, cleared.verdict)
+    return cleared
+  }
+
+  /** Puts the question to the PermissionRequest hooks. Their yes counts as an allow rule, and no more. */
+  private async askHooks(asking: ClearedCall, needsPerson: boolean, channel: Channel): Promise<ClearedCall> {
+    const {gate, runHook, scope} = this.parts
+    const {
+      call,
+      effects,
+      verdict: {suggestions},
+    } = asking
+    const said = await runHook({name: 'PermissionRequest', call, effects, suggestions}, channel)
+    if (said.halt !== undefined) throw new Halt('error', `A PermissionRequest hook stopped the run: ${said.halt}`)
+    if (said.blocked !== undefined)
+      throw new Refusal(call, `a PermissionRequest hook denied it: ${said.blocked}`, TRY_ANOTHER_WAY)
+    if (said.permission?.decision !== 'allow') return asking
+    const checked = said.updatedInput ? await this.check({...call, input: said.updatedInput}) : asking
+    const judged = {tool: call.name, input: checked.call.input, effects: checked.effects}
+    let verdict = await gate.judge(judged, {...scope, hookAllowed: true})
+    if (needsPerson && verdict.decision === 'allow') verdict = asking.verdict
+    if (verdict.decision === 'ask')
+      channel.emit({type: 'warning', text: `A PermissionRequest hook cannot approve this call: ${verdict.reason}`})
+    return {...asking, ...checked, verdict}
   }
 
   private async clearPart(part: ToolCall, whole: CheckedCall, channel: Channel): Promise<ClearedCall> {
@@ -138,11 +164,14 @@ export class Pipeline {
     output: ToolOutput,
     durationMs: number,
     channel: Channel,
-  ): Promise<{notes: (string | undefined)[]; halt?: Halt}> {
+  ): Promise<{shown: ToolOutput; notes: (string | undefined)[]; halt?: Halt}> {
+    let shown = output
     const notes: (string | undefined)[] = []
     let halt: Halt | undefined
     for (const {call, effects, notes: before} of cleared) {
-      const after = await this.parts.runHook({name: 'PostToolUse', call, effects, output, durationMs}, channel)
+      const after = await this.parts.runHook({name: 'PostToolUse', call, effects, output: shown, durationMs}, channel)
+      if (after.updatedOutput !== undefined)
+        shown = {...shown, text: after.updatedOutput, images: undefined, hookResponse: undefined}
       notes.push(...before, ...after.context)
       if (after.blocked !== undefined) notes.push(`A PostToolUse hook says: ${after.blocked}`)
       if (after.halt !== undefined) halt ??= new Halt('error', `A PostToolUse hook stopped the run: ${after.halt}`)
@@ -152,7 +181,7 @@ export class Pipeline {
     if (!output.isError)
       for (const extension of this.parts.extensions)
         notes.push(await extension.afterCall?.(effects, channel.signal, this.parts.state))
-    return {notes, halt}
+    return {shown, notes, halt}
   }
 
   /** An editor would write each part as it is accepted, so these are put to the front end alone. */

@@ -1,8 +1,8 @@
 import type {Project} from '../../config/project.js'
 import type {Approver} from '../../core/approver.js'
 import {CcError} from '../../core/errors.js'
-import type {Channel, Ending, Outcome} from '../../core/events.js'
-import {type Content, textBlock} from '../../core/messages.js'
+import {type Channel, type Ending, Halt, type Outcome} from '../../core/events.js'
+import {type Content, reminderBlock, textBlock} from '../../core/messages.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Models} from '../providers/selection.js'
 import type {CurrentSession} from '../sessions/current.js'
@@ -67,9 +67,13 @@ export class SubAgents {
     const record = this.remember({id: role.session.id, type: type.name, prompt: task.prompt, depth: role.depth})
     const subAgent = {name: type.name, callId: channel.callId ?? record.id}
     try {
+      const started = {name: 'SubagentStart', agentId: record.id, agentType: type.name} as const
+      const {context, halt} = await factory.runHook(started, channel, role)
+      if (halt !== undefined) throw new Halt('error', `A SubagentStart hook stopped the run: ${halt}`)
+      const fromHooks = context.map((text) => reminderBlock('hook', text))
       const agent = await factory.agentFor(role)
       const outcome = await agent.run(
-        {content: [...(task.context ?? []), textBlock(task.prompt)], typed: task.prompt},
+        {content: [...fromHooks, ...(task.context ?? []), textBlock(task.prompt)], typed: task.prompt},
         {
           signal: channel.signal,
           // A child's own children ask through the queue that it was given.
@@ -99,6 +103,11 @@ export class SubAgents {
       session: current.session.forSubAgent(project.workspace.cwd),
       depth,
       subAgent: type.name,
+      // Its parent's guards hold for it too, but only its own file says when it may stop.
+      hooks: [
+        ...(parent.hooks ?? []).filter(({event}) => /Tool|Permission/.test(event)),
+        ...(type.hooks ?? []).map((hook) => (hook.event === 'Stop' ? {...hook, event: 'SubagentStop' as const} : hook)),
+      ],
       flags: {
         systemPrompt: type.instructions,
         appendSystemPrompt: [options.appendSystemPrompt, SUB_AGENT_PROMPT].filter(Boolean).join('\n\n'),

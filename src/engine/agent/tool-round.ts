@@ -34,7 +34,7 @@ export class ToolRounds {
   private refusals = {call: '', count: 0}
 
   constructor(
-    private readonly pipeline: Pipeline,
+    private readonly pipeline: Pick<Pipeline, 'run' | 'isConcurrent'>,
     private readonly session: Session,
   ) {}
 

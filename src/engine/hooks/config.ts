@@ -7,6 +7,7 @@ import {settingError} from '../../config/settings.js'
 import type {Bundle, PluginModule} from '../../core/bundle.js'
 import {messageOf} from '../../core/errors.js'
 import type {HookCallback} from '../../core/hooks.js'
+import type {Env} from '../../core/host.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {isSlipOf} from '../../core/slip.js'
 import type {ToolIndex} from '../../core/tool-index.js'
@@ -14,6 +15,7 @@ import {misspeltTool} from '../../core/tool-slip.js'
 import {parseRule, type Rule, type RuleOrigin} from '../permissions/rules/rule.js'
 import {isActive} from '../plugins/settings.js'
 import {EVENT_NAMES, EVENTS, type EventName, findEvent} from './events.js'
+import {type HttpTarget, httpFaultOf, httpPartsOf} from './http-entry.js'
 import {isPermissionRule, type Matcher, parseMatcher} from './matcher.js'
 import {DISABLE_ALL_HOOKS, HOOKS, MANAGED_HOOKS_ONLY} from './settings.js'
 
@@ -27,6 +29,8 @@ export interface Hook {
   command: string
   /** Runs in place of a process. `command` is then only its name. */
   call?: HookCallback
+  /** Where the event is posted in place of a process. `command` is then only its name. */
+  http?: HttpTarget
   /** With these, `command` is a program and no shell is used. */
   args: string[] | undefined
   /** A permission rule that the call must match. */
@@ -38,6 +42,12 @@ export interface Hook {
   file: string
   /** Where it runs, when its file belongs to another folder than the project's root. */
   folder: string | undefined
+  /** Where else its relative script is looked for. */
+  scriptFolders?: string[]
+  /** Added to its environment. */
+  variables?: Env
+  /** It is dropped after its first success. */
+  once?: boolean
   /** Set for a plugin's code, which runs in place of a command. */
   inProcess?: {bundle: Bundle; module: PluginModule}
 }
@@ -48,10 +58,14 @@ export interface HookConfig {
   problems: string[]
 }
 
-function faultOf({command, args, timeout, onFailure, if: condition}: JsonObject, tools: ToolIndex): string | undefined {
+function commandFaultOf({command, args}: JsonObject): string | undefined {
   if (typeof command !== 'string' || command.trim() === '') return 'a hook needs a "command". Add one.'
   if (args !== undefined && !(Array.isArray(args) && args.every((word) => typeof word === 'string')))
     return '"args" must be a list of strings.'
+  return undefined
+}
+
+function faultOf({timeout, onFailure, if: condition}: JsonObject, tools: ToolIndex): string | undefined {
   if (timeout !== undefined && !(Number(timeout) > 0)) return '"timeout" must be a number of seconds above 0.'
   if (onFailure !== undefined && !/^(block|continue)$/i.test(String(onFailure)))
     return '"onFailure" must be "block" or "continue".'
@@ -79,7 +93,7 @@ function readEvent(
   event: EventName,
   groups: [unknown, JsonPath][],
   layer: Layer,
-  {workspace, catalog: {tools}}: Project,
+  {workspace, settings, catalog: {tools}}: Project,
   config: HookConfig,
 ): void {
   const folder = layer.folder ?? workspace.projectRoot
@@ -113,9 +127,10 @@ function readEvent(
     }
     for (const [item, path] of itemsOf(hooks, hooks === group ? groupPath : [...groupPath, 'hooks'])) {
       const entry: JsonObject = isJsonObject(item) ? {...item} : {command: item}
-      const fault = faultOf(entry, tools)
-      if (String(entry.type ?? 'command').toLowerCase() !== 'command') {
-        const problem = `the hook type "${entry.type}" is not supported, so this ${event} hook is skipped. Use "command".`
+      const type = String(entry.type ?? ('url' in entry ? 'http' : 'command')).toLowerCase()
+      const fault = (type === 'http' ? httpFaultOf(entry, settings) : commandFaultOf(entry)) ?? faultOf(entry, tools)
+      if (type !== 'command' && type !== 'http') {
+        const problem = `the hook type "${entry.type}" is not supported, so this ${event} hook is skipped. Use "command" or "http".`
         config.problems.push(settingError(layer, path, problem).message)
       } else if (fault) refuse(path, fault)
       else
@@ -128,9 +143,12 @@ function readEvent(
           condition: conditionOf(entry.if, {source: layer.file, folder, inherited: layer.folder !== undefined}, tools),
           timeoutSeconds: Math.min(Number(entry.timeout ?? EVENTS[event].timeoutSeconds), MAX_TIMEOUT_SECONDS),
           onFailure: (entry.onFailure as string | undefined)?.toLowerCase() as Hook['onFailure'],
-          background: entry.async === true,
+          background: String(entry.async) === 'true',
+          once: String(entry.once) === 'true',
           file: layer.file,
           folder: layer.folder,
+          scriptFolders: layer.scope === 'project' || layer.scope === 'local' ? [folder] : undefined,
+          ...(type === 'http' && httpPartsOf(entry, settings)),
         })
     }
   }
@@ -192,7 +210,7 @@ export function hooksOfNested(layer: NestedLayer, project: Project): HookConfig 
 const meansGuard = (event: string): boolean =>
   isSlipOf(event, 'pretooluse') || /^(pre|before)tool(use|call)?$/.test(event)
 
-function readHooks(value: unknown, layer: Layer, project: Project, config: HookConfig): void {
+export function readHooks(value: unknown, layer: Layer, project: Project, config: HookConfig): void {
   if (Array.isArray(value) && value.length === 0) return
   if (!isJsonObject(value)) throw settingError(layer, HOOKS, `"${HOOKS.key}" must be ${HOOKS.expected}.`)
   for (const [written, groups] of Object.entries(value)) {

@@ -12,12 +12,14 @@ interface EventRules {
 
 export const EVENTS: Readonly<Record<EventName, EventRules>> = {
   PreToolUse: {exit2: 'block', timeoutSeconds: 600},
+  PermissionRequest: {exit2: 'block', timeoutSeconds: 600},
   PostToolUse: {exit2: 'block', timeoutSeconds: 600},
   PostToolUseFailure: {exit2: 'block', timeoutSeconds: 600},
   UserPromptSubmit: {exit2: 'block', timeoutSeconds: 30, stdoutIsContext: true},
   SessionStart: {exit2: 'warn', timeoutSeconds: 600, stdoutIsContext: true},
   SessionEnd: {exit2: 'warn', timeoutSeconds: 1.5},
   Stop: {exit2: 'block', timeoutSeconds: 600},
+  SubagentStart: {exit2: 'warn', timeoutSeconds: 600},
   SubagentStop: {exit2: 'block', timeoutSeconds: 600},
   PreCompact: {exit2: 'block', timeoutSeconds: 600},
   Notification: {exit2: 'ignore', timeoutSeconds: 600},

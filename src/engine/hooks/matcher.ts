@@ -33,7 +33,7 @@ export function isPermissionRule(written: string, matcher: Matcher, tools: ToolI
 function subjectOf(event: HookEvent): string | undefined {
   if (event.name === 'SessionStart') return event.source
   if (event.name === 'SessionEnd') return event.reason
-  if (event.name === 'SubagentStop') return event.agentType
+  if ('agentType' in event) return event.agentType
   if (event.name === 'PreCompact') return event.trigger
   return event.name === 'Notification' ? event.type : undefined
 }

@@ -3,7 +3,7 @@ import type {HookEvent, HookSession} from '../../core/hooks.js'
 import type {JsonObject} from '../../core/json.js'
 import type {ToolIndex} from '../../core/tool-index.js'
 import {eventNameOf} from './events.js'
-import {toHookInput, toHookResponse} from './tool-shape.js'
+import {toHookInput, toHookResponse, toSuggestions} from './tool-shape.js'
 
 function toolFields(event: Extract<HookEvent, {call: unknown}>, tools: ToolIndex): JsonObject {
   const {call} = event
@@ -15,6 +15,7 @@ function toolFields(event: Extract<HookEvent, {call: unknown}>, tools: ToolIndex
     cc_tool_name: call.name,
   }
   if (event.name === 'PreToolUse') return fields
+  if (event.name === 'PermissionRequest') return {...fields, permission_suggestions: toSuggestions(event.suggestions)}
   const result = event.output.isError
     ? {error: event.output.text, is_interrupt: false}
     : {tool_response: toHookResponse(call.name, input, event.output, tools)}
@@ -24,6 +25,7 @@ function toolFields(event: Extract<HookEvent, {call: unknown}>, tools: ToolIndex
 function ownFields(event: HookEvent, tools: ToolIndex): JsonObject {
   switch (event.name) {
     case 'PreToolUse':
+    case 'PermissionRequest':
     case 'PostToolUse':
       return toolFields(event, tools)
     case 'UserPromptSubmit':
@@ -34,6 +36,8 @@ function ownFields(event: HookEvent, tools: ToolIndex): JsonObject {
       return {reason: event.reason}
     case 'Stop':
       return {stop_hook_active: event.active, last_assistant_message: event.lastMessage}
+    case 'SubagentStart':
+      return {agent_id: event.agentId, agent_type: event.agentType}
     case 'SubagentStop':
       return {...ownFields({...event, name: 'Stop'}, tools), agent_id: event.agentId, agent_type: event.agentType}
     case 'PreCompact':
@@ -51,6 +55,7 @@ export function payloadOf(event: HookEvent, session: HookSession, {workspace, ca
     cwd: workspace.cwd,
     permission_mode: session.mode,
     model: session.model,
+    ...(session.agent && {agent_id: session.agent.id, agent_type: session.agent.type}),
     hook_event_name: eventNameOf(event),
     ...ownFields(event, catalog.tools),
   }

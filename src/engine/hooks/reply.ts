@@ -3,6 +3,8 @@ import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
 import {clip, oneLine} from '../../core/text.js'
 import type {Hook} from './config.js'
 import {EVENTS} from './events.js'
+import {fieldsOf, flawOf, ignoredFields} from './reply-fields.js'
+import {replacementText} from './updated-output.js'
 
 export const MAX_HOOK_TEXT = 10_000
 
@@ -14,7 +16,13 @@ export interface HookRun {
   stderr: string
   /** Set when it gave no answer: it could not start, timed out or was killed. */
   failure?: string
+  /** What it wrote to CLAUDE_ENV_FILE. */
+  envLines?: string
+  ignored?: string[]
 }
+
+/** A reply behind other output, such as a start-up file's greeting. */
+const BURIED_REPLY = /^\s*[[{][^\n]*(\n[^\n]*)?"(decision|continue|hookSpecificOutput)"/m
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? clip(value.trim(), MAX_HOOK_TEXT) : '')
 const labelOf = ({event, command}: Hook): string => `The ${event} hook \`${oneLine(command, 80)}\``
@@ -26,26 +34,52 @@ function block(outcome: HookOutcome, hook: Hook, reason: string): void {
   else if (exit2 === 'warn') outcome.warnings.push(reason ? `${labelOf(hook)} said: ${reason}` : text)
 }
 
-function readDecision(outcome: HookOutcome, hook: Hook, reply: JsonObject, specific: JsonObject): void {
-  const decision = textOf(specific.permissionDecision ?? reply.permissionDecision ?? reply.decision).toLowerCase()
-  const reason = textOf(specific.permissionDecisionReason ?? reply.permissionDecisionReason ?? reply.reason)
-  if (['deny', 'block'].includes(decision)) block(outcome, hook, reason)
-  else if (decision)
+function readDecision(outcome: HookOutcome, hook: Hook, fields: JsonObject): void {
+  const decision = textOf(fields.behavior ?? fields.permissionDecision ?? fields.decision).toLowerCase()
+  const reason = textOf(fields.message ?? fields.permissionDecisionReason ?? fields.reason)
+  if (['deny', 'block'].includes(decision)) {
+    block(outcome, hook, reason)
+    if (fields.interrupt === true) outcome.halt ??= outcome.blocked
+  } else if (decision)
     outcome.permission = {
       decision: ['allow', 'approve'].includes(decision) ? 'allow' : 'ask',
       reason: reason || `${labelOf(hook)} said ${decision}`,
     }
-  if (isJsonObject(specific.updatedInput)) outcome.updatedInput = specific.updatedInput
+  if (isJsonObject(fields.updatedInput)) outcome.updatedInput = fields.updatedInput
 }
 
-function readJson(outcome: HookOutcome, hook: Hook, reply: JsonObject): void {
-  const specific = isJsonObject(reply.hookSpecificOutput) ? reply.hookSpecificOutput : {}
-  if (reply.continue === false) outcome.halt = textOf(reply.stopReason) || `${labelOf(hook)} stopped the run.`
-  if (textOf(reply.systemMessage)) outcome.warnings.push(textOf(reply.systemMessage))
-  const context = textOf(specific.additionalContext ?? reply.additionalContext)
-  if (context) outcome.context.push(context)
-  if (textOf(reply.decision).toLowerCase() === 'block') block(outcome, hook, textOf(reply.reason))
-  if (hook.event === 'PreToolUse') readDecision(outcome, hook, reply, specific)
+/** Returns the reply's flaw, if it has one. What can be understood of it counts all the same. */
+function readJson(outcome: HookOutcome, hook: Hook, reply: JsonObject, payload: JsonObject): string | undefined {
+  const fields = fieldsOf(reply, hook.event)
+  const ignored = ignoredFields(fields, hook)
+  if (fields.updatedMCPToolOutput !== undefined && !String(payload.tool_name).startsWith('mcp__'))
+    ignored.push('updatedMCPToolOutput')
+  for (const name of new Set(ignored)) {
+    delete fields[name]
+    outcome.ignored?.push(`${labelOf(hook)} replied with "${oneLine(name, 60)}", which has no effect here.`)
+  }
+  if (fields.continue === false) outcome.halt = textOf(fields.stopReason) || `${labelOf(hook)} stopped the run.`
+  if (textOf(fields.systemMessage)) outcome.warnings.push(textOf(fields.systemMessage))
+  if (textOf(fields.additionalContext)) outcome.context.push(textOf(fields.additionalContext))
+  if ([reply.decision, fields.decision].some((word) => /^(block|deny)$/i.test(textOf(word))))
+    block(outcome, hook, textOf(fields.permissionDecisionReason ?? fields.reason))
+  if (hook.event === 'PreToolUse' || hook.event === 'PermissionRequest') readDecision(outcome, hook, fields)
+  const updated = fields.updatedToolOutput ?? fields.updatedMCPToolOutput
+  const shown = isJsonObject(payload.tool_response) ? payload.tool_response : {error: payload.error}
+  if (updated !== undefined) outcome.updatedOutput = replacementText(updated, shown)
+  const flaw = flawOf(fields)
+  return flaw && `is not valid, as ${flaw}`
+}
+
+/** Returns the flaw of output that was meant as a reply. */
+function readText(outcome: HookOutcome, {hook, code}: HookRun, text: string): string | undefined {
+  const isStrict = hook.onFailure === 'block'
+  const looksLikeJson = text.startsWith('{')
+  if (code === 0 && EVENTS[hook.event].stdoutIsContext && !(isStrict && looksLikeJson))
+    outcome.context.push(textOf(text))
+  else if (looksLikeJson || (hook.http && isStrict)) return 'is not valid JSON'
+  else if (BURIED_REPLY.test(textOf(text))) return 'is not one JSON object alone'
+  return undefined
 }
 
 function readFailure(outcome: HookOutcome, {hook, code, stderr, failure}: HookRun): void {
@@ -63,16 +97,16 @@ function readFailure(outcome: HookOutcome, {hook, code, stderr, failure}: HookRu
   }
 }
 
-/** What one hook's exit code and output mean. `updatedInput` is still in the hook's shape. */
-export function outcomeOf(run: HookRun): HookOutcome {
+/** What one hook's exit code and output mean, given its input. `updatedInput` is still in the hook's shape. */
+export function outcomeOf(run: HookRun, payload: JsonObject): HookOutcome {
   const {hook, code, failure} = run
-  const outcome: HookOutcome = {context: [], warnings: []}
+  const outcome: HookOutcome = {context: [], warnings: [], ignored: [...(run.ignored ?? [])]}
   const stdout = failure ? '' : run.stdout.trim()
   const reply = stdout.startsWith('{') ? tryParseJson(stdout) : undefined
-  if (isJsonObject(reply)) readJson(outcome, hook, reply)
-  else if (code === 0 && stdout && EVENTS[hook.event].stdoutIsContext) outcome.context.push(textOf(stdout))
-  else if (stdout.startsWith('{'))
-    outcome.warnings.push(`${labelOf(hook)} printed a reply that is not valid JSON, so it counts as no reply.`)
+  const flaw = isJsonObject(reply) ? readJson(outcome, hook, reply, payload) : stdout && readText(outcome, run, stdout)
+  if (flaw && hook.onFailure === 'block') readFailure(outcome, {...run, failure: `printed a reply that ${flaw}`})
+  else if (flaw)
+    outcome.warnings.push(`${labelOf(hook)} printed a reply that ${flaw}${reply ? '' : ', so it counts as no reply'}.`)
   if (code === 2 && !failure) block(outcome, hook, textOf(run.stderr))
   else if (code !== 0 || failure) readFailure(outcome, run)
   return outcome
@@ -89,6 +123,8 @@ export function mergeOutcomes(outcomes: HookOutcome[]): HookOutcome {
     halt: joined('halt'),
     context: outcomes.flatMap(({context}) => context),
     warnings: outcomes.flatMap(({warnings}) => warnings),
+    ignored: outcomes.flatMap(({ignored = []}) => ignored),
+    updatedOutput: outcomes.findLast(({updatedOutput}) => updatedOutput !== undefined)?.updatedOutput,
     permission: blocked ? undefined : (permissions.find(({decision}) => decision === 'ask') ?? permissions[0]),
     updatedInput: blocked ? undefined : outcomes.find(({updatedInput}) => updatedInput)?.updatedInput,
   }

@@ -17,6 +17,9 @@ export function hookData({
   background,
   matcher: _,
   inProcess,
+  http: _http,
+  scriptFolders: _folders,
+  variables: _variables,
   ...rest
 }: Hook) {
   return {
@@ -76,7 +79,9 @@ export function describeRuns(runs: HookRun[], outcome: HookOutcome): string {
     `Decision: ${decisionOf(outcome)}`,
     ...labelled('Reason', outcome.halt ?? outcome.blocked ?? outcome.permission?.reason),
     ...labelled('New input', JSON.stringify(outcome.updatedInput)),
+    ...labelled('New output', outcome.updatedOutput),
+    ...labelled('Sets', Object.keys(outcome.variables ?? {}).join(', ')),
     ...outcome.context.flatMap((text) => labelled('For the model', text)),
-    ...outcome.warnings.flatMap((text) => labelled('For you', text)),
+    ...[...outcome.warnings, ...(outcome.ignored ?? [])].flatMap((text) => labelled('For you', text)),
   ].join('\n')
 }

@@ -1,12 +1,23 @@
 import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
-import type {HookOutcome, Hooks} from '../../core/hooks.js'
+import type {HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
+import type {Env} from '../../core/host.js'
 import {oncePerText} from '../../core/once.js'
 import {PluginHost} from '../plugins/host.js'
 import {BackgroundHooks} from './background.js'
 import {type Hook, loadHooks} from './config.js'
 import {nestedHooks} from './nested.js'
 import {selectHooks} from './select.js'
+
+export interface Hooks {
+  /** `added` are those of the skills and the agent at work. */
+  run(event: HookEvent, session: HookSession, signal: AbortSignal, added?: readonly Hook[]): Promise<HookOutcome>
+  /** What SessionStart hooks have set for commands. */
+  readonly variables: Env
+}
+
+const identityOf = ({file, event, matcherText, command, args}: Hook): string =>
+  JSON.stringify([file, event, matcherText, command, args])
 
 /** The hooks of a run. They follow changes to the project's settings, and each problem is named once. */
 export function createHooks(
@@ -17,6 +28,8 @@ export function createHooks(
 ): Hooks {
   const background = new BackgroundHooks()
   const warnOnce = oncePerText(warn)
+  const variables: Record<string, string | undefined> = {}
+  const spent = new Set<string>()
   let loaded: {settings: Settings; root: string; hooks: Hook[]} | undefined
 
   const current = (): Hook[] => {
@@ -33,14 +46,24 @@ export function createHooks(
   current()
 
   return {
-    async run(event, session, signal) {
+    variables,
+    async run(event, session, signal, added = []) {
       const nested = 'call' in event ? await nestedHooks(event, project, warnOnce) : {hooks: []}
-      const chosen = await selectHooks([...current(), ...own, ...nested.hooks], event, project)
+      const chosen = await selectHooks(
+        [...current(), ...own, ...added, ...nested.hooks].filter((hook) => !(hook.once && spent.has(identityOf(hook)))),
+        event,
+        project,
+      )
       let outcome: HookOutcome = {context: [], warnings: []}
       if (chosen.length > 0) {
         const {runHooks} = await import('./run.js')
-        const run = async (hooks: Hook[], until: AbortSignal): Promise<HookOutcome> =>
-          (await runHooks(hooks, {event, session, project, plugins}, until)).outcome
+        const run = async (hooks: Hook[], until: AbortSignal): Promise<HookOutcome> => {
+          const {runs, outcome: said} = await runHooks(hooks, {event, session, project, plugins}, until)
+          for (const {hook, code} of runs) if (hook.once && code === 0) spent.add(identityOf(hook))
+          for (const text of said.ignored ?? []) warnOnce(text)
+          Object.assign(variables, said.variables)
+          return said
+        }
         for (const hook of chosen) if (hook.background) background.start((until) => run([hook], until))
         outcome = await run(
           chosen.filter((hook) => !hook.background),

@@ -25,6 +25,8 @@ export function sampleEvent(sample: Sample, project: Project): HookEvent {
   switch (name) {
     case 'PreToolUse':
       return {name, ...toolFields(sample, project)}
+    case 'PermissionRequest':
+      return {name, ...toolFields(sample, project), suggestions: []}
     case 'PostToolUse':
     case 'PostToolUseFailure': {
       const output = {text: '', isError: name === 'PostToolUseFailure'}
@@ -38,6 +40,8 @@ export function sampleEvent(sample: Sample, project: Project): HookEvent {
       return {name, reason: (subject ?? 'other') as SessionEndReason}
     case 'Stop':
       return {name, active: false, lastMessage}
+    case 'SubagentStart':
+      return {name, agentId: 'hook_test', agentType: subject ?? 'general'}
     case 'SubagentStop':
       return {name, active: false, lastMessage, agentId: 'hook_test', agentType: subject ?? 'general'}
     case 'PreCompact':

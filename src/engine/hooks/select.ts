@@ -19,7 +19,7 @@ export async function selectHooks(hooks: Hook[], event: HookEvent, project: Proj
     if (hook.event !== name || !matches(hook.matcher, event, project.catalog.tools)) continue
     const key = hook.inProcess
       ? String(hooks.indexOf(hook))
-      : JSON.stringify([hook.command, hook.args, hook.background, hook.folder])
+      : JSON.stringify([hook.command, hook.args, hook.background, hook.folder, hook.http, hook.variables])
     if (!chosen.has(key) && (await meetsCondition(hook, event, project))) chosen.set(key, hook)
   }
   return [...chosen.values()]

@@ -1,4 +1,4 @@
-import {defineSetting, harmlessWhen, SWITCH} from '../../core/setting.js'
+import {defineSetting, harmlessWhen, SWITCH, TEXT_LIST} from '../../core/setting.js'
 
 const section = 'Permissions, hooks and the sandbox'
 
@@ -34,4 +34,22 @@ export const MANAGED_HOOKS_ONLY = defineSetting({
   description: 'In managed settings: runs no other hooks',
 })
 
-export const HOOK_SETTINGS = [HOOKS, DISABLE_ALL_HOOKS, MANAGED_HOOKS_ONLY]
+export const HTTP_HOOK_URLS = defineSetting({
+  key: 'allowedHttpHookUrls',
+  section,
+  schema: TEXT_LIST,
+  merge: 'list',
+  restricts: true,
+  description: 'The only URLs that `http` hooks may call; `*` stands for any text',
+})
+
+export const HTTP_HOOK_VARIABLES = defineSetting({
+  key: 'httpHookAllowedEnvVars',
+  section,
+  schema: TEXT_LIST,
+  merge: 'list',
+  restricts: true,
+  description: 'The only variables that the headers of `http` hooks may hold',
+})
+
+export const HOOK_SETTINGS = [HOOKS, DISABLE_ALL_HOOKS, MANAGED_HOOKS_ONLY, HTTP_HOOK_URLS, HTTP_HOOK_VARIABLES]

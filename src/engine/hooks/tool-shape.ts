@@ -56,3 +56,12 @@ export function toHookResponse(name: string, shown: JsonObject, output: ToolOutp
   const shaper = [tools.get(name), ...tools.seenAs(tools.claudeNameOf(name))].find((tool) => tool?.hooks?.response)
   return {output: output.text, ...shaper?.hooks?.response?.(shown, output), ...output.hookResponse}
 }
+
+/** Allow rules as Claude Code's permission updates. */
+export function toSuggestions(suggestions: readonly string[]): JsonObject[] {
+  const rules = suggestions.map((rule) => {
+    const [, toolName = rule, ruleContent] = /^([^(]+)\((.*)\)$/s.exec(rule) ?? []
+    return {toolName, ruleContent}
+  })
+  return rules.length > 0 ? [{type: 'addRules', rules, behavior: 'allow', destination: 'session'}] : []
+}

@@ -119,7 +119,9 @@ export function createGate(project: Project, options: GateOptions): Gate {
       (offered?.some((rule) => namesTool(rule, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
     mayAllow(tool, scope) {
       const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
-      const hooksMayAllow = hooks.some(({value}) => isJsonObject(value) && 'PreToolUse' in value)
+      const hooksMayAllow = hooks.some(
+        ({value}) => isJsonObject(value) && ('PreToolUse' in value || 'PermissionRequest' in value),
+      )
       // A turn's own rules leave the list of tools, and so the prompt cache, as it is.
       return isUsable(tool, contextOf(tool.name, {...scope, denied: []}), hooksMayAllow)
     },

@@ -1,8 +1,10 @@
 import type {Project} from '../../config/project.js'
 import {type Channel, Halt} from '../../core/events.js'
-import type {HookEvent, HookOutcome, Hooks, SessionEndReason, SessionSource} from '../../core/hooks.js'
+import type {HookEvent, HookOutcome, HookSession, SessionEndReason, SessionSource} from '../../core/hooks.js'
 import {reminderBlock} from '../../core/messages.js'
 import type {Mode} from '../../core/permissions.js'
+import type {Hook} from '../hooks/config.js'
+import type {Hooks} from '../hooks/runner.js'
 import {Session} from './session.js'
 import {SessionStore} from './store.js'
 
@@ -23,6 +25,8 @@ export class CurrentSession {
   private unannounced: SessionSource | undefined
   /** What the SessionStart hooks said, until a prompt takes it. */
   private start: HookOutcome | undefined
+  /** The hooks of the skills and macros that this session has used, by file. */
+  private readonly adopted = new Map<string, readonly Hook[]>()
 
   constructor(
     private readonly parts: CurrentSessionParts,
@@ -41,10 +45,19 @@ export class CurrentSession {
     return new SessionStore(host.places, workspace)
   }
 
-  async runHook(event: HookEvent, channel: HookChannel): Promise<HookOutcome> {
+  adoptHooks(file: string, hooks: readonly Hook[]): void {
+    this.adopted.set(file, hooks)
+  }
+
+  async runHook(
+    event: HookEvent,
+    channel: HookChannel,
+    {hooks: own = [], agent}: {hooks?: readonly Hook[]; agent?: HookSession['agent']} = {},
+  ): Promise<HookOutcome> {
     const {id: sessionId, file: transcriptPath} = this.session
     const {hooks, describe} = this.parts
-    const outcome = await hooks.run(event, {sessionId, transcriptPath, ...describe()}, channel.signal)
+    const added = [...own, ...[...this.adopted.values()].flat()]
+    const outcome = await hooks.run(event, {sessionId, transcriptPath, agent, ...describe()}, channel.signal, added)
     for (const text of outcome.warnings) channel.emit({type: 'warning', text})
     return outcome
   }
@@ -109,5 +122,6 @@ export class CurrentSession {
     this.current = session
     this.unannounced = source
     this.start = undefined
+    if (source !== 'fork') this.adopted.clear()
   }
 }

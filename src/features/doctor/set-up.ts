@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
 import type {Gate} from '../../core/permissions.js'
 import {plural} from '../../core/text.js'
-import {loadHooks, restrictionOf} from '../../engine/hooks/index.js'
+import {loadHooks, missingScripts, restrictionOf} from '../../engine/hooks/index.js'
 import {
   allNestedLayers,
   createGate,
@@ -62,7 +62,16 @@ export function checkPermissions(project: Project, live: Pick<Gate, 'mode'> | un
 export function checkHooks(project: Project): Finding[] {
   const {hooks, problems} = loadHooks(project)
   const restriction = restrictionOf(project)
-  return okUnless(problems, `${plural(hooks.length, 'hook')} in force${restriction ? `, under ${restriction}` : ''}`)
+  const missing = hooks.flatMap((hook) =>
+    missingScripts(hook, project).map(
+      (script) =>
+        `The ${hook.event} hook in ${hook.file} runs ${script}, which is missing. Restore it, or remove the hook.`,
+    ),
+  )
+  return okUnless(
+    [...problems, ...missing],
+    `${plural(hooks.length, 'hook')} in force${restriction ? `, under ${restriction}` : ''}`,
+  )
 }
 
 /** Really starts it. That it cannot start is a failure only where the settings ask for it. */

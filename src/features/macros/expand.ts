@@ -82,6 +82,7 @@ export function macroHandler(definition: Definition, isSkill: boolean): SlashHan
     if (filled.filter((part) => 'command' in part).length > MAX_SHELL_LINES)
       throw new UsageError(`${file} has over ${MAX_SHELL_LINES} shell lines, so none was run. Move them into a script.`)
     for (const text of describeUnenforced(definition)) channel.emit({type: 'warning', text})
+    conversation.adoptHooks(definition, channel)
 
     const inRules = new Placeholders('', {args: '', variables})
     const preApproved = grantsOf(definition, call).map((rule) => inRules.fill(rule))

@@ -217,7 +217,10 @@ export class Shells {
     if (Buffer.byteLength(command) > MAX_COMMAND_BYTES)
       throw new CcError(`The command is over the limit of ${MAX_COMMAND_BYTES} bytes. Write it to a file and run that.`)
     if (!statOf(cwd)) throw missing(cwd, context)
-    const env = commandEnvironment(this.project.env, cwd, keyVariablesOf(this.project))
+    const env = {
+      ...commandEnvironment(this.project.env, cwd, keyVariablesOf(this.project)),
+      ...context.conversation.hookVariables,
+    }
     const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
     try {
       signal.throwIfAborted()

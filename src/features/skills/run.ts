@@ -57,11 +57,7 @@ export function runSkill(
   if (file) return {text: fileOf(skill, file, context)}
   if (!skill.forModel) throw onlyForUser(skill.name)
   if (!context.mayRead(skill.definition.file)) throw new CcError(`A read rule covers the skill ${skill.name}.`)
-  if (skill.definition.fields.has('hooks'))
-    context.emit({
-      type: 'warning',
-      text: `The hooks in ${skill.definition.file} are not run. Move them to settings.`,
-    })
+  context.conversation.adoptHooks(skill.definition, context)
   for (const text of describeUnenforced(skill.definition)) context.emit({type: 'warning', text})
   context.conversation.denyForTurn(denialsOf(skill.definition))
   return {text: instructionsOf(skill, args, context.workspace.projectRoot)}

@@ -3,7 +3,7 @@ import type {Approval, ApprovalRequest, Approver} from '../../../core/approver.j
 import {messageOf} from '../../../core/errors.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import type {ToolIndex} from '../../../core/tool-index.js'
-import {fromHookInput, toHookInput} from '../../../engine/hooks/index.js'
+import {fromHookInput, toHookInput, toSuggestions} from '../../../engine/hooks/index.js'
 import {warn} from '../trace.js'
 import type {Peer} from './peer.js'
 
@@ -11,14 +11,6 @@ export interface Steering {
   interrupt(): void
   /** Applies one of an answer's `updatedPermissions`, or throws. */
   updatePermissions(update: JsonObject): void
-}
-
-function suggestionsOf({verdict}: ApprovalRequest): JsonObject[] {
-  const rules = verdict.suggestions.map((rule) => {
-    const [, toolName = rule, ruleContent] = /^([^(]+)\((.*)\)$/s.exec(rule) ?? []
-    return {toolName, ruleContent}
-  })
-  return rules.length > 0 ? [{type: 'addRules', rules, behavior: 'allow', destination: 'session'}] : []
 }
 
 /** Puts each approval to the SDK's `canUseTool`, under Claude Code's names and fields. */
@@ -31,7 +23,7 @@ export function programApprover(peer: Peer, tools: ToolIndex, steering: Steering
       input: shown,
       tool_use_id: request.call.id,
       decision_reason: request.verdict.reason,
-      permission_suggestions: suggestionsOf(request),
+      permission_suggestions: toSuggestions(request.verdict.suggestions),
     }
     const {behavior, message, interrupt, updatedInput, updatedPermissions} = await peer.ask(question, signal)
     if (behavior !== 'allow') {
