@@ -118,12 +118,13 @@ export function mergeOutcomes(outcomes: HookOutcome[]): HookOutcome {
     [...new Set(outcomes.flatMap((outcome) => outcome[key] ?? []))].join('\n') || undefined
   const permissions = outcomes.flatMap(({permission}) => permission ?? [])
   const blocked = joined('blocked')
+  const ignored = outcomes.flatMap((outcome) => outcome.ignored ?? [])
   return {
     blocked,
     halt: joined('halt'),
     context: outcomes.flatMap(({context}) => context),
     warnings: outcomes.flatMap(({warnings}) => warnings),
-    ignored: outcomes.flatMap(({ignored = []}) => ignored),
+    ignored: ignored.length > 0 ? ignored : undefined,
     updatedOutput: outcomes.findLast(({updatedOutput}) => updatedOutput !== undefined)?.updatedOutput,
     permission: blocked ? undefined : (permissions.find(({decision}) => decision === 'ask') ?? permissions[0]),
     updatedInput: blocked ? undefined : outcomes.find(({updatedInput}) => updatedInput)?.updatedInput,

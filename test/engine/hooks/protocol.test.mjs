@@ -26,7 +26,7 @@ test.for([
   ['Notification', {code: 2, stderr: 'look'}, {}],
 ])('reply %#: %s', ([event, run, meaning]) => {
   const hook = {event, command: 'guard', file: 'settings.json'}
-  expect(mergeOutcomes([outcomeOf({hook, code: 0, stdout: '', stderr: '', ...run})])).toEqual({
+  expect(mergeOutcomes([outcomeOf({hook, code: 0, stdout: '', stderr: '', ...run}, {})])).toEqual({
     context: [],
     warnings: [],
     ...meaning,
