@@ -8,19 +8,18 @@ export const METADATA_KEYS = words('$schema // version name description template
 /** Claude Code's keys for looks and habits. They do nothing here, and need no trust. */
 export const COSMETIC_KEYS = words(`
   language verbose includeCoAuthoredBy attribution includeGitInstructions respectGitignore companyAnnouncements
-  spinnerTipsEnabled spinnerVerbs showTurnDuration autoUpdatesChannel`)
+  spinnerTipsEnabled spinnerVerbs showTurnDuration autoUpdatesChannel enforceAvailableModels`)
 
 const each = (keys: string, advice: string): [string, string][] => words(keys).map((key) => [key, advice])
 
 /** Claude Code's keys that restrict a run or route its requests, and that `cc` does not honour, with what to do. */
 export const UNHONOURED_KEYS: ReadonlyMap<string, string> = new Map([
-  ...each('apiKeyHelper', "Set the provider's key variable, or llm.apiKey."),
+  ...each('awsAuthRefresh awsCredentialExport gcpAuthRefresh', "Sign in with the cloud's own tool before a run."),
   ...each(
-    `awsAuthRefresh awsCredentialExport gcpAuthRefresh forceLoginMethod forceLoginOrgUUID forceLoginGatewayUrl
-    env.CLAUDE_CODE_USE_BEDROCK env.CLAUDE_CODE_USE_VERTEX env.CLAUDE_CODE_USE_FOUNDRY`,
+    'forceLoginMethod forceLoginOrgUUID forceLoginGatewayUrl',
     'Requests go to the provider that "cc doctor" shows; llm.provider and llm.baseUrl change it.',
   ),
-  ...each('availableModels enforceAvailableModels modelOverrides', 'Choose the model with llm.model or --model.'),
+  ...each('modelOverrides', 'Choose the model with llm.model or --model.'),
   ...each('fallbackModel', 'Use llm.fallbackModels.'),
   ...each('agent', 'Pass --agent.'),
   ...each('ignorePatterns claudeMdExcludes', 'To keep files from the model, add Read rules to permissions.deny.'),

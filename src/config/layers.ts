@@ -60,7 +60,10 @@ function isPresent(file: string): boolean {
   }
 }
 
-/** CC_MANAGED_SETTINGS adds a policy file; it cannot take the machine's own away. */
+/**
+ * CC_MANAGED_SETTINGS adds a policy file; it cannot take the machine's own away. Nor can a program that gives the
+ * library other variables take away the one that its process was given.
+ */
 function managedLayers({env, places}: Host): Layer[] {
   const folder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
   const dropIns = path.join(folder, 'managed-settings.d')
@@ -72,7 +75,9 @@ function managedLayers({env, places}: Host): Layer[] {
       .reverse()
       .map((name) => path.join(dropIns, name)),
     ...[path.join(folder, 'managed-settings.json')].filter(isPresent),
-    ...(env.CC_MANAGED_SETTINGS ? [resolveTyped(env.CC_MANAGED_SETTINGS, '.', places.home)] : []),
+    ...[...new Set([process.env.CC_MANAGED_SETTINGS, env.CC_MANAGED_SETTINGS])].flatMap((typed) =>
+      typed ? resolveTyped(typed, '.', places.home) : [],
+    ),
   ].flatMap((file) =>
     layerOf(
       'managed',

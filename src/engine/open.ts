@@ -4,13 +4,13 @@ import type {SessionSource} from '../core/hooks.js'
 import type {ProjectOptions, RunOptions} from '../core/run-options.js'
 import {watchOwner} from '../platform/lock.js'
 import {findAgentType} from './agent/agent-types.js'
-import {Budget} from './agent/budget.js'
+import type {Budget} from './agent/budget.js'
+import {openBudget} from './agent/run-budget.js'
 import {createCheckpointer} from './checkpoints/checkpointer.js'
 import {Conversation} from './conversation.js'
 import {createHooks} from './hooks/runner.js'
 import {createGate} from './permissions/gate.js'
 import {PluginHost} from './plugins/host.js'
-import {createPricer} from './pricing/pricer.js'
 import {Models} from './providers/selection.js'
 import {openSandbox} from './sandbox/open.js'
 import {Session} from './sessions/session.js'
@@ -119,11 +119,13 @@ export async function openConversation(
   checkSettings(project, warn)
   checkTrust(project, interactive, warn)
   const models = shared.models ?? new Models(project, options, options.thinking ?? {})
-  const budget = new Budget(createPricer(project), options.maxBudgetUsd, shared.budget)
+  if (models.choice.notice) warn(models.choice.notice)
+  const budget = openBudget(project, options.maxBudgetUsd, shared.budget, warn)
   await checkPrices(budget, models)
   await checkToolNames(options, project, warn)
   const agentType = options.agent === undefined ? undefined : findAgentType(project, options.agent, warn)
   setup.registry.check(project, options)
+  await setup.registry.prepare(project, warn)
   const plugins = new PluginHost(project, warn)
   const own =
     options.hooks && (await import('./hooks/callbacks.js')).callbackHooks(options.hooks, project.catalog.tools)

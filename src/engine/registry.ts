@@ -22,6 +22,8 @@ export interface Feature {
   tools?: readonly ToolDescription[]
   /** Throws a UsageError for options that it cannot honour, before anything is opened or stored. */
   check?(project: Project, options: RunOptions): void
+  /** Upkeep that must be done before a session is opened. */
+  prepare?(project: Project, warn: (text: string) => void): Promise<void>
   /** Its part in one conversation: facts, prompt text, and hooks into tool calls. */
   join?(conversation: Conversation): Extension | undefined
   /** Its commands, for the shell and for conversations: `() => import('./commands.js')`. */
@@ -42,6 +44,10 @@ export class Registry implements Registered {
 
   check(project: Project, options: RunOptions): void {
     for (const feature of this.features) feature.check?.(project, options)
+  }
+
+  async prepare(project: Project, warn: (text: string) => void): Promise<void> {
+    for (const feature of this.features) if (feature.prepare) await feature.prepare(project, warn)
   }
 
   join(conversation: Conversation): Contributions {

@@ -1,3 +1,4 @@
+import {POLICY_SETTINGS} from '../config/policy.js'
 import {ADDITIONAL_DIRECTORIES, ENV} from '../config/project-settings.js'
 import {REPL_SETTINGS} from '../config/repl-preferences.js'
 import type {SettingDefinition} from '../core/setting.js'
@@ -14,6 +15,7 @@ export const ENGINE_SETTINGS: readonly SettingDefinition[] = [
   ENV,
   ...PROVIDER_SETTINGS,
   PRICING,
+  ...POLICY_SETTINGS,
   AUTO_COMPACT,
   MAX_STORE_MIB,
   ...PERMISSION_SETTINGS,

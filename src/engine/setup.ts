@@ -7,6 +7,7 @@ import type {Contributions, Conversation} from './conversation.js'
 
 /** The registry as the engine uses it. It names no feature, so that a feature's command can be handed it. */
 export interface Registered extends Catalog {
+  prepare(project: Project, warn: (text: string) => void): Promise<void>
   check(project: Project, options: RunOptions): void
   join(conversation: Conversation): Contributions
   openCommands(scope: CommandScope): Promise<SlashTable>

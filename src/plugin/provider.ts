@@ -60,6 +60,8 @@ export interface ProviderContext extends Surroundings {
   /** From `--base-url`, the settings or the declaration. */
   readonly baseUrl: string | undefined
   readonly apiKey: string | undefined
+  /** State under a name, such as a token, made once and kept for as long as the provider is in use. */
+  use<State>(name: string, create: () => State): State
   /** Makes a request, by default a POST, through the user's proxy. It is given up when `signal` aborts. */
   send(request: HttpRequest): Promise<HttpResponse>
 }

@@ -20,6 +20,21 @@ function nearer(own: Remaining, parent: Remaining | undefined): Remaining {
   return parent && parent.left < own.left ? parent : own
 }
 
+/** How messages name a limit, and what they advise. */
+interface Wording {
+  name: string
+  ifUnpriced: string
+  ifUncounted: string
+  ifSpent: string
+}
+
+const OF_FLAG: Wording = {
+  name: '--max-budget-usd',
+  ifUnpriced: 'Add its price under llm.pricing, or drop the flag.',
+  ifUncounted: 'Drop the flag.',
+  ifSpent: 'Raise --max-budget-usd to go on.',
+}
+
 /** The money of one run and all its sub-agents. Several runs share a limit through a common `parent`. */
 export class Budget {
   usage: Usage = NO_USAGE
@@ -36,13 +51,15 @@ export class Budget {
     private readonly price: Pricer,
     private readonly maxUsd?: number,
     private readonly parent?: Budget,
+    private readonly wording = OF_FLAG,
   ) {}
 
   /** Why a model cannot be used under this budget, if it cannot. */
   async objectionTo(provider: string, model: string): Promise<string | undefined> {
-    if (this.maxUsd === undefined) return this.parent?.objectionTo(provider, model)
+    const inherited = await this.parent?.objectionTo(provider, model)
+    if (inherited || this.maxUsd === undefined) return inherited
     if ((await this.price({provider, model, usage: NO_USAGE}, new Date())) !== undefined) return undefined
-    return `--max-budget-usd cannot hold for ${provider}/${model}, which is unpriced. Add its price under llm.pricing, or drop the flag.`
+    return `${this.wording.name} cannot hold for ${provider}/${model}, which is unpriced. ${this.wording.ifUnpriced}`
   }
 
   get isSpent(): boolean {
@@ -127,12 +144,12 @@ export class Budget {
     if (uncounted !== undefined)
       throw new Halt(
         'max_budget',
-        `--max-budget-usd cannot hold, as the server gives no token counts for ${uncounted}. Drop the flag.`,
+        `${this.wording.name} cannot hold, as the server gives no token counts for ${uncounted}. ${this.wording.ifUncounted}`,
       )
     if (this.costUsd >= maxUsd)
       throw new Halt(
         'max_budget',
-        `Stopped at the budget: ${formatUsd(this.costUsd)} spent of ${formatUsd(maxUsd)}. Raise --max-budget-usd to go on.`,
+        `Stopped at the budget: ${formatUsd(this.costUsd)} spent of ${formatUsd(maxUsd)}. ${this.wording.ifSpent}`,
       )
   }
 }

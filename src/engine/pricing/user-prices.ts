@@ -1,3 +1,4 @@
+import {MAX_BUDGET_USD, policyLayers} from '../../config/policy.js'
 import {type Settings, settingError} from '../../config/settings.js'
 import {isJsonObject} from '../../core/json.js'
 import {NO_USAGE} from '../../core/usage.js'
@@ -22,7 +23,10 @@ function ratesIn(value: unknown): Rates | undefined {
 
 /** `llm.pricing`, the entry that wins first. A price that cannot be read is refused, since a budget may rest on it. */
 export function userPrices(settings: Settings): UserPrice[] {
-  return settings.all(PRICING).flatMap(({value: table, layer}) => {
+  // A price of nothing would lift a policy's cap.
+  const cap = settings.find(MAX_BUDGET_USD)
+  const tables = settings.all(PRICING).filter(({layer}) => !cap || policyLayers(settings, cap.layer).includes(layer))
+  return tables.flatMap(({value: table, layer}) => {
     const longestFirst = Object.entries(table).sort(([a], [b]) => b.length - a.length)
     return longestFirst.flatMap(([name, entry]): UserPrice[] => {
       const key = name.toLowerCase()

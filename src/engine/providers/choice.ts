@@ -1,21 +1,22 @@
 import type {Project} from '../../config/project.js'
-import {settingError, valueIn} from '../../config/settings.js'
+import {valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {ModelOptions} from '../../core/run-options.js'
 import {resolveTyped} from '../../platform/paths.js'
+import {type AllowedModels, aliasVariable, allowedModels, checkModel, isAllowed} from './allowed-models.js'
 import {CLAUDE_ALIASES, isClaudeName} from './models.js'
-import {CLAUDE_MODEL, PER_PROVIDER} from './settings.js'
+import {chooseProvider, defaultProvider} from './provider-choice.js'
+import {checkProvider} from './pins.js'
+import {CLAUDE_MODEL} from './settings.js'
 import {
-  findOwnerless,
   findStored,
   type ProviderKey,
   type Stored,
-  storedProvider,
   storedText,
   storedValue,
 } from './stored.js'
-import {type ProviderRow, providerNamed} from './table.js'
+import {type ProviderRow, providerNamed, servesClaude} from './table.js'
 
 export const MAX_FALLBACK_MODELS = 3
 
@@ -26,10 +27,13 @@ export interface ModelChoice {
   fallbackModels: string[]
   /** Used for a prompt that holds an image. */
   visionModel?: string
-  /** The models that `sonnet`, `opus` and the like stand for. Empty unless the provider is Anthropic. */
+  /** The models that `sonnet`, `opus` and the like stand for. Empty unless the provider serves Claude. */
   aliases: Readonly<Record<string, string>>
   /** Whether nothing was configured, so that the provider is only the last resort. */
   unconfigured: boolean
+  allowed?: AllowedModels
+  /** What the user should know of how the provider was chosen. */
+  notice?: string
   /** As given by --base-url. */
   baseUrl?: string
   /** The script that `--fake` plays in place of the provider. */
@@ -38,10 +42,10 @@ export interface ModelChoice {
 }
 
 function aliasesFor(row: ProviderRow, env: Env): ModelChoice['aliases'] {
-  if (row.name !== 'anthropic') return {}
+  if (!servesClaude(row)) return {}
   const entries = Object.entries(CLAUDE_ALIASES).map(([alias, model]) => [
     alias,
-    env[`ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`] || model,
+    env[aliasVariable(alias)] || model,
   ])
   const aliases: Record<string, string> = Object.fromEntries(entries)
   const {sonnet = row.defaultModel, opus = sonnet} = aliases
@@ -53,30 +57,12 @@ function expand(aliases: ModelChoice['aliases'], name: string): string {
   return (Object.hasOwn(aliases, bare.toLowerCase()) && aliases[bare.toLowerCase()]) || bare
 }
 
-function defaultProvider({env}: Project): ProviderRow {
-  const anthropic = providerNamed('anthropic')
-  return anthropic.keyVariables.some((name) => env[name]?.trim()) ? anthropic : providerNamed('ollama')
-}
-
-/** To guess whose key or URL it is could send a key to the wrong server. */
-function refuseOwnerless({settings}: Project): void {
-  for (const key of ['apiKey', 'baseUrl'] as const) {
-    const layer = findOwnerless(settings.layers, key)
-    if (layer)
-      throw settingError(
-        layer,
-        PER_PROVIDER[key],
-        `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`,
-      )
-  }
-}
-
 /** The higher of `llm.model` and Claude Code's `model`. */
 function settingsModel({settings}: Project, row: ProviderRow, stored: Stored<'model'> | undefined): string | undefined {
   for (const layer of settings.layers) {
     if (layer === stored?.layer) return storedText(stored)
     const name = valueIn(layer, CLAUDE_MODEL) ?? ''
-    if (name.trim() !== '' && (row.name === 'anthropic' || !isClaudeName(name.trim()))) return name
+    if (name.trim() !== '' && (servesClaude(row) || !isClaudeName(name.trim()))) return name
   }
   return undefined
 }
@@ -89,6 +75,16 @@ function fallbackList(lists: string[], aliases: ModelChoice['aliases']): string[
   return distinct
 }
 
+/** The provider's own, unless the policy leaves that out. Then it is the first listed one that the provider may serve. */
+function defaultModel(row: ProviderRow, aliases: ModelChoice['aliases'], allowed: AllowedModels | undefined): string {
+  const own = aliases.default ?? row.defaultModel
+  const listed = (allowed?.names ?? []).map((name) => expand(aliases, name))
+  const candidates = [own, ...row.models, ...listed.filter((name) => servesClaude(row) || !isClaudeName(name))]
+  const model = candidates.find((name) => name && isAllowed(allowed, name)) ?? own
+  if (model) return model
+  throw new UsageError(`The provider ${row.name} has no model. Pass --model, or set llm.providers.${row.name}.model.`)
+}
+
 /** Which provider and model the flags, the settings and the environment ask for. Makes no request. */
 export function chooseModel(project: Project, options: ModelOptions): ModelChoice {
   const {env, settings, workspace, host} = project
@@ -97,19 +93,20 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
   if (options.fake === '' || options.record === '') throw new UsageError('--fake and --record take a file. Name one.')
   const flagged =
     options.provider && !(files.fake && options.provider === 'fake') && providerNamed(options.provider, project)
+  if (flagged) checkProvider(project, flagged, '--provider')
+  const allowed = allowedModels(settings)
   if (files.fake) {
     const model = options.model?.trim() || 'fake'
     const fallbackModels = fallbackList(options.fallbackModels ?? [], {})
-    return {provider: 'fake', model, fallbackModels, aliases: {}, unconfigured: false, ...files}
+    for (const name of [model, ...fallbackModels]) if (name !== 'fake') checkModel(allowed, name)
+    return {provider: 'fake', model, fallbackModels, aliases: {}, allowed, unconfigured: false, ...files}
   }
 
-  const named = flagged || storedProvider(project)
-  if (!named) refuseOwnerless(project)
-  const row = named ?? defaultProvider(project)
+  const {row, isNamed, notice} = flagged ? {row: flagged, isNamed: true, notice: undefined} : chooseProvider(project)
   const aliases = aliasesFor(row, env)
   const stored = <Key extends ProviderKey>(key: Key): Stored<Key> | undefined =>
     findStored(settings.layers, row, key, defaultProvider(project))
-  const fromEnv = row.name === 'anthropic' ? env.ANTHROPIC_MODEL : undefined
+  const fromEnv = servesClaude(row) ? env.ANTHROPIC_MODEL : undefined
   const model = options.model?.trim() || fromEnv?.trim() || settingsModel(project, row, stored('model'))
   const fallbacks = options.fallbackModels?.length
     ? options.fallbackModels
@@ -117,19 +114,22 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
   const visionModel = storedText(stored('visionModel'))
   return {
     provider: row.name,
-    model: expand(aliases, model ?? aliases.default ?? row.defaultModel),
-    fallbackModels: fallbackList(fallbacks, aliases),
-    visionModel: visionModel && expand(aliases, visionModel),
+    model: checkModel(allowed, expand(aliases, model ?? defaultModel(row, aliases, allowed))),
+    fallbackModels: fallbackList(fallbacks, aliases).map((name) => checkModel(allowed, name)),
+    visionModel: visionModel && checkModel(allowed, expand(aliases, visionModel)),
     aliases,
-    unconfigured: !named && row.name === 'ollama' && !options.baseUrl && !model,
+    allowed,
+    notice,
+    unconfigured: !isNamed && row.name === 'ollama' && !options.baseUrl && !model,
     baseUrl: options.baseUrl,
     ...files,
   }
 }
 
-/** The model for a name in frontmatter, such as `sonnet` or `inherit`, under this choice's provider. */
+/** The model for a name in frontmatter, such as `sonnet` or `inherit`, under this choice's provider and policy. */
 export function modelNamed(choice: ModelChoice, name: string | undefined): string {
   const written = name?.trim() ?? ''
   if (['', 'inherit'].includes(written.toLowerCase())) return choice.model
-  return choice.provider !== 'anthropic' && isClaudeName(written) ? choice.model : expand(choice.aliases, written)
+  if (!choice.aliases.default && isClaudeName(written)) return choice.model
+  return checkModel(choice.allowed, expand(choice.aliases, written))
 }

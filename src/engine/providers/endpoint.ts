@@ -1,9 +1,21 @@
+import {policyRefusal} from '../../config/policy.js'
 import type {Project} from '../../config/project.js'
+import {valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {ModelChoice} from './choice.js'
+import {headersOf} from './defined.js'
+import {pinnedUrl} from './pins.js'
+import {CLAUDE_KEY_HELPER, PROVIDER} from './settings.js'
 import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
 import {NO_SERVER, type ProviderRow, providerNamed} from './table.js'
+
+export interface HelperCommand {
+  command: string
+  /** The setting and its file. */
+  source: string
+  isManaged: boolean
+}
 
 /** Where requests go, and with which key. */
 export interface Endpoint {
@@ -13,6 +25,10 @@ export interface Endpoint {
   isCustom: boolean
   /** `source` is a variable's name or a file's path. */
   key?: {value: string; source: string}
+  /** With one, `key` is replaced by what it prints, before the first request and whenever that is stale. */
+  helper?: HelperCommand
+  /** From the settings. */
+  headers?: Record<string, string>
   contextWindow?: number
   maxOutputTokens?: number
   env: Env
@@ -31,10 +47,12 @@ export function normaliseUrl(row: ProviderRow, written: string, source: string):
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
     throw new UsageError(`${source} is not a URL. Give one that begins with https:// or http://.`)
   const url = new URL(text)
+  // The portal shows a deployment's URL, with a version that the v1 API does not take.
+  if (row.name === 'azure') return `${url.origin}${url.pathname.replace(/\/(openai(\/.*)?|v1\/?)?$/, '')}/openai/v1`
   if (url.search) throw new UsageError(`${source} has a query after "?", which a base URL cannot carry. Remove it.`)
   url.hash = ''
   const base = url.href.replace(/\/+$/, '').replace(/\/(chat\/completions|responses|messages|api\/chat)$/, '')
-  if (row.wire === 'anthropic') return base.replace(/\/v1$/, '')
+  if (row.wire === 'anthropic' && row.name !== 'vertex') return base.replace(/\/v1$/, '')
   if (row.wire === 'ollama') return base.replace(/\/(v1|api)$/, '')
   if (row.name === 'gemini') return base.replace(/\/v1beta$/, '$&/openai')
   return base
@@ -43,6 +61,28 @@ export function normaliseUrl(row: ProviderRow, written: string, source: string):
 /** The server, without any user name, password or path, for messages. */
 export function serverOf({baseUrl, row}: Endpoint): string {
   return baseUrl === NO_SERVER ? row.label : new URL(baseUrl).origin
+}
+
+/** The higher of this provider's `llm.apiKeyHelper` and Claude Code's `apiKeyHelper`, if that is meant for it. */
+function helperOf({settings}: Project, row: ProviderRow): HelperCommand | undefined {
+  const stored = findStored(settings.layers, row, 'apiKeyHelper')
+  for (const layer of settings.layers.filter(({trusted}) => trusted)) {
+    const general = valueIn(layer, CLAUDE_KEY_HELPER)?.trim()
+    const isOwn = general && (valueIn(layer, PROVIDER)?.trim().toLowerCase() || 'anthropic') === row.name
+    const command = layer === stored?.layer ? storedText(stored) : isOwn && general
+    if (command) return {command, source: `apiKeyHelper in ${layer.file}`, isManaged: layer.scope === 'managed'}
+  }
+  return undefined
+}
+
+/** The policy's URL, if it has one. A flag or a variable that asks for another is refused. */
+function urlInPolicy({settings}: Project, row: ProviderRow, given: Endpoint['key']): string | undefined {
+  const pin = pinnedUrl(settings, row)
+  if (!pin) return undefined
+  const url = normaliseUrl(row, pin.value, `The URL in ${pin.layer.file}`)
+  if (given && normaliseUrl(row, given.value, given.source) !== url)
+    throw policyRefusal(pin.layer.file, `pins the URL at ${new URL(url).origin}`, `Drop ${given.source}`)
+  return url
 }
 
 export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider' | 'baseUrl'>): Endpoint {
@@ -56,29 +96,41 @@ export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider
 
   const given = found(choice.baseUrl, '--base-url') ?? found(env[row.urlVariable ?? ''], row.urlVariable)
   const url = given ?? found(storedText(stored('baseUrl')), `llm.baseUrl in ${stored('baseUrl')?.layer.file}`)
-  const baseUrl = url ? normaliseUrl(row, url.value, url.source) : row.baseUrl
+  const baseUrl = urlInPolicy(project, row, given) ?? (url ? normaliseUrl(row, url.value, url.source) : row.baseUrl)
   const isCustom = new URL(baseUrl).origin !== new URL(row.baseUrl).origin
   const fromEnv = row.keyVariables.map((name) => found(env[name], name)).find(Boolean)
   // A gateway's URL and key were stored as a pair, and the variable holds the key for the provider itself.
   const key = isCustom && !given ? (fromFile('apiKey') ?? fromEnv) : (fromEnv ?? fromFile('apiKey'))
+  const helper = helperOf(project, row)
   return {
     row,
     baseUrl,
     isCustom,
-    key,
+    ...(helper && (helper.isManaged || !key) ? {helper} : {key}),
+    headers: headersOf(project, row.name),
     contextWindow: storedValue(stored('contextWindow', row)),
     maxOutputTokens: storedValue(stored('maxOutputTokens', row)),
     env,
   }
 }
 
-/** Why no request can be made with this key, or without one, and what to do about it. */
-export function keyProblem({row, key, isCustom}: Endpoint): string | undefined {
+/** Why no request can be made, for want of a URL or a usable key, and what to do about it. */
+export function keyProblem({row, key, helper, baseUrl, isCustom}: Endpoint): string | undefined {
+  if (baseUrl === NO_SERVER && !row.plugin)
+    return `There is no URL for ${row.label}. Set ${row.urlVariable ?? `llm.providers.${row.name}.baseUrl`}, or pass --base-url.`
   if (key && /[^\x20-\x7e]/.test(key.value))
     return `The key in ${key.source} holds a line break or a character that no key has. Copy it again.`
-  if (key || isCustom || !row.needsKey) return undefined
+  const isStandIn = isCustom && (row.baseUrl !== NO_SERVER || row.plugin)
+  if (key || helper || isStandIn || !row.needsKey) return undefined
   const store = `cc config set llm.providers.${row.name}.apiKey -`
   return `There is no key for ${row.label}. Set ${row.keyVariables[0]}, or pipe one into "${store}".`
+}
+
+/** What every request carries beyond its format's own headers. */
+export function extraHeaders({row, key, helper, headers}: Endpoint): Record<string, string> {
+  // An Entra token goes as the bearer alone.
+  const isAzureKey = row.name === 'azure' && key && !helper && key.source !== 'AZURE_OPENAI_AD_TOKEN'
+  return {...(isAzureKey && {'api-key': key.value}), ...headers}
 }
 
 /** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */

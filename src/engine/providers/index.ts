@@ -1,4 +1,5 @@
 // What the rest of the program may use of this part.
+export {isAllowed} from './allowed-models.js'
 export {claudeTraits} from './models.js'
 export {
   chooseModel,
@@ -16,6 +17,7 @@ export {
   serverOf,
   storeProvider,
 } from './open.js'
+export {pinnedProvider, pinnedUrl} from './pins.js'
 export {listModels} from './probe.js'
 export {maskSetting} from './secrets.js'
 export {Models} from './selection.js'

@@ -19,11 +19,14 @@ export function keysFor(choice: ModelChoice, project: Project): string[] {
   return keysOf(choice.fake === undefined ? endpointOf(project, choice) : project, SHORTEST_REAL_KEY)
 }
 
-/** The provider with its retry, fallback and record wrappers. SDKs load, and keys are checked, at the first request. */
-export function openProvider(choice: ModelChoice, project: Project): Provider {
+/**
+ * The provider with its retry, fallback and record wrappers. SDKs load, and keys are checked, at the first request.
+ * `onKey` is told of each key that a helper gives, so that it can be masked.
+ */
+export function openProvider(choice: ModelChoice, project: Project, onKey?: (key: string) => void): Provider {
   const endpoint = choice.fake === undefined ? endpointOf(project, choice) : undefined
   const provider = endpoint
-    ? remoteProvider(choice, endpoint, project)
+    ? remoteProvider(choice, endpoint, project, onKey)
     : fakeProvider(choice.fake ?? '', project.settings.get(PER_PROVIDER.contextWindow))
   if (choice.record === undefined) return provider
   return recorded(provider, choice.record, (text) => hideKeys(text, endpoint ?? project))

@@ -1,7 +1,7 @@
 import {tryParseJson, valueAt} from '../../core/json.js'
 import {ProviderError} from '../../core/provider.js'
 import {readBody} from '../../platform/http.js'
-import {anthropicHeaders, type Endpoint, keyProblem, serverOf} from './endpoint.js'
+import {anthropicHeaders, type Endpoint, extraHeaders, keyProblem, serverOf} from './endpoint.js'
 import {Exchange} from './exchange.js'
 import {Failure} from './failures.js'
 
@@ -26,6 +26,7 @@ export async function listModels(endpoint: Endpoint): Promise<string[] | undefin
   const headers = {
     authorization: key && `Bearer ${key.value}`,
     ...(row.wire === 'anthropic' && {'anthropic-version': '2023-06-01', ...anthropicHeaders(endpoint)}),
+    ...extraHeaders(endpoint),
   }
   const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS)
   try {

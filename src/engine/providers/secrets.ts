@@ -24,10 +24,13 @@ export function maskSetting(name: string, value: unknown): unknown {
     : value
 }
 
-type KeySource = Pick<Endpoint, 'env' | 'key'>
+type KeySource = Pick<Endpoint, 'env' | 'key' | 'headers'>
 
-export function keysOf({env, key}: KeySource, shortest: number): string[] {
-  const keys = [key?.value, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
+export function keysOf({env, key, headers = {}}: KeySource, shortest: number): string[] {
+  const inHeaders = Object.entries(headers).flatMap(([name, value]) =>
+    SECRET_NAME.test(name) ? value.replace(/^(Bearer|Basic) /i, '') : [],
+  )
+  const keys = [key?.value, ...inHeaders, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
   return keys.filter((one): one is string => one !== undefined && one.length >= shortest)
 }
 

@@ -2,6 +2,7 @@ import type {Project} from '../../config/project.js'
 import type {Provider, Thinking} from '../../core/provider.js'
 import type {ModelOptions} from '../../core/run-options.js'
 import {chooseModel, keysFor, type ModelChoice, openProvider} from './open.js'
+import {SHORTEST_REAL_KEY} from './secrets.js'
 
 /** The provider and model of a run, which the user may change between prompts. */
 export class Models {
@@ -16,7 +17,7 @@ export class Models {
     public thinking: Thinking,
   ) {
     this.choice = chooseModel(project, options)
-    this.provider = openProvider(this.choice, project)
+    this.provider = this.open(this.choice)
     this.keys = keysFor(this.choice, project)
   }
 
@@ -30,7 +31,7 @@ export class Models {
     const choice = chooseModel(this.project, options)
     // A script keeps its place, and a recording its replies, for as long as the provider is kept.
     if (fake === undefined && choice.provider !== this.choice.provider) {
-      this.provider = openProvider(choice, this.project)
+      this.provider = this.open(choice)
       this.keys.push(...keysFor(choice, this.project))
     }
     this.choice = choice
@@ -39,5 +40,9 @@ export class Models {
 
   contextWindow(): Promise<number> {
     return this.provider.contextWindow(this.choice.model)
+  }
+
+  private open(choice: ModelChoice): Provider {
+    return openProvider(choice, this.project, (key) => key.length >= SHORTEST_REAL_KEY && this.keys.push(key))
   }
 }

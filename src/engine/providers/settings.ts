@@ -33,6 +33,12 @@ export const PER_PROVIDER = {
     defaultText: "the provider's variable",
     description: 'The key of `llm.provider`',
   }),
+  apiKeyHelper: defineSetting({
+    key: 'llm.apiKeyHelper',
+    section,
+    schema: TEXT,
+    description: 'A command that prints a [short-lived key](clouds.md#short-lived-keys) for `llm.provider`',
+  }),
   baseUrl: defineSetting({
     key: 'llm.baseUrl',
     section,
@@ -56,6 +62,24 @@ export const PER_PROVIDER = {
   maxOutputTokens: defineSetting({...TOKENS, key: 'llm.maxOutputTokens', description: 'Tokens in a reply'}),
 }
 
+/** The further keys of an entry in `llm.providers`. They stay there when `llm.provider` changes. */
+export const DEFINITION = {
+  wire: defineSetting({
+    key: 'wire',
+    section,
+    schema: {enum: ['anthropic', 'responses', 'chat', 'ollama']},
+    description: 'The format of its requests',
+  }),
+  keyVariable: defineSetting({key: 'keyVariable', section, schema: TEXT, description: 'The variable with its key'}),
+  headers: defineSetting({
+    key: 'headers',
+    section,
+    schema: {type: 'object', additionalProperties: TEXT},
+    expected: 'an object such as {"X-Team": "search"}',
+    description: 'Headers for each request',
+  }),
+}
+
 export const OTHER_PROVIDERS = defineSetting({
   key: 'llm.providers',
   section,
@@ -63,14 +87,21 @@ export const OTHER_PROVIDERS = defineSetting({
     type: 'object',
     additionalProperties: {
       type: 'object',
-      properties: Object.fromEntries(Object.entries(PER_PROVIDER).map(([name, {schema}]) => [name, schema])),
+      properties: Object.fromEntries(Object.entries({...PER_PROVIDER, ...DEFINITION}).map(([name, {schema}]) => [name, schema])),
       additionalProperties: false,
     },
   },
   expected: 'an object such as {"openai": {"model": "NAME", "contextWindow": 128000}}',
   readerChecks: true,
   merge: 'each',
-  description: 'The same settings for other providers, each under its name',
+  description: 'The same settings for other providers, each under its name, and [providers of your own](clouds.md#a-provider-of-your-own)',
+})
+
+export const CLAUDE_KEY_HELPER = defineSetting({
+  key: 'apiKeyHelper',
+  section,
+  schema: TEXT,
+  description: "Claude Code's name for `llm.apiKeyHelper`; for Anthropic, unless the same file names another provider",
 })
 
 export const IDLE_TIMEOUT = defineSetting({
@@ -113,6 +144,7 @@ export const PROVIDER_SETTINGS = [
   OTHER_PROVIDERS,
   IDLE_TIMEOUT,
   CLAUDE_MODEL,
+  CLAUDE_KEY_HELPER,
   EFFORT_LEVEL,
   ALWAYS_THINKING,
 ]

@@ -87,7 +87,9 @@ export function switchProvider(current: JsonObject, name: string | undefined): J
     if (leaving !== undefined) edits.push({path: ['llm', 'providers', from, key], value: leaving})
     if (leaving !== undefined || returning !== undefined) edits.push({path: ['llm', key], value: returning})
   }
-  return name && isJsonObject(parked) ? [...edits, {path: ['llm', 'providers', name], value: undefined}] : edits
+  if (!name || !isJsonObject(parked)) return edits
+  const staying = Object.entries(parked).filter(([key]) => !Object.hasOwn(PER_PROVIDER, key))
+  return [...edits, {path: ['llm', 'providers', name], value: staying[0] && Object.fromEntries(staying)}]
 }
 
 /** Makes a provider the default in config.json, with any of its model, key and URL. Returns the file's path. */

@@ -1,6 +1,9 @@
 import type {Project} from '../../config/project.js'
+import {settingError} from '../../config/settings.js'
 import type {Bundle, PluginModule} from '../../core/bundle.js'
 import {UsageError} from '../../core/errors.js'
+import {type Definition, definitionsIn} from './defined.js'
+import {CLAUDE_ALIASES, isClaudeName} from './models.js'
 
 export interface ProviderRow {
   name: string
@@ -21,7 +24,7 @@ export interface ProviderRow {
   plugin?: {bundle: Bundle; module: PluginModule; ownFormat: boolean}
 }
 
-/** The `baseUrl` of a plugin's provider that declares none. */
+/** The `baseUrl` of a provider that has no server of its own. */
 export const NO_SERVER = 'https://provider.invalid'
 
 export const PROVIDERS: readonly ProviderRow[] = [
@@ -118,19 +121,72 @@ export const PROVIDERS: readonly ProviderRow[] = [
   },
 ]
 
-export const PROVIDER_NAMES: readonly string[] = PROVIDERS.map(({name}) => name)
+/** Those that serve other makers' models. A first run does not offer them. */
+const RESELLERS: readonly ProviderRow[] = [
+  {
+    name: 'azure',
+    label: 'Azure OpenAI',
+    wire: 'responses',
+    baseUrl: NO_SERVER,
+    urlVariable: 'AZURE_OPENAI_ENDPOINT',
+    keyVariables: ['AZURE_OPENAI_API_KEY', 'AZURE_OPENAI_AD_TOKEN'],
+    needsKey: true,
+    defaultModel: 'gpt-6.1-sol',
+    models: ['gpt-6.1-sol', 'gpt-6-luna'],
+    contextWindow: 128_000,
+  },
+  {
+    name: 'openrouter',
+    label: 'OpenRouter',
+    wire: 'chat',
+    baseUrl: 'https://openrouter.ai/api/v1',
+    urlVariable: 'OPENROUTER_BASE_URL',
+    keyVariables: ['OPENROUTER_API_KEY'],
+    needsKey: true,
+    defaultModel: 'anthropic/claude-sonnet-5.6',
+    models: ['anthropic/claude-sonnet-5.6', 'anthropic/claude-opus-5.6', 'openai/gpt-6.1-sol'],
+    contextWindow: 128_000,
+  },
+]
+
+const BUILT_IN = [...PROVIDERS, ...RESELLERS]
+
+export const PROVIDER_NAMES: readonly string[] = BUILT_IN.map(({name}) => name)
 
 /** Every variable that may hold a model provider's key. Commands that the agent runs get none of them. */
 export const PROVIDER_KEY_VARIABLES: readonly string[] = [
-  ...PROVIDERS.flatMap(({keyVariables}) => keyVariables),
+  ...BUILT_IN.flatMap(({keyVariables}) => keyVariables),
   'ANTHROPIC_CUSTOM_HEADERS',
   'OPENAI_ADMIN_KEY',
   'OPENAI_CUSTOM_HEADERS',
 ]
 
-type Source = Pick<Project, 'options'>
+type Source = Pick<Project, 'options' | 'settings'>
 
-/** Ours, then those of the project's plugins. The first of a name wins. */
+/** Whether Claude Code's model names, variables and thinking settings are meant for this provider. */
+export const servesClaude = (row: ProviderRow): boolean => row.wire === 'anthropic' && isClaudeName(row.defaultModel)
+
+function definedRow({name, layer, wire, keyVariable}: Definition): ProviderRow {
+  if (PROVIDER_NAMES.includes(name))
+    throw settingError(
+      layer,
+      ['llm', 'providers', name, 'wire'],
+      `${name} is built in, so its "wire" cannot change. Give your provider another name.`,
+    )
+  return {
+    name,
+    label: name,
+    wire,
+    baseUrl: NO_SERVER,
+    keyVariables: keyVariable ? [keyVariable] : [],
+    needsKey: Boolean(keyVariable),
+    defaultModel: (wire === 'anthropic' && CLAUDE_ALIASES.sonnet) || '',
+    models: [],
+    contextWindow: 128_000,
+  }
+}
+
+/** Ours, then the policy's, the plugins' and the other settings'. The first of a name wins. */
 export function providersOf(project?: Source): ProviderRow[] {
   const added = (project?.options.bundles ?? []).flatMap((bundle) =>
     (bundle.providers ?? []).map(
@@ -149,15 +205,15 @@ export function providersOf(project?: Source): ProviderRow[] {
       }),
     ),
   )
-  return [...PROVIDERS, ...added]
+  const defined = definitionsIn(project?.settings.layers ?? [])
+  const managed = defined.filter(({layer}) => layer.scope === 'managed')
+  const rows = [...BUILT_IN, ...managed.map(definedRow), ...added, ...defined.map(definedRow)]
+  return rows.filter((row) => rows.find(({name}) => name === row.name) === row)
 }
 
-/** `PROVIDER_KEY_VARIABLES`, and those of the plugins' providers. */
+/** `PROVIDER_KEY_VARIABLES`, and those of the providers that plugins and settings add. */
 export function keyVariablesOf(project: Source): string[] {
-  return [
-    ...PROVIDER_KEY_VARIABLES,
-    ...providersOf(project).flatMap(({plugin, keyVariables}) => (plugin ? keyVariables : [])),
-  ]
+  return [...new Set([...PROVIDER_KEY_VARIABLES, ...providersOf(project).flatMap(({keyVariables}) => keyVariables)])]
 }
 
 /** Without a project, only ours are found. */

@@ -14,9 +14,11 @@ import {
 import {type Check, check, type Finding, failure, ok, warning} from './check.js'
 
 function checkKey(endpoint: Endpoint): Finding {
-  const {key} = endpoint
+  const {key, helper, row} = endpoint
   const problem = keyProblem(endpoint)
   if (problem) return failure(problem)
+  if (helper) return ok(`The ${helper.source} gives it, and was not run.`)
+  if (!key && row.plugin) return ok(`None is set; ${row.label} signs in at the first request.`)
   return ok(key ? `${maskKey(key.value)}, from ${key.source}` : 'None is set, and none is sent.')
 }
 
@@ -46,7 +48,7 @@ export async function providerChecks(project: Project, choose: () => ModelChoice
     if (choice.fake) return ok(`The script ${choice.fake} stands in for a model.`)
     // Opening it reads the settings for retries and time-outs.
     openProvider(choice, project)
-    const notice = retirementNotice(choice.model)
+    const notice = choice.notice ?? retirementNotice(choice.model)
     const why = choice.unconfigured ? ', since nothing is configured' : ''
     return notice ? warning(notice) : ok(`${choice.provider}, with ${choice.model}${why}`)
   })
@@ -56,7 +58,7 @@ export async function providerChecks(project: Project, choose: () => ModelChoice
   return [
     ...chosen,
     ...(await check('key', () => checkKey(endpoint))),
-    ...(offline || endpoint.row.plugin || keyProblem(endpoint)
+    ...(offline || endpoint.row.plugin || endpoint.helper || keyProblem(endpoint)
       ? []
       : await check('server', () => checkServer(endpoint, choice))),
     ...(await check('price', () => checkPrice(project, choice))),

@@ -1,8 +1,13 @@
+import {CLEANUP_PERIOD_DAYS} from '../../config/policy.js'
 import type {Feature} from '../../engine/registry.js'
 import {searchSessionsTool} from './tools.js'
 
 export const sessions: Feature = {
   name: 'sessions',
+  async prepare(project, warn) {
+    const days = project.settings.get(CLEANUP_PERIOD_DAYS)
+    if (days !== undefined) (await import('./retention.js')).expireSessions(project, days, warn)
+  },
   commands: () => import('./commands.js'),
   tools: [searchSessionsTool],
 }

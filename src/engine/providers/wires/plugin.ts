@@ -43,6 +43,7 @@ class Attempt {
     private readonly project: Project,
     private readonly request: ModelRequest,
     private readonly exchange: Exchange,
+    private readonly state: Map<string, unknown>,
   ) {}
 
   /** The plugin makes the whole request itself. */
@@ -113,7 +114,7 @@ class Attempt {
   }
 
   private context(): ProviderContext {
-    const {endpoint, exchange} = this
+    const {endpoint, exchange, state} = this
     const {signal} = exchange
     return {
       apiVersion: PLUGIN_API_VERSION,
@@ -122,6 +123,10 @@ class Attempt {
       warn: (text) => void this.notices.push(String(text)),
       baseUrl: endpoint.baseUrl === NO_SERVER ? undefined : endpoint.baseUrl,
       apiKey: endpoint.key?.value,
+      use<State>(name: string, create: () => State) {
+        if (!state.has(name)) state.set(name, create())
+        return state.get(name) as State
+      },
       async send({url, ...options}) {
         const {status, headers, body} = await httpRequest(url, {method: 'POST', ...options, signal})
         return {status, headers: Object.fromEntries(headers), body}
@@ -158,10 +163,11 @@ class Attempt {
 /** `format` is the wire that the plugin's declaration names, if it names one. */
 export function pluginWire(endpoint: Endpoint, project: Project, format: Wire | undefined): Wire {
   const source = endpoint.row.plugin as NonNullable<ProviderRow['plugin']>
+  const state = new Map<string, unknown>()
   return {
     ...format,
     stream(request, exchange) {
-      const attempt = new Attempt(source, endpoint, project, request, exchange)
+      const attempt = new Attempt(source, endpoint, project, request, exchange, state)
       return format ? attempt.carried(format) : attempt.own()
     },
   }

@@ -1,0 +1,20 @@
+import {UsageError} from '../../core/errors.js'
+import {type Env, isSwitchOn} from '../../core/host.js'
+
+/** Claude Code's variables that send its requests to a cloud. The last two have no provider here, so they stop a run. */
+const CLOUDS = ['BEDROCK', 'VERTEX', 'FOUNDRY', 'MANTLE', 'ANTHROPIC_AWS']
+
+export interface CloudSwitch {
+  provider: string
+  variable: string
+}
+
+export function cloudSwitchIn(env: Env): CloudSwitch | undefined {
+  // Any value but a plain "off" counts, since to overlook one would send the prompt elsewhere.
+  const [on, other] = CLOUDS.map((cloud) => ({
+    provider: cloud.toLowerCase(),
+    variable: `CLAUDE_CODE_USE_${cloud}`,
+  })).filter(({variable}) => env[variable]?.trim() && isSwitchOn(env[variable], true))
+  if (on && other) throw new UsageError(`${on.variable} and ${other.variable} are both set. Unset one of them.`)
+  return on
+}

@@ -1,0 +1,57 @@
+// Providers that the settings define, and the headers that they add to any provider's requests.
+import type {Layer} from '../../config/layers.js'
+import type {Project} from '../../config/project.js'
+import {settingError, valueIn} from '../../config/settings.js'
+import {isJsonObject, valueAt} from '../../core/json.js'
+import type {SettingDefinition} from '../../core/setting.js'
+import {DEFINITION, OTHER_PROVIDERS} from './settings.js'
+
+export interface Definition {
+  name: string
+  layer: Layer
+  wire: 'anthropic' | 'responses' | 'chat' | 'ollama'
+  keyVariable?: string
+}
+
+function under<Value>(name: string, setting: SettingDefinition<Value>): SettingDefinition<Value> {
+  return {...setting, key: `${OTHER_PROVIDERS.key}.${name}.${setting.key}`}
+}
+
+/** Each entry of `llm.providers` that names a `wire`, highest first. */
+export function definitionsIn(layers: readonly Layer[]): Definition[] {
+  return layers.flatMap((layer) => {
+    const table = layer.trusted && valueAt(layer.values, OTHER_PROVIDERS.key)
+    return Object.entries(isJsonObject(table) ? table : {}).flatMap(([name, entry]) => {
+      if (valueAt(entry, 'wire') === undefined) return []
+      if (!/^[a-z][a-z\d_-]*$/.test(name) || name === 'fake')
+        throw settingError(
+          layer,
+          ['llm', 'providers', name],
+          `Name the provider "${name}" with small letters, digits, _ and -, and not "fake".`,
+        )
+      const wire = valueIn(layer, under(name, DEFINITION.wire))
+      const keyVariable = valueIn(layer, under(name, DEFINITION.keyVariable))?.replace(/^\$\{?|\}$/g, '')
+      return wire ? {name, layer, wire, keyVariable} : []
+    })
+  })
+}
+
+/** A higher file's header replaces a lower one's. `${NAME}` stands for a variable, so that a file need hold no secret. */
+export function headersOf({settings, env}: Project, name: string): Record<string, string> {
+  const setting = under(name, DEFINITION.headers)
+  const pairs = settings.layers.toReversed().flatMap((layer) =>
+    Object.entries((layer.trusted && valueIn(layer, setting)) || {}).map(([header, written]) => {
+      const refuse = (problem: string): never => {
+        throw settingError(layer, setting, `The header "${header}" ${problem}.`)
+      }
+      const value = written.replace(
+        /\$\{(\w+)\}/g,
+        (_all, variable: string) => env[variable]?.trim() || refuse(`needs ${variable}, which is not set. Set it`),
+      )
+      if (!/^[\w-]+$/.test(header) || /[^\t\x20-\x7e]/.test(value))
+        refuse('holds a character that no header can. Write it in plain ASCII, on one line')
+      return [header.toLowerCase(), value]
+    }),
+  )
+  return Object.fromEntries(pairs)
+}
