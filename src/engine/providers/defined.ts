@@ -6,6 +6,8 @@ import {isJsonObject, valueAt} from '../../core/json.js'
 import type {SettingDefinition} from '../../core/setting.js'
 import {DEFINITION, OTHER_PROVIDERS} from './settings.js'
 
+const VARIABLE = /\$\{(\w+)\}/g
+
 export interface Definition {
   name: string
   layer: Layer
@@ -36,22 +38,31 @@ export function definitionsIn(layers: readonly Layer[]): Definition[] {
   })
 }
 
-/** A higher file's header replaces a lower one's. `${NAME}` stands for a variable, so that a file need hold no secret. */
-export function headersOf({settings, env}: Project, name: string): Record<string, string> {
+/**
+ * A higher file's header replaces a lower one's. `${NAME}` stands for a variable, so that a file need hold no secret.
+ * Like a missing key, a `problem` stops requests only, and not the editing of settings.
+ */
+export function headersOf({settings, env}: Project, name: string): {values: Record<string, string>; problem?: string} {
   const setting = under(name, DEFINITION.headers)
-  const pairs = settings.layers.toReversed().flatMap((layer) =>
-    Object.entries((layer.trusted && valueIn(layer, setting)) || {}).map(([header, written]) => {
-      const refuse = (problem: string): never => {
-        throw settingError(layer, setting, `The header "${header}" ${problem}.`)
-      }
-      const value = written.replace(
-        /\$\{(\w+)\}/g,
-        (_all, variable: string) => env[variable]?.trim() || refuse(`needs ${variable}, which is not set. Set it`),
-      )
-      if (!/^[\w-]+$/.test(header) || /[^\t\x20-\x7e]/.test(value))
-        refuse('holds a character that no header can. Write it in plain ASCII, on one line')
-      return [header.toLowerCase(), value]
-    }),
+  const winners = new Map(
+    settings.layers.toReversed().flatMap((layer) =>
+      Object.entries((layer.trusted && valueIn(layer, setting)) || {}).map(
+        ([header, written]) => [header.toLowerCase(), {header, written, layer}] as const,
+      ),
+    ),
   )
-  return Object.fromEntries(pairs)
+  const values: Record<string, string> = {}
+  for (const [key, {header, written, layer}] of winners) {
+    const faulty = (why: string): ReturnType<typeof headersOf> => ({
+      values,
+      problem: settingError(layer, setting, `The header "${header}" ${why}.`).message,
+    })
+    const unset = [...written.matchAll(VARIABLE)].find(([, variable = '']) => !env[variable]?.trim())
+    if (unset) return faulty(`needs ${unset[1]}, which is not set. Set it`)
+    const value = written.replace(VARIABLE, (_all, variable: string) => env[variable]?.trim() ?? '')
+    if (!/^[\w-]+$/.test(header) || /[^\t\x20-\x7e]/.test(value))
+      return faulty('holds a character that no header can. Write it in plain ASCII, on one line')
+    values[key] = value
+  }
+  return {values}
 }

@@ -28,7 +28,7 @@ export interface Endpoint {
   /** With one, `key` is replaced by what it prints, before the first request and whenever that is stale. */
   helper?: HelperCommand
   /** From the settings. */
-  headers?: Record<string, string>
+  headers?: ReturnType<typeof headersOf>
   contextWindow?: number
   maxOutputTokens?: number
   env: Env
@@ -114,8 +114,9 @@ export function endpointOf(project: Project, choice: Pick<ModelChoice, 'provider
   }
 }
 
-/** Why no request can be made, for want of a URL or a usable key, and what to do about it. */
-export function keyProblem({row, key, helper, baseUrl, isCustom}: Endpoint): string | undefined {
+/** Why no request can be made, for want of a URL, a header or a usable key, and what to do about it. */
+export function keyProblem({row, key, helper, baseUrl, isCustom, headers}: Endpoint): string | undefined {
+  if (headers?.problem) return headers.problem
   if (baseUrl === NO_SERVER && !row.plugin)
     return `There is no URL for ${row.label}. Set ${row.urlVariable ?? `llm.providers.${row.name}.baseUrl`}, or pass --base-url.`
   if (key && /[^\x20-\x7e]/.test(key.value))
@@ -130,7 +131,7 @@ export function keyProblem({row, key, helper, baseUrl, isCustom}: Endpoint): str
 export function extraHeaders({row, key, helper, headers}: Endpoint): Record<string, string> {
   // An Entra token goes as the bearer alone.
   const isAzureKey = row.name === 'azure' && key && !helper && key.source !== 'AZURE_OPENAI_AD_TOKEN'
-  return {...(isAzureKey && {'api-key': key.value}), ...headers}
+  return {...(isAzureKey && {'api-key': key.value}), ...headers?.values}
 }
 
 /** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */
