@@ -38,7 +38,8 @@ export async function relay(
   const fetch: ClientOptions['fetch'] = async (url, init) => {
     const headers = Object.fromEntries(new Headers(init?.headers))
     const response = await cc.send({url: String(url), headers, body: String(init?.body)})
-    if (response.status === 200) return new Response(Readable.toWeb(Readable.from(response.body)) as ReadableStream, response)
+    if (response.status === 200)
+      return new Response(Readable.toWeb(Readable.from(response.body)) as ReadableStream, response)
     // cc reads a refusal in the server's own words, and decides whether to try again.
     refusal = response
     return new Response(null, {status: 400})

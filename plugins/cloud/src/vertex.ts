@@ -15,7 +15,10 @@ const GOOGLE: Cloud<Access> = {
   async lookUp() {
     // Told the project, the library does not start gcloud to ask for it.
     const projectId = process.env.ANTHROPIC_VERTEX_PROJECT_ID
-    const client = await new GoogleAuth({projectId, scopes: 'https://www.googleapis.com/auth/cloud-platform'}).getClient()
+    const client = await new GoogleAuth({
+      projectId,
+      scopes: 'https://www.googleapis.com/auth/cloud-platform',
+    }).getClient()
     const headers = Object.fromEntries(await client.getRequestHeaders())
     return {credential: {headers, projectId: client.projectId}, expiresAt: client.credentials.expiry_date ?? undefined}
   },
