@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {describe, expect} from 'vitest'
-import {call, test as base} from '../support/fixtures.mjs'
+import {test as base, call} from '../support/fixtures.mjs'
 
 /** `policy(settings)` puts managed settings in force, and gives their file. */
 const test = base.extend({

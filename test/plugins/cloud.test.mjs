@@ -1,6 +1,6 @@
 import {describe, expect} from 'vitest'
 import {NO_METADATA, startCloudServer} from '../support/cloud-server.mjs'
-import {call, test as base} from '../support/fixtures.mjs'
+import {test as base, call} from '../support/fixtures.mjs'
 
 const test = base.extend({
   cloud: async ({world, model}, use) => {

@@ -19,7 +19,8 @@ export function openBudget(
   const caps = `The policy ${cap.layer.file} caps a run at ${formatUsd(cap.value)}`
   if (maxUsd !== undefined && maxUsd > cap.value) warn(`${caps}, so that limit applies in place of yours.`)
   for (const {layer} of settings.all(PRICING))
-    if (!policyLayers(settings, cap.layer).includes(layer)) warn(`${caps}, so the prices in ${layer.file} are not used.`)
+    if (!policyLayers(settings, cap.layer).includes(layer))
+      warn(`${caps}, so the prices in ${layer.file} are not used.`)
   const wording = {
     name: `The cap in the policy ${cap.layer.file}`,
     ifUnpriced: 'Choose another model, or have your administrator price it under llm.pricing there.',

@@ -6,16 +6,10 @@ import type {ModelOptions} from '../../core/run-options.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {type AllowedModels, aliasVariable, allowedModels, checkModel, isAllowed} from './allowed-models.js'
 import {CLAUDE_ALIASES, isClaudeName} from './models.js'
-import {chooseProvider, defaultProvider} from './provider-choice.js'
 import {checkProvider} from './pins.js'
+import {chooseProvider, defaultProvider} from './provider-choice.js'
 import {CLAUDE_MODEL} from './settings.js'
-import {
-  findStored,
-  type ProviderKey,
-  type Stored,
-  storedText,
-  storedValue,
-} from './stored.js'
+import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
 import {type ProviderRow, providerNamed, servesClaude} from './table.js'
 
 export const MAX_FALLBACK_MODELS = 3
@@ -43,10 +37,7 @@ export interface ModelChoice {
 
 function aliasesFor(row: ProviderRow, env: Env): ModelChoice['aliases'] {
   if (!servesClaude(row)) return {}
-  const entries = Object.entries(CLAUDE_ALIASES).map(([alias, model]) => [
-    alias,
-    env[aliasVariable(alias)] || model,
-  ])
+  const entries = Object.entries(CLAUDE_ALIASES).map(([alias, model]) => [alias, env[aliasVariable(alias)] || model])
   const aliases: Record<string, string> = Object.fromEntries(entries)
   const {sonnet = row.defaultModel, opus = sonnet} = aliases
   return {...aliases, default: sonnet, opusplan: sonnet, best: opus}

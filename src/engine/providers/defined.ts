@@ -45,11 +45,13 @@ export function definitionsIn(layers: readonly Layer[]): Definition[] {
 export function headersOf({settings, env}: Project, name: string): {values: Record<string, string>; problem?: string} {
   const setting = under(name, DEFINITION.headers)
   const winners = new Map(
-    settings.layers.toReversed().flatMap((layer) =>
-      Object.entries((layer.trusted && valueIn(layer, setting)) || {}).map(
-        ([header, written]) => [header.toLowerCase(), {header, written, layer}] as const,
+    settings.layers
+      .toReversed()
+      .flatMap((layer) =>
+        Object.entries((layer.trusted && valueIn(layer, setting)) || {}).map(
+          ([header, written]) => [header.toLowerCase(), {header, written, layer}] as const,
+        ),
       ),
-    ),
   )
   const values: Record<string, string> = {}
   for (const [key, {header, written, layer}] of winners) {

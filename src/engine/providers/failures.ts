@@ -71,7 +71,9 @@ function adviceFor(kind: FailureKind, {status = 0, body}: Refusal, endpoint: End
     const region = row.name === 'dashscope' ? ' A key works in one region only, which --base-url chooses.' : ''
     if (!key && row.plugin) return 'Check how this provider signs in.'
     if (endpoint.helper) return `Check what the ${endpoint.helper.source} prints.`
-    return key ? `Check the key in ${key.source}.${region}` : `No key was sent: set ${row.keyVariables[0] ?? `llm.providers.${row.name}.keyVariable`}.`
+    return key
+      ? `Check the key in ${key.source}.${region}`
+      : `No key was sent: set ${row.keyVariables[0] ?? `llm.providers.${row.name}.keyVariable`}.`
   }
   if (kind === 'unknown_model')
     return `${row.name === 'ollama' ? `Run "ollama pull ${model}", or choose` : `In place of ${model}, choose`} another model with --model.`

@@ -1,5 +1,4 @@
 import {EFFORTS} from '../../core/provider.js'
-import type {ProviderRow} from './table.js'
 
 export type Effort = (typeof EFFORTS)[number]
 
@@ -81,7 +80,7 @@ const WINDOWS: readonly [ids: RegExp, tokens: number][] = [
   [/^doubao-seed-2[-.]1/, 256_000],
 ]
 
-export function knownContextWindow(row: ProviderRow, model: string): number {
+export function knownContextWindow(row: {contextWindow: number}, model: string): number {
   const id = plainModelId(model)
   return claudeTraits(id).contextWindow ?? WINDOWS.find(([ids]) => ids.test(id))?.[1] ?? row.contextWindow
 }

@@ -18,7 +18,11 @@ function refuseOwnerless({settings}: Project): void {
   for (const key of ['apiKey', 'apiKeyHelper', 'baseUrl'] as const) {
     const layer = findOwnerless(settings.layers, key)
     if (layer && !(key === 'baseUrl' && layer.scope === 'managed'))
-      throw settingError(layer, PER_PROVIDER[key], `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`)
+      throw settingError(
+        layer,
+        PER_PROVIDER[key],
+        `"llm.${key}" does not say whose it is. Set "llm.provider" beside it.`,
+      )
   }
 }
 

@@ -7,9 +7,9 @@ import type {ModelChoice} from './choice.js'
 import {type Endpoint, extraHeaders, keyProblem} from './endpoint.js'
 import type {Wire} from './exchange.js'
 import type {KeyHelper} from './key-helper.js'
-import {servesClaude} from './table.js'
 import {knownContextWindow} from './models.js'
 import {withRecovery} from './recovery.js'
+import {servesClaude} from './table.js'
 import {claudeThinkingOf, maxRetriesOf, silencesOf} from './tuning.js'
 import {unsentOptions} from './wires/effort.js'
 
@@ -52,7 +52,12 @@ async function wireFor(endpoint: Endpoint, project: Project): Promise<Wire> {
 }
 
 /** A provider on the network: its wire, inside the wrappers that keep a run going. */
-export function remoteProvider(choice: ModelChoice, endpoint: Endpoint, project: Project, onKey = (_key: string): void => {}): Provider {
+export function remoteProvider(
+  choice: ModelChoice,
+  endpoint: Endpoint,
+  project: Project,
+  onKey = (_key: string): void => {},
+): Provider {
   const {row} = endpoint
   let loading: Promise<Wire> | undefined
   const loaded = (): Promise<Wire> => {

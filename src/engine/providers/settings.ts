@@ -87,14 +87,17 @@ export const OTHER_PROVIDERS = defineSetting({
     type: 'object',
     additionalProperties: {
       type: 'object',
-      properties: Object.fromEntries(Object.entries({...PER_PROVIDER, ...DEFINITION}).map(([name, {schema}]) => [name, schema])),
+      properties: Object.fromEntries(
+        Object.entries({...PER_PROVIDER, ...DEFINITION}).map(([name, {schema}]) => [name, schema]),
+      ),
       additionalProperties: false,
     },
   },
   expected: 'an object such as {"openai": {"model": "NAME", "contextWindow": 128000}}',
   readerChecks: true,
   merge: 'each',
-  description: 'The same settings for other providers, each under its name, and [providers of your own](clouds.md#a-provider-of-your-own)',
+  description:
+    'The same settings for other providers, each under its name, and [providers of your own](clouds.md#a-provider-of-your-own)',
 })
 
 export const CLAUDE_KEY_HELPER = defineSetting({
