@@ -26,8 +26,8 @@ export function maskSetting(name: string, value: unknown): unknown {
 
 type KeySource = Pick<Endpoint, 'env' | 'key' | 'headers'>
 
-export function keysOf({env, key, headers = {}}: KeySource, shortest: number): string[] {
-  const inHeaders = Object.entries(headers).flatMap(([name, value]) =>
+export function keysOf({env, key, headers}: KeySource, shortest: number): string[] {
+  const inHeaders = Object.entries(headers?.values ?? {}).flatMap(([name, value]) =>
     SECRET_NAME.test(name) ? value.replace(/^(Bearer|Basic) /i, '') : [],
   )
   const keys = [key?.value, ...inHeaders, ...PROVIDER_KEY_VARIABLES.map((name) => env[name]?.trim())]
