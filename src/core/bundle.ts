@@ -39,10 +39,11 @@ export interface Bundle {
   layer?: {file: string; values: JsonObject}
   /** Its own settings, under `plugins.NAME`. */
   settings?: readonly SettingDefinition[]
-  /** Its hooks and tools are left out until one of these settings of its own, or `$VARIABLE`s, is set. */
+  /** Its hooks, tools and observer are left out until one of these settings of its own, or `$VARIABLE`s, is set. */
   activatedBy?: readonly string[]
   hooks?: readonly PluginHook[]
   providers?: readonly PluginProvider[]
+  observer?: PluginModule
 }
 
 /** The group of a plugin's settings. A dot in its name would part the key. */

@@ -36,6 +36,8 @@ export interface Channel {
   approver: Approver | undefined
   /** The engine adds it for the main agent. */
   inbox?: Inbox
+  /** Who already passes its events on to plugins' observers, so that work inside it is no run of its own. */
+  observedBy?: object
   emit(event: AgentEvent): void
 }
 
@@ -51,6 +53,21 @@ export type Ending =
   | 'no_progress'
   | 'blocked'
   | 'error'
+
+/** The endings as scripts know them. */
+export const SUBTYPES = {
+  success: 'success',
+  max_turns: 'error_max_turns',
+  max_budget: 'error_max_budget_usd',
+  timeout: 'error_timeout',
+  verification: 'error_verification',
+  permission_denied: 'error_permission_denied',
+  structured_output: 'error_max_structured_output_retries',
+  no_progress: 'error_no_progress',
+  blocked: 'error_blocked',
+  interrupted: 'error_during_execution',
+  error: 'error_during_execution',
+} as const satisfies Record<Ending, string>
 
 /** How a prompt ended. */
 export interface Outcome {

@@ -4,7 +4,7 @@ import type {Checkpointer} from '../core/checkpoints.js'
 import type {CommandTable, SlashOutcome} from '../core/commands.js'
 import type {Prefix} from '../core/entries.js'
 import {messageOf, UsageError} from '../core/errors.js'
-import type {Channel, Outcome} from '../core/events.js'
+import {type Channel, type Outcome, SUBTYPES} from '../core/events.js'
 import type {SessionEndReason, SessionSource} from '../core/hooks.js'
 import type {Env} from '../core/host.js'
 import type {JsonObject} from '../core/json.js'
@@ -32,6 +32,7 @@ import {KeyMask} from './key-mask.js'
 import type {PluginHost} from './plugins/host.js'
 import type {Models} from './providers/selection.js'
 import {CurrentSession} from './sessions/current.js'
+import {labelsOf} from './sessions/labels.js'
 import type {Session} from './sessions/session.js'
 import type {SessionStore} from './sessions/store.js'
 
@@ -57,6 +58,8 @@ export interface ConversationParts {
   openCommands: Service<Promise<CommandTable>>
   warn(text: string): void
 }
+
+const subtypeOf = ({ending}: Outcome): string => SUBTYPES[ending]
 
 /** The one door to the engine, for front ends, features and commands. What leaves through it holds no API key. */
 export class Conversation {
@@ -113,6 +116,19 @@ export class Conversation {
     return this.mask.hide(value)
   }
 
+  /** Has plugins' observers see all of `work` as one run. */
+  asRun<Result>(
+    outer: Channel,
+    work: (channel: Channel) => Promise<Result>,
+    statusOf?: (result: Result) => string,
+  ): Promise<Result> {
+    const {plugins, project, models} = this
+    if (outer.observedBy === plugins || plugins.observers.length === 0) return work(outer)
+    const {provider, model} = models.choice
+    const facts = {sessionId: this.session.id, labels: labelsOf(project, this.options.tags), provider, model}
+    return import('./plugins/activities.js').then((module) => module.observeRun(plugins, facts, outer, work, statusOf))
+  }
+
   // Lines and prompts
 
   /** Handles a line to its end. `show` is given what a command has to show, before any prompt of its is sent. */
@@ -124,7 +140,7 @@ export class Conversation {
 
   /** The first half of `send`, for a caller that adds to the prompt: runs a command or shortcut, and sends nothing. */
   route(line: Line, outer: Channel): Promise<Routed> {
-    return this.mask.around(outer, (channel) => {
+    return this.around(outer, (channel) => {
       const runShell = (command: string): Promise<ToolOutput> => this.runAndTell(command, channel)
       return route(line, {commands: () => this.commands(), runShell, remember: (note) => this.remember(note)}, channel)
     })
@@ -132,7 +148,7 @@ export class Conversation {
 
   /** Runs one prompt to its end. A failure is an outcome; only wrong usage rejects. */
   prompt(input: PromptInput, outer: Channel): Promise<Outcome> {
-    return this.mask.around(outer, (channel) => this.agents.main.prompt(input, channel))
+    return this.around(outer, (channel) => this.agents.main.prompt(input, channel), subtypeOf)
   }
 
   /**
@@ -147,12 +163,12 @@ export class Conversation {
 
   /** Asks the model about the conversation without adding to it. `purpose` names the request in the cost report. */
   askAside(purpose: string, question: string, outer: Channel): Promise<Reply> {
-    return this.mask.around(outer, (channel) => this.agents.ask(this.session, purpose, question, channel))
+    return this.around(outer, (channel) => this.agents.ask(this.session, purpose, question, channel))
   }
 
   /** Lets a feature put a question to the person once a turn is over, as a new plan does. */
   afterTurn(outer: Channel): Promise<SlashOutcome | undefined> {
-    return this.mask.around(outer, async (channel) => {
+    return this.around(outer, async (channel) => {
       for (const extension of this.contributions.extensions) {
         const next = await extension.afterTurn?.(channel)
         if (next) return next
@@ -164,7 +180,7 @@ export class Conversation {
   /** The files that a text names with `@path`, read as they would be for a prompt. */
   readReferences(text: string, outer: Channel): Promise<Content[]> {
     const reader = this.agents.factory.ownPipeline(this.agents.main.role())
-    return this.mask.around(outer, (channel) => readReferences({references: text}, this.project, () => reader, channel))
+    return this.around(outer, (channel) => readReferences({references: text}, this.project, () => reader, channel))
   }
 
   commands(): Promise<CommandTable> {
@@ -181,7 +197,7 @@ export class Conversation {
   async compact(request: Pick<CompactRequest, 'method' | 'focus'>, outer: Channel): Promise<boolean> {
     const window = await this.models.contextWindow()
     const {compactor} = this.agents
-    return this.mask.around(outer, async (channel) =>
+    return this.around(outer, async (channel) =>
       Boolean(await compactor.compact(this.session, {...request, window}, channel)),
     )
   }
@@ -194,12 +210,12 @@ export class Conversation {
 
   /** Gives a sub-agent a job of the user's, as a turn of the conversation. */
   delegate(task: {type: string; prompt: string}, outer: Channel): Promise<Outcome> {
-    return this.mask.around(outer, (channel) => this.agents.main.delegate(task, channel))
+    return this.around(outer, (channel) => this.agents.main.delegate(task, channel), subtypeOf)
   }
 
   runSubAgent(task: SubAgentTask, outer: Channel): Promise<Outcome> {
     const {main, subAgents} = this.agents
-    return this.mask.around(outer, (channel) => subAgents.run(task, channel, main.role()))
+    return this.around(outer, (channel) => subAgents.run(task, channel, main.role()))
   }
 
   /** Gives work that is not a prompt, such as a team of sub-agents, its own limits on turns and sub-agents. */
@@ -216,7 +232,7 @@ export class Conversation {
 
   /** Runs a tool through hooks, the gate and checkpoints, for a macro or a plugin. The history is unchanged. */
   runTool(name: string, input: JsonObject, outer: Channel, scope: TurnScope = {}): Promise<CallResult> {
-    return this.mask.around(outer, async (channel) => {
+    return this.around(outer, async (channel) => {
       const {pipeline} = await this.agents.factory.toolsFor(this.agents.main.role(scope), channel.signal)
       return pipeline.run(ownCall(name, input), channel)
     })
@@ -226,7 +242,7 @@ export class Conversation {
   runOwnCommand(command: string, outer: Channel): Promise<ToolOutput> {
     const call = ownCall(this.project.catalog.tools.providing('shell'), {command, timeout: MAX_TIMEOUT_MS})
     const pipeline = this.agents.factory.ownPipeline(this.agents.main.role())
-    return this.mask.around(outer, (channel) => pipeline.runUngated(call, channel))
+    return this.around(outer, (channel) => pipeline.runUngated(call, channel))
   }
 
   /** Runs a command from the user's input. It passes the gate unless a person typed it at a terminal. */
@@ -313,13 +329,13 @@ export class Conversation {
 
   /** Runs the SessionStart hooks. The first prompt does so if the front end has not. */
   announceSession(outer: Channel): Promise<void> {
-    return this.mask.around(outer, (channel) => this.current.announce(channel))
+    return this.around(outer, (channel) => this.current.announce(channel))
   }
 
   /** Tells the Notification hooks that the user has not come back. */
   async notifyIdle(outer: Channel): Promise<void> {
     const event = {name: 'Notification', type: 'idle_prompt', message: 'cc is waiting for your input'} as const
-    await this.mask.around(outer, (channel) => this.current.runHook(event, channel))
+    await this.around(outer, (channel) => this.current.runHook(event, channel))
   }
 
   /** Starts an empty session. The old one stays resumable. */
@@ -342,6 +358,14 @@ export class Conversation {
     await Promise.all(this.contributions.extensions.map((extension) => extension.close?.().catch(report)))
     await this.plugins.close()
     await this.sandbox?.close().catch(report)
+  }
+
+  private around<Result>(
+    outer: Channel,
+    work: (channel: Channel) => Promise<Result>,
+    statusOf?: (result: Result) => string,
+  ): Promise<Result> {
+    return this.asRun(outer, (channel) => this.mask.around(channel, work), statusOf)
   }
 
   /** `! command`: the model is told what it printed. */

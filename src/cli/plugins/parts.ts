@@ -9,13 +9,14 @@ import type {ProviderDeclaration} from '../../plugin-api.js'
 import {providerFault} from './manifest.js'
 import type {Target} from './module.js'
 
-const KEYS = ['markdown', 'providers', 'mcpServers', 'permissions', 'settings', 'activatedBy']
+const KEYS = ['markdown', 'providers', 'observer', 'mcpServers', 'permissions', 'settings', 'activatedBy']
 /** An oclif hook that is meant for the agent, even if its prefix is mistyped or missing. */
 const AGENT_HOOK = /^(?:cc[:._-]|(?=(?:pre|post)-?tool))/i
 
 export interface Parts {
   hooks: (Target & {event: string; matcher?: unknown; timeout?: unknown; lost?: true})[]
   providers: (ProviderDeclaration & {name: string})[]
+  observer?: string
   /** What it gives as a settings file would. */
   values: JsonObject
   settings: SettingDefinition[]
@@ -99,10 +100,13 @@ export function readParts(oclif: unknown, {name, root}: {name: string; root: str
         ? '"oclif.cc.hooks" is not read, so those hooks do not run (they belong under "oclif.hooks", as "cc:PreToolUse")'
         : `"oclif.cc.${key}" is none of ${KEYS.join(', ')}`,
     )
+  const {observer} = cc
+  if (observer !== undefined && typeof observer !== 'string') fault('"oclif.cc.observer" must be the path of a file')
   const servers = tableAt(cc, 'mcpServers', fault)
   return {
     hooks: hooksIn(hooks),
     providers: providersIn(tableAt(cc, 'providers', fault), fault),
+    observer: typeof observer === 'string' ? observer : undefined,
     values: {
       ...(cc.permissions !== undefined && {permissions: restrictionsIn(cc.permissions, fault)}),
       ...(Object.keys(servers).length > 0 && {mcpServers: withRoot(servers, root)}),
@@ -138,6 +142,7 @@ export function bundleOf(
     layer: hasValues ? {file: path.join(root, 'package.json'), values: parts.values} : undefined,
     settings: parts.settings,
     activatedBy: parts.activatedBy,
+    observer: parts.observer === undefined ? undefined : moduleOf({target: parts.observer}),
     hooks: parts.hooks.map((hook) => ({...hook, module: hook.lost ? lost : moduleOf(hook)})),
     providers: parts.providers.map((provider) => ({...provider, module: moduleOf({target: provider.module})})),
   }

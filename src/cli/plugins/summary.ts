@@ -10,6 +10,7 @@ const LABELS = {
   tools: 'Tools',
   hooks: 'Hooks',
   providers: 'Providers',
+  observer: 'Observer',
   mcpServers: 'MCP servers',
   rules: 'Rules',
   settings: 'Settings',
@@ -64,6 +65,7 @@ export function summaryOf(plugin: CcPlugin, {tools, clashes}: PluginTools): Summ
     tools: tools.filter((tool) => tool.plugin === name).map((tool) => tool.name),
     hooks: parts.hooks.map(({event, matcher}) => (matcher ? `${event} on ${matcher}` : event)),
     providers: parts.providers.map((provider) => provider.name),
+    observer: parts.observer === undefined ? [] : [parts.observer],
     mcpServers: Object.entries(isJsonObject(mcpServers) ? mcpServers : {}).map(describeServer),
     rules: ['deny', 'ask'].flatMap((kind) =>
       [valueAt(permissions, kind) ?? []].flat().map((rule) => `${kind} ${rule}`),

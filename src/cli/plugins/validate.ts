@@ -63,9 +63,10 @@ async function exportError(module: PluginModule, member: string | undefined): Pr
     .finally(() => clearTimeout(timer))
 }
 
-async function codeErrors({hooks = [], providers = []}: Bundle): Promise<string[]> {
+async function codeErrors({hooks = [], providers = [], observer}: Bundle): Promise<string[]> {
   const errors = await Promise.all([
     ...hooks.map(({module}) => exportError(module, undefined)),
+    ...(observer ? [exportError(observer, undefined)] : []),
     ...providers.map(({module, wire}) => exportError(module, wire ? 'send' : 'stream')),
   ])
   return errors.flat()
@@ -103,7 +104,11 @@ function readerErrors(project: Project, root: string): string[] {
 }
 
 /** What works from the author's folder, and would be missing from the package. */
-async function packErrors(plugin: CcPlugin, {hooks = [], providers = []}: Bundle, env: Env): Promise<string[]> {
+async function packErrors(
+  plugin: CcPlugin,
+  {hooks = [], providers = [], observer}: Bundle,
+  env: Env,
+): Promise<string[]> {
   const {root, commandsDir, markdown} = plugin
   const args = ['pack', '--dry-run', '--json', '--ignore-scripts']
   const {stdout, stderr} = await runProcess('npm', args, {cwd: root, env, timeoutMs: PACK_LIMIT_MS})
@@ -116,6 +121,7 @@ async function packErrors(plugin: CcPlugin, {hooks = [], providers = []}: Bundle
     commandsDir,
     markdown,
     ...[...hooks, ...providers].map(({module}) => module.file),
+    ...(observer ? [observer.file] : []),
     ...served.map((text) => text.slice(1, -1)).filter((file) => file.startsWith(root + path.sep)),
   ]
   return needed

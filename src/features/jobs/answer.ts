@@ -21,5 +21,6 @@ export async function answer(
       throw new UsageError('--json-schema and --verify check the work of a model, and this command sends it no prompt.')
     return {ending: 'success', text}
   }
-  return conversation.hideKeys(await runJob(conversation, start, conditions, outer))
+  const job = (channel: Channel): Promise<RunResult> => runJob(conversation, start, conditions, channel)
+  return conversation.hideKeys(await conversation.asRun(outer, job, ({subtype}) => subtype))
 }

@@ -1,23 +1,9 @@
 import type {UndoReport} from '../../core/checkpoints.js'
-import type {AgentEvent, Ending, Outcome} from '../../core/events.js'
+import {type AgentEvent, type Ending, type Outcome, SUBTYPES} from '../../core/events.js'
 import type {JsonObject} from '../../core/json.js'
 import type {Denial} from '../../core/permissions.js'
 import {addUsage, NO_USAGE, type Usage} from '../../core/usage.js'
 import {type RequestFields, RequestTally} from './requests.js'
-
-const SUBTYPES = {
-  success: 'success',
-  max_turns: 'error_max_turns',
-  max_budget: 'error_max_budget_usd',
-  timeout: 'error_timeout',
-  verification: 'error_verification',
-  permission_denied: 'error_permission_denied',
-  structured_output: 'error_max_structured_output_retries',
-  no_progress: 'error_no_progress',
-  blocked: 'error_blocked',
-  interrupted: 'error_during_execution',
-  error: 'error_during_execution',
-} as const satisfies Record<Ending, string>
 
 export interface WireUsage {
   input_tokens: number
