@@ -1,5 +1,5 @@
 import path from 'node:path'
-import type {Definition} from '../../config/definitions.js'
+import {type Definition, loadDefinitions} from '../../config/definitions.js'
 import type {Layer} from '../../config/layers.js'
 import {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
@@ -40,4 +40,14 @@ export function hooksOfDefinition(definition: Definition, project: Project, warn
     scriptFolders: [...(hook.scriptFolders ?? []), folder],
     variables: {CLAUDE_SKILL_DIR: folder, ...(pluginRoot && {CLAUDE_PLUGIN_ROOT: pluginRoot})},
   }))
+}
+
+/** The hooks of a skill or macro that a resumed session used earlier, as its file is now. */
+export function hooksOfFile(file: string, project: Project, warn: (text: string) => void): Hook[] {
+  const definition = (['skills', 'commands'] as const)
+    .flatMap((kind) => loadDefinitions(project, kind).definitions)
+    .find((candidate) => candidate.file === file)
+  if (definition) return hooksOfDefinition(definition, project, warn)
+  warn(`This session used the hooks in ${file}. That file is no longer loaded, so they are not run.`)
+  return []
 }

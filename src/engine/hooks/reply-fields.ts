@@ -1,5 +1,6 @@
 // Which fields of a hook's JSON reply have an effect, and what they must hold.
 import {isJsonObject, type JsonObject} from '../../core/json.js'
+import {isSlipOf} from '../../core/slip.js'
 import type {Hook} from './config.js'
 import {EVENTS, type EventName} from './events.js'
 
@@ -36,6 +37,19 @@ export function ignoredFields(fields: JsonObject, {event, background}: Hook): st
   const decides = EVENTS[event].exit2 !== 'ignore'
   const known = background ? [CONTEXT] : [...(decides ? DECIDING : []), ...(OWN_FIELDS[event] ?? [])]
   return Object.keys(fields).filter((name) => !ALWAYS.includes(name) && !known.includes(name))
+}
+
+/** A misspelt field would have decided something, so it breaks the reply of a hook that must not fail in silence. */
+export function slipAmong(ignored: string[], {event, onFailure}: Hook): string | undefined {
+  if (onFailure !== 'block') return undefined
+  const keyOf = (name: string): string => name.toLowerCase().replace(/[_-]/g, '')
+  for (const name of ignored) {
+    const meant = ['hookSpecificOutput', ...DECIDING, ...(OWN_FIELDS[event] ?? [])].find(
+      (known) => known !== name && (keyOf(known) === keyOf(name) || isSlipOf(keyOf(name), keyOf(known))),
+    )
+    if (meant) return `"${name}" should be "${meant}"`
+  }
+  return undefined
 }
 
 /** Why a reply cannot mean what its author meant. */

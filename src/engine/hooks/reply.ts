@@ -3,10 +3,11 @@ import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
 import {clip, oneLine} from '../../core/text.js'
 import type {Hook} from './config.js'
 import {EVENTS} from './events.js'
-import {fieldsOf, flawOf, ignoredFields} from './reply-fields.js'
+import {fieldsOf, flawOf, ignoredFields, slipAmong} from './reply-fields.js'
 import {replacementText} from './updated-output.js'
 
 export const MAX_HOOK_TEXT = 10_000
+export const WITHHELD = '(The call ran, but its result is withheld, since a hook that checks it failed.)'
 
 /** How one hook's process ended. */
 export interface HookRun {
@@ -67,7 +68,7 @@ function readJson(outcome: HookOutcome, hook: Hook, reply: JsonObject, payload: 
   const updated = fields.updatedToolOutput ?? fields.updatedMCPToolOutput
   const shown = isJsonObject(payload.tool_response) ? payload.tool_response : {error: payload.error}
   if (updated !== undefined) outcome.updatedOutput = replacementText(updated, shown)
-  const flaw = flawOf(fields)
+  const flaw = flawOf(fields) ?? slipAmong(ignored, hook)
   return flaw && `is not valid, as ${flaw}`
 }
 
@@ -90,6 +91,8 @@ function readFailure(outcome: HookOutcome, {hook, code, stderr, failure}: HookRu
   if (!blocks || EVENTS[hook.event].exit2 !== 'block') outcome.warnings.push(`${text} It is set in ${hook.file}.`)
   else {
     outcome.blocked ??= `${text} This stays blocked until the user repairs the hook.`
+    // It may have been there to redact.
+    if (hook.event.startsWith('PostToolUse')) outcome.updatedOutput ??= WITHHELD
     const remedy = hook.inProcess
       ? `Repair the plugin, or run "cc plugins uninstall ${hook.inProcess.bundle.plugin}".`
       : `Repair it in ${hook.file}, or give it "onFailure": "continue".`

@@ -10,7 +10,7 @@ import type {Hook} from './config.js'
 import {variablesSetBy, withEnvFile} from './env-file.js'
 import {runInProcess} from './in-process.js'
 import {payloadOf} from './payload.js'
-import {type HookRun, mergeOutcomes, outcomeOf} from './reply.js'
+import {type HookRun, mergeOutcomes, outcomeOf, WITHHELD} from './reply.js'
 import {complainsOfMissingScript, startFolderOf, variablesOf} from './scripts.js'
 import {fromHookInput} from './tool-shape.js'
 
@@ -101,7 +101,7 @@ async function chainRewrites(
     if (text !== undefined) {
       const output = {text, isError: event.output.isError}
       const [{code}, again] = await answerOf(hook, {...occasion, event: {...event, output}}, signal)
-      outcome.updatedOutput = again.updatedOutput ?? (code === 0 ? text : `(Withheld: a ${hook.event} hook failed.)`)
+      outcome.updatedOutput = again.updatedOutput ?? (code === 0 ? text : WITHHELD)
     }
     text = outcome.updatedOutput
   }

@@ -4,9 +4,13 @@ import type {HookEvent, HookOutcome, HookSession, SessionEndReason, SessionSourc
 import {reminderBlock} from '../../core/messages.js'
 import type {Mode} from '../../core/permissions.js'
 import type {Hook} from '../hooks/config.js'
+import {hooksOfFile} from '../hooks/frontmatter.js'
 import type {Hooks} from '../hooks/runner.js'
 import {Session} from './session.js'
 import {SessionStore} from './store.js'
+
+/** The key in the session's state of the skills and macros whose hooks are in force. */
+const HOOK_FILES = 'hookFiles'
 
 export type HookChannel = Pick<Channel, 'signal' | 'emit'>
 
@@ -47,6 +51,8 @@ export class CurrentSession {
 
   adoptHooks(file: string, hooks: readonly Hook[]): void {
     this.adopted.set(file, hooks)
+    const files = this.hookFiles()
+    if (hooks.length > 0 && !files.includes(file)) this.session.state.set(HOOK_FILES, [...files, file])
   }
 
   async runHook(
@@ -55,7 +61,9 @@ export class CurrentSession {
     {hooks: own = [], agent}: {hooks?: readonly Hook[]; agent?: HookSession['agent']} = {},
   ): Promise<HookOutcome> {
     const {id: sessionId, file: transcriptPath} = this.session
-    const {hooks, describe} = this.parts
+    const {project, hooks, describe, warn} = this.parts
+    for (const file of event.name === 'SessionEnd' ? [] : this.hookFiles())
+      if (!this.adopted.has(file)) this.adopted.set(file, hooksOfFile(file, project, warn))
     const added = [...own, ...[...this.adopted.values()].flat()]
     const outcome = await hooks.run(event, {sessionId, transcriptPath, agent, ...describe()}, channel.signal, added)
     for (const text of outcome.warnings) channel.emit({type: 'warning', text})
@@ -110,6 +118,10 @@ export class CurrentSession {
     } finally {
       this.session.close()
     }
+  }
+
+  private hookFiles(): string[] {
+    return this.session.state.get<string[]>(HOOK_FILES) ?? []
   }
 
   private async switchTo(session: Session, source: 'clear' | 'resume' | 'fork'): Promise<void> {
