@@ -30,7 +30,9 @@ const DROPPED = /^(ECONNRESET|ETIMEDOUT|EPIPE)$/
 const STALE_THINKING =
   /bound to a different conversation|signature.{0,20}thinking|thinking.{0,20}signature|invalid.encrypted.content/i
 const UNKNOWN_MODEL =
-  /model.not.(found|exist|open)|(invalid|unknown|no such)[ _]model|model \S+ (is )?(not found|does not exist)|supported (api )?model names/i
+  /model.not.(found|exist|open)|(invalid|unknown|no such)[ _]model|model \S+ (is )?(not found|does not exist)|supported (api )?model names|not a valid model|model identifier is invalid|no endpoints found for|DeploymentNotFound/i
+/** OpenRouter's moderation answers 403, as if the key were wrong. */
+const FLAGGED = /was flagged|content.filter|ResponsibleAIPolicy/i
 const BAD_KEY =
   /authentication_error|permission_error|api.key.(is )?(not valid|invalid|expired)|(invalid|valid|incorrect).api.key/i
 const NO_CREDIT = /spend_limit|insufficient.(quota|balance)|credit balance|billing_error|arrearage|overdue/i
@@ -46,6 +48,7 @@ export interface Refusal {
 
 function kindOf({status, body, headers}: Refusal, endpoint: Endpoint): FailureKind {
   const all = JSON.stringify(body) ?? ''
+  if (status === 403 && FLAGGED.test(all)) return 'rejected'
   if (status === 401 || status === 402 || status === 403 || BAD_KEY.test(all)) return 'auth'
   // DashScope gives this name to a rate limit.
   if (NO_CREDIT.test(all) && !(endpoint.row.name === 'dashscope' && status === 429)) return 'auth'
@@ -79,6 +82,7 @@ function adviceFor(kind: FailureKind, {status = 0, body}: Refusal, endpoint: End
     return `${row.name === 'ollama' ? `Run "ollama pull ${model}", or choose` : `In place of ${model}, choose`} another model with --model.`
   if (kind === 'context_overflow') return 'Send less at once, or use a model with a larger context window.'
   if (kind === 'transient') return 'Try again later, raise CC_MAX_RETRIES, or give a --fallback-model.'
+  if (FLAGGED.test(JSON.stringify(body))) return 'The provider’s content filter refused it. Reword the prompt.'
   if ([404, 405].includes(status) || (status > 0 && status < 400)) return 'Check the provider and its base URL.'
   return 'Check the model and its options.'
 }

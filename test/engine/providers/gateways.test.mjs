@@ -5,7 +5,7 @@ import {normaliseUrl} from '../../../src/engine/providers/endpoint.ts'
 import {knownContextWindow} from '../../../src/engine/providers/models.ts'
 import {providerNamed} from '../../../src/engine/providers/table.ts'
 import {call} from '../../support/fixtures.mjs'
-import {refusal, test} from './support.mjs'
+import {direct, NO_RETRIES, refusal, test} from './support.mjs'
 
 const SETTINGS = '~/.claude/settings.json'
 const BYPASS = ['--permission-mode', 'bypassPermissions']
@@ -133,6 +133,42 @@ describe('Azure OpenAI and OpenRouter', () => {
     server.script({text: 'Done.'})
     await world.agent('go', [...flags, '--effort', 'high'], {env: {OPENROUTER_API_KEY: 'router-key'}})
     expect(server.requests[0].reasoning).toEqual({effort: 'high'})
+  })
+
+  test('OpenRouter is asked to cache for Claude only', async ({serve}) => {
+    const {server, url} = serve('openrouter')
+    server.otherwise = {text: 'Done.'}
+    for (const model of ['anthropic/claude-opus-5.6', 'openai/gpt-6.1-sol']) await direct('openrouter', url)({model})
+    expect(server.requests.map((body) => body.cache_control)).toEqual([{type: 'ephemeral'}, undefined])
+  })
+
+  test("OpenRouter's writes to the cache are counted as such", async ({world, serve}) => {
+    const {server, flags} = serve('openrouter')
+    const usage = {prompt_tokens: 100, completion_tokens: 1, prompt_tokens_details: {cache_write_tokens: 90}}
+    server.script({events: [{choices: [{delta: {content: 'Done.'}, finish_reason: 'stop'}], usage}]})
+    expect((await world.agent('go', flags)).json.usage).toMatchObject({
+      input_tokens: 10,
+      cache_creation_input_tokens: 90,
+    })
+  })
+
+  test.for([
+    [404, 'No endpoints found for acme/large.'],
+    [400, 'acme/large is not a valid model ID'],
+    [404, 'DeploymentNotFound: The API deployment for this resource does not exist.'],
+    [400, 'The provided model identifier is invalid.'],
+  ])('%i "%s" leads to the fallback model', async ([status, message], {serve}) => {
+    const {server, url} = serve('openrouter')
+    server.script(refusal(status, message), {text: 'Done.'})
+    await direct('openrouter', url, {fallbackModels: ['other']})()
+    expect(server.requests[1].model).toBe('other')
+  })
+
+  test("moderation's 403 is not blamed on the key", async ({serve}) => {
+    const {server, url} = serve('openrouter')
+    server.script(refusal(403, 'Your input was flagged for "violence".'))
+    const {error} = await direct('openrouter', url, NO_RETRIES)()
+    expect(error.message).toContain('content filter')
   })
 
   test.for(['azure', 'openrouter'])('every model that %s offers has a price and a window', (name) => {

@@ -63,6 +63,8 @@ const DIFFERENCES: Readonly<Record<string, Partial<Vendor>>> = {
   volcengine: {thinkingFields: switched, extra: {name: 'max_tokens', value: () => 32_000}},
   openai: {extra: {name: 'prompt_cache_key', value: ({sessionId}) => sessionId}},
   openrouter: {
+    // Claude caches nothing unless it is asked to, and every request would pay for the whole history.
+    extra: {name: 'cache_control', value: ({model}) => (/claude/i.test(model) ? {type: 'ephemeral'} : undefined)},
     takesBudget: true,
     // It takes a budget or an effort, not both.
     thinkingFields: ({budgetTokens}, effort) => ({

@@ -70,7 +70,8 @@ function usageOf(usage: NonNullable<Api.ChatCompletionChunk['usage']>): Usage {
   const cached = usage.prompt_tokens_details?.cached_tokens || Number(valueAt(usage, 'prompt_cache_hit_tokens') ?? 0)
   // Where thoughts are not counted as completion, they still are in the total.
   const output = Math.max(usage.completion_tokens ?? 0, (usage.total_tokens ?? 0) - (usage.prompt_tokens ?? 0))
-  return usageWithin(usage.prompt_tokens, output, cached)
+  const written = Number(valueAt(usage, 'prompt_tokens_details.cache_write_tokens') ?? 0)
+  return usageWithin(usage.prompt_tokens, output, cached, written)
 }
 
 /** Text comes in pieces, with its signature last, and must go back as one detail. Encrypted details come whole. */
