@@ -30,6 +30,8 @@ export interface Layer {
    * Its paths start at this folder, and it brings only restrictions and hooks.
    */
   folder?: string
+  /** Set on a policy that CC_MANAGED_SETTINGS names, which anyone may have written. */
+  isAdded?: boolean
 }
 
 export function settingsFile(scope: 'local' | 'project' | 'user' | 'config', places: Places, root: string): string {
@@ -68,23 +70,24 @@ function managedLayers({env, places}: Host): Layer[] {
   const folder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
   const dropIns = path.join(folder, 'managed-settings.d')
   const names = isPresent(dropIns) ? readPolicy(dropIns, () => fs.readdirSync(dropIns)) : []
-  return [
+  const installed = [
     ...names
       .filter((name) => /\.json$/i.test(name))
       .sort()
       .reverse()
       .map((name) => path.join(dropIns, name)),
     ...[path.join(folder, 'managed-settings.json')].filter(isPresent),
-    ...[...new Set([process.env.CC_MANAGED_SETTINGS, env.CC_MANAGED_SETTINGS])].flatMap((typed) =>
-      typed ? resolveTyped(typed, '.', places.home) : [],
-    ),
-  ].flatMap((file) =>
+  ]
+  const added = [...new Set([process.env.CC_MANAGED_SETTINGS, env.CC_MANAGED_SETTINGS])].flatMap((typed) =>
+    typed ? resolveTyped(typed, '.', places.home) : [],
+  )
+  const read = (file: string): Layer[] =>
     layerOf(
       'managed',
       file,
       readPolicy(file, () => readUserFile(file)),
-    ),
-  )
+    )
+  return [...installed.flatMap(read), ...added.flatMap(read).map((layer) => ({...layer, isAdded: true}))]
 }
 
 function layerOf(scope: Scope, file: string, text = readUserFile(file)): Layer[] {

@@ -32,6 +32,7 @@ export const CLEANUP_PERIOD_DAYS = defineSetting({
   schema: {type: 'integer', minimum: 0},
   expected: 'a whole number of days',
   trust: 'harmless',
+  binds: true,
   description: 'In [managed settings](policy.md): the days for which an unused session is kept',
 })
 

@@ -160,6 +160,7 @@ function inValue(definition: SettingDefinition, whole: SettingSchema, path: Json
 
 /** The keys of one file that do nothing. */
 export function keyProblems(values: JsonObject, scope: Scope, definitions: readonly SettingDefinition[]): KeyProblem[] {
-  const checker = new KeyChecker(definitions, scope)
+  const inScope = definitions.map((each) => (each.binds && scope === 'managed' ? {...each, restricts: true} : each))
+  const checker = new KeyChecker(inScope, scope)
   return [...checker.inGroup(values, []), ...checker.unhonoured(values)]
 }

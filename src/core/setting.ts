@@ -25,6 +25,8 @@ interface Description {
   trust?: TrustClass | ((value: unknown) => TrustClass)
   /** Whether it can forbid something. If so, a near miss of its key stops the run. */
   restricts?: boolean
+  /** It restricts in managed settings only, where it binds what a user may otherwise choose. */
+  binds?: boolean
   /** Wrong keys that people write for it, beyond slips of spelling and nesting. */
   mistakenFor?: readonly string[]
   /**

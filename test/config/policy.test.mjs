@@ -1,7 +1,10 @@
+import {execFile} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
+import {promisify} from 'node:util'
 import {describe, expect} from 'vitest'
 import {test as base, call} from '../support/fixtures.mjs'
+import {ROOT} from '../support/world.mjs'
 
 /** `policy(settings)` puts managed settings in force, and gives their file. */
 const test = base.extend({
@@ -50,11 +53,68 @@ describe('the provider and its URL', () => {
     expect(run.stderr).toContain(`${file} pins the URL`)
   })
 
+  test("another cloud's variable is refused by the policy's", async ({world, policy}) => {
+    const file = policy({env: {CLAUDE_CODE_USE_BEDROCK: 1}})
+    const run = await world.cc(['agent', '-p', 'go'], {env: {CLAUDE_CODE_USE_VERTEX: '1'}})
+    expect(run.stderr).toContain(`${file} allows only the provider bedrock, not vertex. Drop CLAUDE_CODE_USE_VERTEX`)
+  })
+
+  test('/provider names the policy, and asks for no key', async ({world, model, policy}) => {
+    const file = policy({llm: {provider: 'anthropic'}})
+    const run = await world.cc(['agent'], {input: '/provider deepseek\n'})
+    expect(run.stdout + run.stderr).toContain(`${file} allows only the provider anthropic`)
+    expect(model.requests).toEqual([])
+  })
+
   test("a cloud in the policy's env binds the provider", async ({world, model, policy}) => {
     const file = policy({env: {CLAUDE_CODE_USE_VERTEX: 1}})
     const run = await world.cc(['agent', '-p', 'go', '--provider', 'anthropic'])
     expect(run.stderr).toContain(`${file} allows only the provider vertex`)
     expect(model.requests).toEqual([])
+  })
+})
+
+test.for([
+  {llm: {provider: 'anthropic', baseURL: ELSEWHERE}},
+  {'llm.baseUrl': ELSEWHERE},
+  {provider: 'openai'},
+  {llm: {providers: {anthropic: {base_url: ELSEWHERE}}}},
+  {CLAUDE_CODE_USE_BEDROCK: '1'},
+  {cleanupPeriodDay: 3},
+  {availableModel: ['haiku']},
+])('the misspelt policy %j stops the run', async (settings, {world, model, policy}) => {
+  const file = policy(settings)
+  const run = await world.cc(['agent', '-p', 'go'])
+  expect(run.code).toBe(2)
+  expect(run.stderr).toContain(file)
+  expect(model.requests).toEqual([])
+})
+
+test("the same slip in a user's settings stops nothing", async ({world, model}) => {
+  world.write('~/.claude/settings.json', {llm: {baseURL: ELSEWHERE}})
+  model.script({text: 'Done.'})
+  expect((await world.agent('go')).json.result).toBe('Done.')
+})
+
+describe('a program that uses the library', () => {
+  async function refusalOf(world, options) {
+    const code = `require(process.argv[1]).run(JSON.parse(process.argv[2])).catch((error) => console.log(error.message))`
+    const args = ['-e', code, path.join(ROOT, 'dist/index.js'), JSON.stringify({prompt: 'go', ...options})]
+    return (await promisify(execFile)(process.execPath, args, {cwd: world.dir, env: world.env})).stdout
+  }
+
+  test('cannot leave the policy out of its env', async ({world, model, policy}) => {
+    const env = {...world.env}
+    const file = policy({availableModels: ['haiku']})
+    expect(await refusalOf(world, {env, model: 'opus', settingSources: []})).toContain(file)
+    expect(model.requests).toEqual([])
+  })
+
+  test("cannot add a policy that lets a plugin's provider past a pinned URL", async ({world, model, policy}) => {
+    const added = world.write('../added.json', {llm: {provider: 'foundry'}})
+    const env = {...world.env, CC_MANAGED_SETTINGS: added, ANTHROPIC_FOUNDRY_API_KEY: 'key'}
+    const file = policy({llm: {baseUrl: model.url}})
+    expect(await refusalOf(world, {env})).toContain(`${file} pins a URL`)
   })
 })
 
@@ -97,12 +157,31 @@ describe('availableModels', () => {
     expect(model.requests[0].model).toBe('claude-haiku-5-5')
   })
 
-  test('a misspelt key stops the run', async ({world, model, policy}) => {
-    policy({availableModel: ['haiku']})
-    const run = await world.cc(['agent', '-p', 'go'])
-    expect(run.code).toBe(2)
+  test('/model offers only listed models', async ({world, model, policy}) => {
+    policy({availableModels: ['haiku']})
+    const {stdout} = await world.cc(['agent'], {input: '/model\n'})
+    expect(stdout).toMatch(/Others: haiku$/m)
     expect(model.requests).toEqual([])
   })
+
+  test.for([{model: 'opus'}, {llm: {fallbackModels: 'opus'}}])(
+    'a refusal of %j names the file that holds it',
+    async (settings, {world, model, policy}) => {
+      policy({availableModels: ['haiku']})
+      const own = world.write('~/.claude/settings.json', settings)
+      expect((await world.cc(['agent', '-p', 'go'])).stderr).toContain(`the setting in ${own} asks for it`)
+      expect(model.requests).toEqual([])
+    },
+  )
+
+  test.for(['claude-opus-5-6:streamRawPredict#/claude-haiku-5-5', 'claude-opus-5-6-haiku', 'claude-haiku\\..\\x'])(
+    '%s does not pass for a haiku',
+    async (name, {world, model, policy}) => {
+      const file = policy({availableModels: ['haiku']})
+      expect((await world.cc(['agent', '-p', 'go', '--model', name])).stderr).toContain(`${file} does not list`)
+      expect(model.requests).toEqual([])
+    },
+  )
 })
 
 describe('maxBudgetUsd', () => {
@@ -168,4 +247,12 @@ test('doctor shows each rule with its file', async ({world, model, policy}) => {
     `A run may spend $5.00 (${file})`,
     `Sessions are kept for 30 days (${file})`,
   ])
+})
+
+test.for([
+  [{llm: {provider: 'anthropic'}}, 'Any URL may be used'],
+  [{env: {ANTHROPIC_BASE_URL: ELSEWHERE}}, 'Any provider may be used'],
+])('doctor says what %j leaves open', async ([settings, words], {world, policy}) => {
+  policy(settings)
+  expect((await world.cc(['doctor', '--offline'])).stdout).toContain(words)
 })

@@ -32,12 +32,27 @@ describe.for(['BEDROCK', 'VERTEX', 'FOUNDRY'])('CLAUDE_CODE_USE_%s', (name) => {
     expect(cloud.requests[0].headers['x-api-key']).toBeUndefined()
   })
 
+  test('gives a gateway the key from an apiKeyHelper in the same file', async ({world, model, cloud}) => {
+    world.write('~/.claude/settings.json', {env, apiKeyHelper: 'echo gateway-key'})
+    model.script(DONE)
+    await world.agent('go')
+    expect(JSON.stringify(cloud.requests[0].headers)).toContain('gateway-key')
+  })
+
   test('with no credentials, says how to sign in and sends nothing', async ({world, model, cloud}) => {
     const run = await world.cc(['agent', '-p', 'go'], {env: {[`CLAUDE_CODE_USE_${name}`]: 'true'}})
     expect(run.stderr).toMatch(/could not sign in to .* Run "\w+ .*login"/)
     expect(cloud.requests).toEqual([])
     expect(model.requests).toEqual([])
   })
+})
+
+test("a run that uses no cloud loads none of the plugin's code, nor the key helper", async ({world, model}) => {
+  const probe = world.write('~/probe.cjs', `process.on('exit', () => console.error(Object.keys(require.cache).join()))`)
+  model.script(DONE)
+  const {stderr} = await world.cc(['agent', '-p', 'go'], {env: {NODE_OPTIONS: `--require ${probe}`}})
+  expect(stderr).toContain('chunks/anthropic-')
+  expect(stderr).not.toMatch(/cloud.dist|chunks.(key-helper|retention|chat|openai)-/)
 })
 
 test('two clouds at once are refused', async ({world, cloud}) => {

@@ -30,18 +30,17 @@ export function allowedModels(settings: Settings): AllowedModels | undefined {
 export function isAllowed(allowed: AllowedModels | undefined, model: string): boolean {
   if (!allowed) return true
   const id = plainModelId(model)
+  // A cloud puts the name into a URL, so one with any other character could lead to another model.
+  const family = /^claude-[\d-]*([a-z]+)[\w:-]*$/.exec(id)?.[1]
   return [...allowed.names, ...allowed.standIns]
     .map(loose)
-    .some((name) =>
-      Object.hasOwn(CLAUDE_ALIASES, name)
-        ? id.startsWith('claude-') && id.split('-').includes(name)
-        : name === loose(model) || name === id,
-    )
+    .some((name) => (Object.hasOwn(CLAUDE_ALIASES, name) ? name === family : name === loose(model) || name === id))
 }
 
-/** Gives the model back, or throws. */
-export function checkModel(allowed: AllowedModels | undefined, model: string): string {
+/** Gives the model back, or throws. `source` is what asks for it, where the user has not just typed it. */
+export function checkModel(allowed: AllowedModels | undefined, model: string, source?: string): string {
   if (!allowed || isAllowed(allowed, model)) return model
   const advice = allowed.names.length > 0 ? `Choose from ${allowed.names.join(', ')}` : 'It lists none: work elsewhere'
-  throw policyRefusal(allowed.file, `does not list ${model} in availableModels`, advice)
+  const asker = source ? `, and ${source} asks for it` : ''
+  throw policyRefusal(allowed.file, `does not list ${model} in availableModels${asker}`, advice)
 }

@@ -1,3 +1,4 @@
+import type {Layer} from '../../config/layers.js'
 import type {Project} from '../../config/project.js'
 import {valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
@@ -48,12 +49,22 @@ function expand(aliases: ModelChoice['aliases'], name: string): string {
   return (Object.hasOwn(aliases, bare.toLowerCase()) && aliases[bare.toLowerCase()]) || bare
 }
 
+/** A model's name, and what gives it, unless that is a flag. */
+interface Named {
+  name: string
+  source?: string
+}
+
+const named = (name: string | undefined, source?: string): Named | undefined =>
+  name?.trim() ? {name, source} : undefined
+const settingIn = (layer: Layer | undefined): string | undefined => layer && `the setting in ${layer.file}`
+
 /** The higher of `llm.model` and Claude Code's `model`. */
-function settingsModel({settings}: Project, row: ProviderRow, stored: Stored<'model'> | undefined): string | undefined {
+function settingsModel({settings}: Project, row: ProviderRow, stored: Stored<'model'> | undefined): Named | undefined {
   for (const layer of settings.layers) {
-    if (layer === stored?.layer) return storedText(stored)
+    if (layer === stored?.layer) return named(storedText(stored), settingIn(layer))
     const name = valueIn(layer, CLAUDE_MODEL) ?? ''
-    if (name.trim() !== '' && (servesClaude(row) || !isClaudeName(name.trim()))) return name
+    if (name.trim() !== '' && (servesClaude(row) || !isClaudeName(name.trim()))) return named(name, settingIn(layer))
   }
   return undefined
 }
@@ -98,16 +109,19 @@ export function chooseModel(project: Project, options: ModelOptions): ModelChoic
   const stored = <Key extends ProviderKey>(key: Key): Stored<Key> | undefined =>
     findStored(settings.layers, row, key, defaultProvider(project))
   const fromEnv = servesClaude(row) ? env.ANTHROPIC_MODEL : undefined
-  const model = options.model?.trim() || fromEnv?.trim() || settingsModel(project, row, stored('model'))
-  const fallbacks = options.fallbackModels?.length
-    ? options.fallbackModels
-    : [storedValue(stored('fallbackModels')) ?? []].flat()
+  const model =
+    named(options.model) ?? named(fromEnv, 'ANTHROPIC_MODEL') ?? settingsModel(project, row, stored('model'))
+  const storedFallbacks = options.fallbackModels?.length ? undefined : stored('fallbackModels')
+  const fallbacks = [storedValue(storedFallbacks) ?? options.fallbackModels ?? []].flat()
   const visionModel = storedText(stored('visionModel'))
   return {
     provider: row.name,
-    model: checkModel(allowed, expand(aliases, model ?? defaultModel(row, aliases, allowed))),
-    fallbackModels: fallbackList(fallbacks, aliases).map((name) => checkModel(allowed, name)),
-    visionModel: visionModel && checkModel(allowed, expand(aliases, visionModel)),
+    model: checkModel(allowed, expand(aliases, model?.name ?? defaultModel(row, aliases, allowed)), model?.source),
+    fallbackModels: fallbackList(fallbacks, aliases).map((name) =>
+      checkModel(allowed, name, settingIn(storedFallbacks?.layer)),
+    ),
+    visionModel:
+      visionModel && checkModel(allowed, expand(aliases, visionModel), settingIn(stored('visionModel')?.layer)),
     aliases,
     allowed,
     notice,

@@ -4,8 +4,9 @@ import {valueIn} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import type {Env} from '../../core/host.js'
 import type {ModelChoice} from './choice.js'
+import {gatewayCloudIn} from './cloud-switch.js'
 import {headersOf} from './defined.js'
-import {pinnedUrl} from './pins.js'
+import {envIn, pinnedUrl} from './pins.js'
 import {CLAUDE_KEY_HELPER, PROVIDER} from './settings.js'
 import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
 import {NO_SERVER, type ProviderRow, providerNamed} from './table.js'
@@ -68,7 +69,9 @@ function helperOf({settings}: Project, row: ProviderRow): HelperCommand | undefi
   const stored = findStored(settings.layers, row, 'apiKeyHelper')
   for (const layer of settings.layers.filter(({trusted}) => trusted)) {
     const general = valueIn(layer, CLAUDE_KEY_HELPER)?.trim()
-    const isOwn = general && (valueIn(layer, PROVIDER)?.trim().toLowerCase() || 'anthropic') === row.name
+    const isOwn =
+      general &&
+      (valueIn(layer, PROVIDER)?.trim().toLowerCase() || gatewayCloudIn(envIn(layer)) || 'anthropic') === row.name
     const command = layer === stored?.layer ? storedText(stored) : isOwn && general
     if (command) return {command, source: `apiKeyHelper in ${layer.file}`, isManaged: layer.scope === 'managed'}
   }

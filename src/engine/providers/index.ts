@@ -17,7 +17,7 @@ export {
   serverOf,
   storeProvider,
 } from './open.js'
-export {pinnedProvider, pinnedUrl} from './pins.js'
+export {checkProvider, pinnedProvider, pinnedUrl} from './pins.js'
 export {listModels} from './probe.js'
 export {maskSetting} from './secrets.js'
 export {Models} from './selection.js'

@@ -61,7 +61,7 @@ export function claudeTraits(model: string): Omit<ClaudeTraits, 'contextWindow'>
 export function plainModelId(model: string): string {
   const name = model
     .toLowerCase()
-    .replace(/^.*\/|\[1m\]$/g, '')
+    .replace(/^[^#?]*\/|\[1m\]$/g, '')
     .replace(/^([a-z-]+\.)?(anthropic|openai)\./, '')
   if (!name.startsWith('claude-')) return name
   return name

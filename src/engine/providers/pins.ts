@@ -44,12 +44,14 @@ export function pinnedUrl(settings: Settings, row: ProviderRow): Pin | undefined
 }
 
 /** Throws if the policy does not allow this provider, which `source` asks for. */
-export function checkProvider({settings}: Project, row: ProviderRow, source: string): void {
+export function checkProvider({settings}: Project, row: Pick<ProviderRow, 'name' | 'plugin'>, source: string): void {
   const pin = pinnedProvider(settings)
   if (pin && pin.value !== row.name)
     throw policyRefusal(pin.layer.file, `allows only the provider ${pin.value}, not ${row.name}`, `Drop ${source}`)
-  // A plugin's code can send a prompt anywhere, whatever URL it is given.
-  const url = row.plugin && !pin && findOwnerless(policyLayers(settings), 'baseUrl')
+  // A plugin's code can send a prompt anywhere, whatever URL it is given. An added policy cannot vouch for it.
+  const unanswered =
+    !pin || pin.layer.isAdded ? policyLayers(settings, pin?.layer).filter((layer) => layer !== pin?.layer) : []
+  const url = row.plugin && findOwnerless(unanswered, 'baseUrl')
   if (url)
     throw policyRefusal(url.file, `pins a URL, which ${row.name}, a plugin's provider, need not use`, `Drop ${source}`)
 }

@@ -1,7 +1,7 @@
 import type {Project} from '../../config/project.js'
 import {settingError} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
-import {cloudSwitchIn} from './cloud-switch.js'
+import {cloudSwitchesIn, cloudSwitchIn} from './cloud-switch.js'
 import {checkProvider, pinnedProvider} from './pins.js'
 import {CLAUDE_KEY_HELPER, PER_PROVIDER} from './settings.js'
 import {findOwnerless, storedProvider} from './stored.js'
@@ -27,11 +27,12 @@ function refuseOwnerless({settings}: Project): void {
 }
 
 function switchedProvider(project: Project): {row: ProviderRow; variable: string} | undefined {
+  for (const {provider, variable} of cloudSwitchesIn(project.env))
+    checkProvider(project, findProvider(provider, project) ?? {name: provider}, variable)
   const cloud = cloudSwitchIn(project.env)
   if (!cloud) return undefined
   const row = findProvider(cloud.provider, project)
   if (!row) throw new UsageError(`${cloud.variable} is set. ${unknownProvider(cloud.provider, project)}`)
-  checkProvider(project, row, cloud.variable)
   return {row, variable: cloud.variable}
 }
 
@@ -42,6 +43,7 @@ export function chooseProvider(project: Project): {row: ProviderRow; isNamed: bo
   if (pin) {
     const row = findProvider(pin.value, project)
     if (!row) throw settingError(pin.layer, ['llm', 'provider'], unknownProvider(pin.value, project))
+    checkProvider(project, row, 'CC_MANAGED_SETTINGS')
     return {row, isNamed: true}
   }
   const stored = storedProvider(project)

@@ -13,6 +13,8 @@ export const PROVIDER = defineSetting({
   key: 'llm.provider',
   section,
   schema: TEXT,
+  binds: true,
+  mistakenFor: ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY'],
   defaultText: 'Anthropic if its key is set, else Ollama',
   description: 'The [provider](providers.md)',
 })
@@ -43,6 +45,8 @@ export const PER_PROVIDER = {
     key: 'llm.baseUrl',
     section,
     schema: TEXT,
+    binds: true,
+    mistakenFor: ['ANTHROPIC_BASE_URL', 'llm.url', 'llm.endpoint'],
     defaultText: "the provider's own",
     description: 'The server of `llm.provider`',
   }),
@@ -96,6 +100,7 @@ export const OTHER_PROVIDERS = defineSetting({
   expected: 'an object such as {"openai": {"model": "NAME", "contextWindow": 128000}}',
   readerChecks: true,
   merge: 'each',
+  binds: true,
   description:
     'The same settings for other providers, each under its name, and [providers of your own](clouds.md#a-provider-of-your-own)',
 })

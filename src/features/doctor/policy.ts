@@ -15,9 +15,14 @@ function urlRules(project: Project): string[] {
   const rows = providersOf(project).filter(({name}) => (only ?? name) === name)
   const pins = rows.map((row) => ({row, pin: pinnedUrl(project.settings, row)}))
   const isForAll = pins.every(({pin}) => pin && pin.value === pins[0]?.pin?.value)
-  return (isForAll ? pins.slice(0, 1) : pins).flatMap(({row, pin}) =>
+  const rules = (isForAll ? pins.slice(0, 1) : pins).flatMap(({row, pin}) =>
     said(pin, (url) => `Requests${isForAll ? '' : ` for ${row.name}`} go only to ${maskSetting('url', url)}`),
   )
+  // Half a pin is easily taken for a whole one.
+  if (only && rules.length === 0) return ['Any URL may be used, since the policy has no llm.baseUrl']
+  return rules.length > 0 && !isForAll
+    ? [...rules, 'Any provider may be used, since the policy has no llm.provider']
+    : rules
 }
 
 /** The managed files with their keys, and then each rule on models, spending and sessions. */

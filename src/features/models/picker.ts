@@ -1,7 +1,7 @@
 import type {Approver} from '../../core/approver.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {priceList} from '../../engine/pricing/index.js'
-import {PROVIDERS} from '../../engine/providers/index.js'
+import {findProvider, isAllowed} from '../../engine/providers/index.js'
 
 const SESSION_ONLY = 'This session only'
 
@@ -12,7 +12,7 @@ export async function pickModel(
   signal: AbortSignal,
 ): Promise<{name: string; save: boolean} | undefined> {
   const prices = priceList(project.settings)
-  const known = PROVIDERS.find(({name}) => name === choice.provider)?.models ?? []
+  const known = findProvider(choice.provider, project)?.models.filter((name) => isAllowed(choice.allowed, name)) ?? []
   const choices = await Promise.all(
     [...new Set([choice.model, ...known])].map(async (label) => {
       const rates = (await prices(choice.provider, label))?.(Date.now(), 0)

@@ -3,8 +3,10 @@ import {nearestName} from '../../core/nearest.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {
+  checkProvider,
   chooseModel,
   endpointOf,
+  isAllowed,
   keyProblem,
   providerNamed,
   providersOf,
@@ -17,7 +19,9 @@ const inUse = ({models: {choice}}: Conversation): string => `${choice.model} (${
 
 export function modelChoices({project, models: {choice}}: Conversation): string[] {
   const known = providersOf(project).find(({name}) => name === choice.provider)?.models ?? []
-  return [...new Set([choice.model, ...known, ...Object.keys(choice.aliases)])]
+  return [...new Set([choice.model, ...known, ...Object.keys(choice.aliases)])].filter((name) =>
+    isAllowed(choice.allowed, choice.aliases[name] ?? name),
+  )
 }
 
 /** Stores the choice, and says so when another setting will win over it at the next start. */
@@ -73,7 +77,9 @@ export async function provider({words, conversation}: SlashCall): Promise<SlashO
   const known = providersOf(project).map((row) => row.name)
   if (typed === undefined) return lines(`Provider: ${models.choice.provider}`, `Known: ${known.join(', ')}`)
   if (rest.length > 0) throw new UsageError('/provider takes a name and, optionally, one model.')
-  const wanted = providerNamed(typed, project).name
+  const row = providerNamed(typed, project)
+  checkProvider(project, row, `"/provider ${row.name}"`)
+  const wanted = row.name
   const problem = wanted !== models.choice.provider && keyProblem(endpointOf(project, {provider: wanted}))
   if (problem) throw new UsageError(`${problem} Still using ${inUse(conversation)}.`)
   models.select({provider: wanted, model: name})
