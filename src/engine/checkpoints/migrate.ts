@@ -3,8 +3,9 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Places} from '../../core/host.js'
 import {tryParseJson} from '../../core/json.js'
-import {listFolder, resolveLinks, statOf} from '../../platform/files.js'
+import {listFolder, statOf} from '../../platform/files.js'
 import {folderKey, isInside} from '../../platform/paths.js'
+import {worktreesFolder} from '../../platform/worktree-folders.js'
 import {Journal} from './journal.js'
 import type {Node} from './nodes.js'
 import type {Objects} from './objects.js'
@@ -53,9 +54,9 @@ export function migrateFormat1(folder: string, journal: Journal, objects: Object
  * Removes the stores of format 1 that belonged to a worktree of 0.1.0 which is gone, since no run will ever
  * open them. Only a snapshot says which checkout such a store was for. Returns the bytes freed.
  */
-export function removeAbandonedStores({ccHome}: Places): number {
-  const stores = path.join(ccHome, 'checkpoints')
-  const worktrees = resolveLinks(`${ccHome}-worktrees`)
+export function removeAbandonedStores(places: Places): number {
+  const stores = path.join(places.ccHome, 'checkpoints')
+  const worktrees = worktreesFolder(places)
   let freed = 0
   for (const {name} of listFolder(stores)) {
     const old = path.join(stores, name, 'objects')

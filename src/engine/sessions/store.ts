@@ -4,6 +4,7 @@ import {UsageError} from '../../core/errors.js'
 import type {Places, Workspace} from '../../core/host.js'
 import {listFolder, readUserFile, statOf} from '../../platform/files.js'
 import {folderKey} from '../../platform/paths.js'
+import {worktreesFolderOf} from '../../platform/worktree-folders.js'
 
 const EXTENSION = '.jsonl'
 /** Holds the id of a project's last session, so that --continue lists no folder. */
@@ -40,7 +41,10 @@ export class SessionStore {
   private readonly root: string
   private readonly projectFolder: string
 
-  constructor(places: Places, workspace: Pick<Workspace, 'gitRoot' | 'cwd'>) {
+  constructor(
+    private readonly places: Places,
+    private readonly workspace: Pick<Workspace, 'gitRoot' | 'cwd'>,
+  ) {
     this.root = path.join(places.ccHome, 'sessions')
     this.projectFolder = path.join(this.root, folderKey(workspace.gitRoot ?? workspace.cwd))
   }
@@ -49,9 +53,9 @@ export class SessionStore {
     return {id, file: path.join(folder, id + EXTENSION)}
   }
 
-  /** Newest first. */
+  /** Newest first. A project's sessions include those in the worktrees that `cc` has made of it and kept. */
   list(scope: 'project' | 'all'): (StoredSession & {stats: fs.Stats})[] {
-    return (scope === 'all' ? this.all() : sessionsIn(this.projectFolder))
+    return (scope === 'all' ? this.all() : [this.projectFolder, ...this.worktreeFolders()].flatMap(sessionsIn))
       .flatMap((session) => {
         const stats = statOf(session.file)
         return stats ? [{...session, stats}] : []
@@ -72,7 +76,7 @@ export class SessionStore {
   /** The last session of this project. */
   latest(): StoredSession | undefined {
     const marked = this.at(readUserFile(path.join(this.projectFolder, LATEST)) ?? '')
-    return fs.existsSync(marked.file) ? marked : this.list('project')[0]
+    return fs.existsSync(marked.file) ? marked : this.list('project').find(({id, file}) => file === this.at(id).file)
   }
 
   /** The session of any project whose id begins with `prefix`. */
@@ -92,5 +96,15 @@ export class SessionStore {
       .map(({id}) => id)
       .join(', ')
     throw new UsageError(`"${prefix}" begins ${others.length + 1} session ids (${some}). Type more of it.`)
+  }
+
+  private worktreeFolders(): string[] {
+    const {gitRoot} = this.workspace
+    if (gitRoot === undefined) return []
+    const parent = worktreesFolderOf(this.places, gitRoot)
+    return listFolder(parent)
+      .filter((entry) => entry.isDirectory())
+      .map(({name}) => path.join(this.root, folderKey(path.join(parent, name))))
+      .filter((folder) => folder !== this.projectFolder)
   }
 }

@@ -15,28 +15,32 @@ function anchoredOptions(project: Project): {addDirs: string[]; settings?: strin
   }
 }
 
-export function changeFolder(call: SlashCall): SlashOutcome {
-  const {project} = call.conversation
-  const {cwd: from, projectRoot, gitRoot} = project.workspace
-  if (call.args === '') return {text: from}
-  const cwd = project.folderAt(wholeArgument(call), from)
+/** Throws if the project may not move to `cwd`. The function that it returns moves it, and says what has changed. */
+export function planMove(project: Project, cwd: string, {keepsTrust = false} = {}): () => string[] {
+  const {projectRoot, gitRoot} = project.workspace
   const moved = {...project.options, ...anchoredOptions(project), cwd}
   const target = new Project(project.host, moved, project.catalog).workspace
-  if (target.projectRoot === projectRoot) {
+  const moving = (notes: string[]) => (): string[] => {
     project.reload(moved)
-    return {text: `Now in ${cwd}`}
+    return notes
   }
+  if (target.projectRoot === projectRoot) return moving([`Now in ${cwd}`])
   // --trust was given for the repository that the run started in, with its packages.
-  if (gitRoot === undefined || target.gitRoot !== gitRoot) moved.trust = false
+  if (!keepsTrust && (gitRoot === undefined || target.gitRoot !== gitRoot)) moved.trust = false
   const {trust} = new Project(project.host, moved, project.catalog)
   if (trust.withheldHooks && !project.safeMode)
     throw new UsageError(`${cwd} is not trusted and has hooks, which may be guards. Run "cc trust" there first.`)
-  project.reload(moved)
-  const notes = [
+  return moving([
     `Now in ${cwd}, with its own settings, rules and commands. MCP servers stay as they were.`,
     ...(trust.withheld.length > 0 ? [`It is not trusted, so these are ignored: ${trust.withheld.join('; ')}.`] : []),
-  ]
-  return {text: notes.join('\n')}
+  ])
+}
+
+export function changeFolder(call: SlashCall): SlashOutcome {
+  const {project} = call.conversation
+  const {cwd} = project.workspace
+  if (call.args === '') return {text: cwd}
+  return {text: planMove(project, project.folderAt(wholeArgument(call), cwd))().join('\n')}
 }
 
 export function addFolder(call: SlashCall): SlashOutcome {

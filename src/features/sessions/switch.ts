@@ -5,6 +5,7 @@ import {localMinute} from '../../core/time.js'
 import type {Completion, SlashCall, SlashOutcome} from '../../engine/commands/index.js'
 import {expectNoArguments, subcommands, wholeArgument} from '../../engine/commands/index.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {resumeSession} from '../worktrees/index.js'
 import {deleteSession, SESSION_NAME, summarizeSession} from './catalog.js'
 
 const LISTED_SESSIONS = 20
@@ -60,9 +61,10 @@ export async function resume(call: SlashCall): Promise<SlashOutcome> {
   const {conversation} = call
   const typed = call.words.join(' ') || (await pick(call))
   if (typed === undefined) return {}
-  await conversation.resumeSession(idOf(typed, conversation))
+  const notes = await resumeSession(conversation, idOf(typed, conversation))
   const {id, messages} = conversation.session
-  return {text: `Resumed ${short(id)}, with ${plural(messages.length, 'message')}.`, conversationChanged: true}
+  const resumed = `Resumed ${short(id)}, with ${plural(messages.length, 'message')}.`
+  return {text: [resumed, ...notes].join('\n'), conversationChanged: true}
 }
 
 export function rename(call: SlashCall): SlashOutcome {

@@ -1,6 +1,8 @@
 import type {Feature} from '../../engine/registry.js'
 import type {isolate} from './isolation.js'
+import type {resumeInPlace} from './resume.js'
 import {LINKED_FOLDERS} from './settings.js'
+import {leaveWorktree} from './visit.js'
 
 export {changesIn, startOf} from './changes.js'
 export {setupFlag} from './flags.js'
@@ -13,8 +15,17 @@ export const enterWorktree: typeof isolate = async (setup, options, request) =>
     ? (await import('./isolation.js')).isolate(setup, options, request)
     : undefined
 
+export const resumeSession: typeof resumeInPlace = async (conversation, idPrefix) =>
+  (await import('./resume.js')).resumeInPlace(conversation, idPrefix)
+
 export const worktrees: Feature = {
   name: 'worktrees',
   settings: [LINKED_FOLDERS],
+  join: (conversation) => ({
+    async close() {
+      const kept = await leaveWorktree(conversation)
+      if (kept) conversation.warn(kept)
+    },
+  }),
   commands: () => import('./commands.js'),
 }

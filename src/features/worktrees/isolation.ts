@@ -1,9 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import {Project} from '../../config/project.js'
+import type {Catalog} from '../../core/catalog.js'
 import {messageOf} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {RunOptions} from '../../core/run-options.js'
-import {openProject, type Setup} from '../../engine/open.js'
 import {resolveLinks} from '../../platform/files.js'
 import {git} from '../../platform/git.js'
 import {isInside, resolveTyped} from '../../platform/paths.js'
@@ -36,6 +37,11 @@ export interface IsolationRequest {
   warn(text: string): void
 }
 
+interface Setup {
+  host: Host
+  registry: Catalog
+}
+
 interface Place {
   worktree: Worktree
   cwd: string
@@ -61,7 +67,7 @@ function movedTo(cwd: string, options: RunOptions, {places}: Host): RunOptions {
 async function create(setup: Setup, options: RunOptions, place: Place, request: IsolationRequest): Promise<void> {
   const {host} = setup
   const {worktree, cwd} = place
-  const {settings, env} = openProject(setup, options)
+  const {settings, env} = new Project(host, options, setup.registry)
   const head = await baseCommit(host, worktree.root)
   const keepBranch = await hasBranch(host, worktree)
   const base = keepBranch ? await git(['merge-base', head, worktree.branch], {cwd: worktree.root, env}) : head

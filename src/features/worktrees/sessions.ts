@@ -7,13 +7,14 @@ import {parseEntry, SessionStore, type StoredSession} from '../../engine/session
 import {readUserFile, statOf, writeAtomically} from '../../platform/files.js'
 import {findGitRoot} from '../../platform/git.js'
 import {isInside} from '../../platform/paths.js'
-import {folderFor, type Worktree, worktreeAt, worktreesFolder} from './worktree.js'
+import {worktreesFolder, worktreesFolderOf} from '../../platform/worktree-folders.js'
+import {type Worktree, worktreeAt} from './worktree.js'
 
 const HEADER_BYTES = 16 * 1024
 
 /** Names the worktree of a repository's last `--worktree` run, or the one that a session moved into. */
 const pointerFile = (host: Host, root: string, name: string): string =>
-  path.join(folderFor(host, root), `${name}.worktree`)
+  path.join(worktreesFolderOf(host.places, root), `${name}.worktree`)
 
 /** `sessionId`: a session that began elsewhere. */
 export function rememberWorktree(host: Host, {root, path: folder}: Worktree, sessionId: string | undefined): void {
@@ -26,7 +27,8 @@ export function sessionNamedBy(host: Host, options: SessionOptions, cwd: string)
   const here = new SessionStore(host.places, {cwd, gitRoot})
   if (options.resume !== undefined) return here.find(options.resume)
   if (!options.continue) return undefined
-  const folder = gitRoot && !isInside(worktreesFolder(host), cwd) && readUserFile(pointerFile(host, gitRoot, 'latest'))
+  const folder =
+    gitRoot && !isInside(worktreesFolder(host.places), cwd) && readUserFile(pointerFile(host, gitRoot, 'latest'))
   const there = folder ? new SessionStore(host.places, {cwd: folder, gitRoot: folder}).latest() : undefined
   const changedAt = (session: StoredSession | undefined): number => (session && statOf(session.file)?.mtimeMs) ?? 0
   const own = here.latest()
@@ -48,7 +50,7 @@ function headerOf({file}: StoredSession): {cwd: string; repository?: string} | u
 export function worktreeOf(host: Host, session: StoredSession): {worktree: Worktree; cwd: string} | undefined {
   const {cwd, repository} = headerOf(session) ?? {}
   if (cwd === undefined) return undefined
-  const home = worktreesFolder(host)
+  const home = worktreesFolder(host.places)
   if (repository && isInside(home, cwd)) {
     const folder = path.join(home, ...path.relative(home, cwd).split(path.sep).slice(0, 2))
     return {worktree: worktreeAt(repository, folder), cwd}

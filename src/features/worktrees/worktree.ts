@@ -4,10 +4,11 @@ import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import {newId} from '../../core/ids.js'
 import {storeFolder} from '../../engine/checkpoints/index.js'
-import {makePrivateFolder, resolveLinks} from '../../platform/files.js'
-import {findGitRoot, git, inMainWorkTree} from '../../platform/git.js'
+import {makePrivateFolder} from '../../platform/files.js'
+import {findGitRoot, git} from '../../platform/git.js'
 import {tryLock, withLock} from '../../platform/lock.js'
-import {folderKey, isInside} from '../../platform/paths.js'
+import {isInside} from '../../platform/paths.js'
+import {worktreesFolder, worktreesFolderOf} from '../../platform/worktree-folders.js'
 
 /** A worktree that `cc` made. */
 export interface Worktree {
@@ -16,12 +17,6 @@ export interface Worktree {
   path: string
   branch: string
 }
-
-/** Not under our home folder, where every edit needs approval. */
-export const worktreesFolder = ({places}: Host): string => resolveLinks(`${places.ccHome}-worktrees`)
-
-export const folderFor = (host: Host, root: string): string =>
-  path.join(worktreesFolder(host), folderKey(inMainWorkTree(root, root)))
 
 export const worktreeAt = (root: string, folder: string): Worktree => ({
   root,
@@ -48,7 +43,7 @@ export async function baseCommit({env}: Host, root: string): Promise<string> {
 /** Where a new worktree goes, on the branch `cc/<label>-<random>`. */
 export function planWorktree(host: Host, root: string, label: string): Worktree {
   const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${newId().slice(0, 8)}`
-  return worktreeAt(root, path.join(folderFor(host, root), name))
+  return worktreeAt(root, path.join(worktreesFolderOf(host.places, root), name))
 }
 
 export const hasBranch = ({env}: Host, {root, branch}: Worktree): Promise<boolean> =>
@@ -58,7 +53,7 @@ export const hasBranch = ({env}: Host, {root, branch}: Worktree): Promise<boolea
 function changeList(host: Host, {root}: Worktree, args: string[]): Promise<string> {
   // A worktree's reflog is what later shows that no commit would be lost with it.
   const options = {cwd: root, env: host.env, config: ['core.logAllRefUpdates=true']}
-  return withLock(`${folderFor(host, root)}.lock`, () => git(args, options))
+  return withLock(`${worktreesFolderOf(host.places, root)}.lock`, () => git(args, options))
 }
 
 /** Checks out its branch, which is made at `base` if that is given. */
@@ -92,5 +87,5 @@ export async function listWorktrees(host: Host, root: string): Promise<Worktree[
   const listing = await git(['worktree', 'list', '--porcelain'], {cwd: root, env: host.env})
   return [...listing.matchAll(/^worktree (.+)$/gm)]
     .map(([, folder = '']) => worktreeAt(root, folder))
-    .filter((worktree) => isInside(worktreesFolder(host), worktree.path))
+    .filter((worktree) => isInside(worktreesFolder(host.places), worktree.path))
 }

@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import {beforeEach, expect} from 'vitest'
 import {test} from '../../support/fixtures.mjs'
+import {openRepl} from '../../support/terminal.mjs'
+import {until} from '../../support/world.mjs'
 import {addSubmodule, running} from './support.mjs'
 
 beforeEach(({world}) => {
@@ -86,6 +88,26 @@ test('a session whose worktree was removed gets it again, and never the main che
   const {json} = await world.agent('now change it', ['--continue', ...running(world, 'touch later')])
   expect(world.exists(`${json.worktree.path}/later`)).toBe(true)
   expect(world.exists('later')).toBe(false)
+})
+
+test("/resume enters a session's worktree, and leaves it for a session that has none", async ({world}) => {
+  const plain = (await world.agent('plain', running(world))).json
+  const {session_id, worktree} = await inWorktree(world, ['touch first'])
+  const terminal = await openRepl(world, running(world))
+  for (const line of [`/resume ${session_id}`, '! touch inside', `/resume ${plain.session_id}`, '! touch outside']) {
+    terminal.submit(line)
+    await (line.startsWith('!') ? terminal.idle() : terminal.waitFor(`Resumed ${line.slice(8, 16)}`))
+  }
+  await until(() => world.exists('outside'))
+  await terminal.idle()
+  terminal.submit('/exit')
+  await terminal.ended()
+  expect([`${worktree.path}/inside`, 'inside', `${worktree.path}.lock`].map(world.exists)).toEqual([true, false, false])
+})
+
+test("a project's sessions include those of a worktree that was kept", async ({world}) => {
+  const {session_id} = await inWorktree(world, ['touch first'])
+  expect((await world.cc(['session', 'list', '--json'])).stdout).toContain(session_id)
 })
 
 test('prune removes merged work only', async ({world}) => {

@@ -1,0 +1,13 @@
+import type {Conversation, Service} from '../../engine/conversation.js'
+import type {Isolation} from './isolation.js'
+
+/** The worktree that `/resume` took a conversation into, and the folder that it came from. */
+export const visitOf: Service<{current?: {from: string; isolation: Isolation}}> = () => ({})
+
+/** Lets go of that worktree, and says where its changes are. */
+export async function leaveWorktree(conversation: Conversation): Promise<string | undefined> {
+  const visit = conversation.use(visitOf)
+  const kept = await visit.current?.isolation.finish()
+  visit.current = undefined
+  return kept && `The changes are in ${kept.path}, on the branch ${kept.branch}.`
+}
