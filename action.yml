@@ -32,6 +32,9 @@ inputs:
     description: The branch or commit that .claude/ is taken from. The default is the base or default branch.
   args:
     description: More arguments for "cc agent", one a line. No shell reads them.
+  report:
+    description: Upload a page with the outcome, diff, calls and cost, as an artifact. It holds what the tools read.
+    default: "true"
   working-directory:
     description: Where the agent works.
     default: .
@@ -58,6 +61,12 @@ outputs:
   result-file:
     description: A file that holds the whole JSON result.
     value: ${{ steps.cc.outputs.result-file }}
+  report-file:
+    description: The page about the run; empty if there is none.
+    value: ${{ steps.cc.outputs.report-file }}
+  report-artifact:
+    description: The name of the artifact that holds it.
+    value: ${{ steps.cc.outputs.report-artifact }}
 
 runs:
   using: composite
@@ -73,3 +82,11 @@ runs:
       env:
         CC_ACTION_INPUTS: ${{ toJSON(inputs) }}
       run: exec node "$GITHUB_ACTION_PATH/action/run.mjs"
+    - name: Upload the report
+      if: always() && steps.cc.outputs.report-file != ''
+      uses: actions/upload-artifact@v4
+      # The step above decides the job: a full artifact store does not fail it.
+      continue-on-error: true
+      with:
+        name: ${{ steps.cc.outputs.report-artifact }}
+        path: ${{ steps.cc.outputs.report-file }}

@@ -8,7 +8,7 @@ const clipped = (text) => (text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_
 /** Inside `<pre>`, Markdown is not read. */
 const block = (text) => `<pre>${clipped(text).replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</pre>`
 
-export function outputsOf(result, file) {
+export function outputsOf(result, file, report) {
   const outputs = {
     result: clipped(result.result),
     subtype: result.subtype,
@@ -17,6 +17,8 @@ export function outputsOf(result, file) {
     denials: result.permission_denials.length,
     'session-id': result.session_id ?? '',
     'result-file': file,
+    'report-file': report?.file ?? '',
+    'report-artifact': report?.artifact ?? '',
   }
   const end = randomUUID()
   return Object.entries(outputs)
@@ -29,7 +31,7 @@ function listing(title, lines) {
   return lines.length > 0 ? [`### ${title}`, block([...lines.slice(0, MAX_LISTED), ...more].join('\n'))] : []
 }
 
-export function summaryOf(result, fromBase) {
+export function summaryOf(result, fromBase, report) {
   const {is_error, subtype, total_cost_usd: cost, changed_files: changed, permission_denials: denials} = result
   const figures = [
     cost === null ? 'unpriced' : `$${cost.toFixed(4)}`,
@@ -44,6 +46,7 @@ export function summaryOf(result, fromBase) {
     `## cc ${is_error ? `failed (${subtype})` : 'succeeded'}`,
     block(result.result),
     `| Cost | Turns | Changed files | Denials |\n|--:|--:|--:|--:|\n| ${figures.join(' | ')} |`,
+    ...(report ? [`The artifact \`${report.artifact}\` has the diff and every call.`] : []),
     ...listing('Changed files', changed ?? []),
     ...listing('Denials', denialLines),
     ...listing('Taken from the base branch for this run', fromBase),

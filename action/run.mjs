@@ -1,5 +1,6 @@
 // The GitHub Action's step. Inputs arrive as JSON in the environment, and no shell reads any of them.
 import {spawn} from 'node:child_process'
+import {randomUUID} from 'node:crypto'
 import {once} from 'node:events'
 import fs from 'node:fs'
 import os from 'node:os'
@@ -19,14 +20,20 @@ function isOn(inputs, name) {
   return word === 'true'
 }
 
-function argumentsOf(inputs) {
+const extraArguments = ({args = ''}) =>
+  args
+    .split('\n')
+    .map((line) => line.trim().replace(/^(--[\w-]+)\s+/, '$1='))
+    .filter(Boolean)
+
+function argumentsOf(inputs, page) {
   if (!inputs.prompt?.trim()) throw new Error('The input "prompt" is empty. Say what cc should do.')
-  const extra = (inputs.args ?? '').split('\n').map((line) => line.trim())
   return [
     ...['agent', '-p', '--stdin', '--output-format=json', isOn(inputs, 'trust') ? '--trust' : '--safe-mode'],
     ...(isOn(inputs, 'fail-on-denial') ? ['--fail-on-denial'] : []),
     ...VALUE_FLAGS.flatMap((name) => (inputs[name] ? [`--${name}=${inputs[name]}`] : [])),
-    ...extra.filter(Boolean).map((line) => line.replace(/^(--[\w-]+)\s+/, '$1=')),
+    ...(page ? [`--report=${page}`] : []),
+    ...extraArguments(inputs),
     ...['--', inputs.prompt],
   ]
 }
@@ -42,16 +49,25 @@ async function runAgent(args, input) {
 
 async function main() {
   const inputs = JSON.parse(CC_ACTION_INPUTS)
-  const args = argumentsOf(inputs)
+  const folder = fs.mkdtempSync(path.join(env.RUNNER_TEMP ?? os.tmpdir(), 'cc-'))
+  if (extraArguments(inputs).some((word) => /^--report(=|$)/.test(word)))
+    throw new Error(
+      'The action writes the report itself. Leave --report out of "args", and read the output "report-file".',
+    )
+  const page = isOn(inputs, 'report') ? path.join(folder, 'report.html') : undefined
+  const args = argumentsOf(inputs, page)
   const event = JSON.parse(fs.readFileSync(env.GITHUB_EVENT_PATH, 'utf8'))
   const base = inputs['base-ref'] || baseOf(env.GITHUB_EVENT_NAME, event)
   const setUp = base === undefined ? undefined : useBaseSetUp(process.cwd(), base)
   const {json, code} = await runAgent(args, inputs.input ?? '').finally(() => setUp?.putBack())
-  const file = path.join(fs.mkdtempSync(path.join(env.RUNNER_TEMP ?? os.tmpdir(), 'cc-')), 'result.json')
+  const file = path.join(folder, 'result.json')
   const result = JSON.parse(json)
+  // The jobs of a matrix share one list of artifacts, in which a name may stand once.
+  const artifact = `cc-report-${randomUUID().slice(0, 8)}`
+  const report = page && fs.existsSync(page) ? {file: page, artifact} : undefined
   fs.writeFileSync(file, json)
-  fs.appendFileSync(env.GITHUB_OUTPUT, outputsOf(result, file))
-  fs.appendFileSync(env.GITHUB_STEP_SUMMARY, summaryOf(result, setUp?.files ?? []))
+  fs.appendFileSync(env.GITHUB_OUTPUT, outputsOf(result, file, report))
+  fs.appendFileSync(env.GITHUB_STEP_SUMMARY, summaryOf(result, setUp?.files ?? [], report))
   return code
 }
 

@@ -32,6 +32,12 @@ export const unattendedFlags = defineFlags({
   },
   stdin: {type: 'boolean', ...OUTPUT, description: 'Wait for stdin however long it takes, instead of 3 s'},
   ...jobFlags,
+  report: {
+    type: 'string',
+    helpGroup: 'result',
+    helpValue: 'FILE',
+    description: 'Write one HTML page with the outcome, diff, checks, calls and cost',
+  },
 })
 
 const HIDDEN = {hidden: true}

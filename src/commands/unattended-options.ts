@@ -2,6 +2,7 @@ import path from 'node:path'
 import type {ProjectOptions} from '../core/run-options.js'
 import type {Setup} from '../engine/open.js'
 import {conditionsOf, runOptionsOf, timeoutOf, withRollback} from '../features/jobs/index.js'
+import {openReport} from '../features/sessions/index.js'
 import type {UnattendedOptions} from '../frontends/headless/unattended.js'
 import type {AgentFlags} from './agent-flags.js'
 
@@ -18,6 +19,7 @@ export async function unattendedOptionsOf(
     timeoutMs: timeoutOf(flags),
     conditions: await conditionsOf(flags, projectOptions.cwd),
     images: (flags.image ?? []).map(absolute),
+    report: flags.report === undefined ? undefined : await openReport(absolute(flags.report)),
     worktree: flags.worktree === true,
   }
 }

@@ -30,6 +30,13 @@ export interface UndoReport {
   checkpoint: string | null
 }
 
+/** One file's change: a unified diff, or why there is none. */
+export interface FileDiff {
+  path: string
+  patch?: string
+  omitted?: string
+}
+
 /** The checkpoints of one run. With checkpoints off, it takes none and reports nulls. */
 export interface Checkpointer {
   readonly enabled: boolean
@@ -42,6 +49,8 @@ export interface Checkpointer {
   canRestore(path: string): boolean
   /** The state before the run, and the files that differ from it now, relative to the working directory. */
   summary(signal?: AbortSignal): Promise<{checkpoint: string | null; changedFiles: string[] | null}>
+  /** The function that it returns gives what calls have changed since now, or null if that is not known. */
+  watch(): (mayRead: (path: string) => boolean) => Promise<FileDiff[] | null>
   /** Reverts what the calls of this run changed, as /undo does for one turn. */
   undoRun(): Promise<UndoReport>
   /** Ends the run, after which its checkpoints may be pruned. */

@@ -3,6 +3,14 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
 }
 
+/** Keeps the start and, since a log says most there, the end. */
+export function clipMiddle(text: string, length: number): string {
+  if (text.length <= length) return text
+  const head = Math.floor(length / 3)
+  const gap = `\n[… ${formatCount(text.length - length)} characters left out …]\n`
+  return (text.slice(0, head) + gap + text.slice(head - length)).toWellFormed()
+}
+
 export function oneLine(text: string, length = 100): string {
   return clip(
     text

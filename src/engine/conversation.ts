@@ -33,6 +33,7 @@ import type {PluginHost} from './plugins/host.js'
 import type {Models} from './providers/selection.js'
 import {CurrentSession} from './sessions/current.js'
 import {labelsOf} from './sessions/labels.js'
+import {RunRecorder} from './sessions/run-recorder.js'
 import type {Session} from './sessions/session.js'
 import type {SessionStore} from './sessions/store.js'
 
@@ -133,9 +134,15 @@ export class Conversation {
 
   /** Handles a line to its end. `show` is given what a command has to show, before any prompt of its is sent. */
   async send(line: Line, channel: Channel, show: (routed: Routed) => unknown): Promise<Outcome | undefined> {
+    const recorder = new RunRecorder(this)
     const routed = await this.route(line, channel)
     await show(routed)
-    return routed.prompt ? this.prompt(routed.prompt, channel) : routed.outcome
+    const outcome = routed.prompt ? await this.prompt(routed.prompt, channel) : routed.outcome
+    if (outcome) {
+      await recorder.endAttempt()
+      recorder.finish(outcome)
+    }
+    return outcome
   }
 
   /** The first half of `send`, for a caller that adds to the prompt: runs a command or shortcut, and sends nothing. */

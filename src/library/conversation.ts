@@ -122,7 +122,7 @@ async function openParts(given: ConversationOptions, packageRoot: string, isOneR
     const approver = approverOf(given, listener.warn)
     return {options, work, listener, approver, signal: given.signal, engine: await work.open(given.signal)}
   } catch (error) {
-    await work.close()
+    await work.abandon(error)
     throw error
   }
 }
@@ -141,7 +141,7 @@ export async function run(given: RunOptions, packageRoot: string): Promise<RunRe
     parts = await openParts(options, packageRoot, true)
     return await parts.work.finish(await new ProgramConversation(parts).send(prompt))
   } catch (error) {
-    await parts?.work.close()
+    await parts?.work.abandon(error)
     if (error instanceof UsageError) throw error
     return new Tally().result(failedOutcome(error, new AbortController().signal), null)
   }

@@ -9,7 +9,7 @@ import {ROOT} from '../support/world.mjs'
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8')
 const ACTION = parse(read('action.yml'))
 
-/** Runs the action's own last step, as a runner would. */
+/** Runs the action's own step, as a runner would. */
 function runAction(world, inputs, eventName, event) {
   const defaults = Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default ?? ''])
   const env = {
@@ -21,7 +21,7 @@ function runAction(world, inputs, eventName, event) {
     GITHUB_OUTPUT: world.write('~/output', ''),
     GITHUB_STEP_SUMMARY: world.write('~/summary', ''),
   }
-  const {status, stderr} = spawnSync('bash', ['-c', ACTION.runs.steps.at(-1).run], {
+  const {status, stderr} = spawnSync('bash', ['-c', ACTION.runs.steps.find(({id}) => id === 'cc').run], {
     cwd: world.dir,
     env,
     encoding: 'utf8',
@@ -98,4 +98,29 @@ test('no workflow puts an expression in a shell line, or gives the action an inp
   expect(steps.filter(({run}) => /\$\{\{/.test(run))).toEqual([])
   const given = steps.filter(({uses}) => uses?.includes('/cc@')).flatMap((step) => Object.keys(step.with))
   expect(Object.keys(ACTION.inputs)).toEqual(expect.arrayContaining([...given, 'prompt']))
+})
+
+test('the report of a failed run is handed to the upload step, from outside the checkout', ({world}) => {
+  world.initGit()
+  const args = world.fake([{text: 'Done.'}]).join(' ')
+  const run = runAction(world, {prompt: 'go', verify: 'false', args: `${args}\n--verify-attempts 1`}, 'push', {})
+  expect(run.status).toBe(1)
+  expect(world.read(run.outputs['report-file'])).toContain('error_verification')
+  expect(run.summary).toContain(run.outputs['report-artifact'])
+  expect(world.git('status', '--short')).toBe('')
+  const upload = ACTION.runs.steps.find(({uses}) => uses?.startsWith('actions/upload-artifact'))
+  expect(upload.if).toMatch(/^always\(\)/)
+  expect(upload.with.path).toContain('steps.cc.outputs.report-file')
+})
+
+test('"report: false" leaves nothing to upload', ({world}) => {
+  world.initGit()
+  const run = runAction(
+    world,
+    {prompt: 'go', report: 'false', args: world.fake([{text: 'Done.'}]).join(' ')},
+    'push',
+    {},
+  )
+  expect(run.status).toBe(0)
+  expect(run.outputs['report-file']).toBe('')
 })

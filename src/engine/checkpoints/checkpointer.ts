@@ -18,6 +18,7 @@ const OFF: Checkpointer = {
   afterHooks: async () => {},
   canRestore: () => false,
   summary: async () => NO_SUMMARY,
+  watch: () => async () => null,
   undoRun: async () => ({restored: [], skipped: [], left: [], git: [], checkpoint: null}),
   close: async () => {},
 }
@@ -28,6 +29,8 @@ class RunCheckpointer implements Checkpointer {
   private loading: Promise<Recorder> | undefined
   private turn: TurnMark | undefined
   private lastCall: {open: OpenCall; call: GuardedCall} | undefined
+  /** The checkpoint of each call that could write; undefined where none could be taken. */
+  private readonly callIds: (string | undefined)[] = []
   private lastFailure: string | undefined
   /** Unknown until the first call. */
   private hasBaseline: boolean | undefined
@@ -54,6 +57,7 @@ class RunCheckpointer implements Checkpointer {
       return this.warn(recorder, call, 'No checkpoint could be taken, so this call cannot be undone', error)
     })
     this.hasBaseline ??= open !== undefined
+    this.callIds.push(open?.id)
     if (open) this.lastFailure = undefined
     try {
       return await run()
@@ -85,6 +89,15 @@ class RunCheckpointer implements Checkpointer {
   async summary(signal?: AbortSignal): ReturnType<Checkpointer['summary']> {
     if (this.hasBaseline === false) return NO_SUMMARY
     return (await this.recorder()).summary(this.turn, signal).catch(() => NO_SUMMARY)
+  }
+
+  watch(): ReturnType<Checkpointer['watch']> {
+    const start = this.callIds.length
+    return async (mayRead) => {
+      if (this.callIds.length === start) return []
+      const ids = this.callIds.slice(start).flatMap((id) => id ?? [])
+      return ids.length > 0 ? (await this.recorder()).diff(new Set(ids), mayRead) : null
+    }
   }
 
   async undoRun(): Promise<UndoReport> {
@@ -138,6 +151,7 @@ function perProject(project: Project, open: () => Checkpointer): Checkpointer {
     afterHooks: () => here().afterHooks(),
     canRestore: (file) => here().canRestore(file),
     summary: (signal) => here().summary(signal),
+    watch: () => here().watch(),
     undoRun: () => here().undoRun(),
     async close() {
       for (const checkpointer of byPlace.values()) await checkpointer.close()

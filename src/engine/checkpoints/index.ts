@@ -7,6 +7,7 @@ export {infoOf, lineOf, listCheckpoints} from './listing.js'
 export {removeAbandonedStores} from './migrate.js'
 export {type Change, isComparable, isLeaf, type Node, touchesFile} from './nodes.js'
 export {Objects} from './objects.js'
+export {patchOf} from './patch.js'
 export {cautiousNow, notInUse, removeCheckpoints} from './prune.js'
 export {
   type Applied,

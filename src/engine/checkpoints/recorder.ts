@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import type {Project} from '../../config/project.js'
-import type {GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
+import type {FileDiff, GuardedCall, TurnMark, UndoReport} from '../../core/checkpoints.js'
 import {oneLine} from '../../core/text.js'
 import {type Effect, mayWrite} from '../../core/tool.js'
 import {ownPlaceOf, resolveLinks} from '../../platform/files.js'
@@ -22,6 +22,8 @@ import {reasonLines, section, shownPath, withShownPaths} from './wording.js'
  */
 const FRESH_MS = 2000
 const FRESH_PER_WALK_MS = 20
+/** A run that is over does not wait long for the store, only to log its diff. */
+const DIFF_WAIT_MS = 2000
 
 /** A call between its two snapshots. */
 export interface OpenCall {
@@ -126,6 +128,11 @@ export class Recorder {
       const changed = [...changes.filter(touchesFile), ...blocked].map((change) => change.path)
       return {checkpoint: first, changedFiles: changed.map((file) => shownPath(file, this.project.workspace)).sort()}
     }, signal)
+  }
+
+  async diff(ids: ReadonlySet<string>, mayRead: (path: string) => boolean): Promise<FileDiff[]> {
+    const {diffOfCalls} = await import('./run-diff.js')
+    return this.store.locked(() => diffOfCalls(this.store, ids, mayRead), AbortSignal.timeout(DIFF_WAIT_MS))
   }
 
   async undo(): Promise<UndoReport> {

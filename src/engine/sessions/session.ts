@@ -2,6 +2,7 @@ import path from 'node:path'
 import {type Entry, type EntryBody, SESSION_FORMAT} from '../../core/entries.js'
 import {newId} from '../../core/ids.js'
 import type {Message} from '../../core/messages.js'
+import {OUTCOME} from '../../core/run-record.js'
 import type {ToolState} from '../../core/tool.js'
 import {currentBranch, findGitRoot, mainWorkTree} from '../../platform/git.js'
 import {Branch, pathToLast} from './branch.js'
@@ -13,12 +14,14 @@ export type SessionHeader = Extract<Entry, {type: 'session'}>
 export type PromptEntry = Extract<Entry, {type: 'message'}> & {prompt: string}
 type Origin = Pick<SessionHeader, 'cwd' | 'forkedFrom' | 'clearedFrom'>
 
+const isOutcome = (entry: Entry): boolean => entry.type === 'state' && entry.key === OUTCOME
+
 function entryOf(body: EntryBody, parent: string | null): Entry {
   const {type, ...fields} = body
   return {type, id: newId().slice(-12), parent, time: new Date().toISOString(), ...fields} as Entry
 }
 
-function headerOf(sessionId: string, origin: Origin): Entry {
+export function headerOf(sessionId: string, origin: Origin): Entry {
   const root = findGitRoot(origin.cwd)
   return entryOf(
     {
@@ -122,11 +125,11 @@ export class Session {
     this.current = new Branch(pathToLast(this.all))
   }
 
-  /** A new session that begins with this branch. Usage and denials stay with the session that they happened in. */
+  /** A new session that begins with this branch. Usage, denials and outcomes stay with the session that they happened in. */
   fork(store: SessionStore, cwd: string, id = newId()): Session {
     const entries = [headerOf(id, {cwd, forkedFrom: this.id})]
     for (const entry of this.current.entries)
-      if (!['session', 'usage', 'denial', 'rewind'].includes(entry.type))
+      if (!['session', 'usage', 'denial', 'rewind'].includes(entry.type) && !isOutcome(entry))
         entries.push({...entry, parent: entries.at(-1)?.id ?? null})
     return this.passOn(new Session(store.at(id), entries, {isNew: true}))
   }

@@ -1,6 +1,7 @@
 import {UsageError} from '../../core/errors.js'
 import {type Channel, failedOutcome, type Outcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
+import type {Check} from '../../core/run-record.js'
 import {plural} from '../../core/text.js'
 import {MAX_NUDGES} from '../../engine/agent/index.js'
 import type {Conversation} from '../../engine/conversation.js'
@@ -19,6 +20,7 @@ type Objection = string | Required<Pick<Outcome, 'ending' | 'failure'>> | undefi
 export class Attempt {
   readonly tally = new Tally()
   readonly extras: Pick<Partial<RunResult>, 'verification' | 'structured_output'> = {}
+  readonly checks: Check[] = []
   /** The model that was asked first. */
   model: string | undefined
   private readonly channel: Channel
@@ -134,6 +136,7 @@ export class Attempt {
       const {text, isError = false} = await this.conversation.runOwnCommand(verify.command, this.channel)
       this.channel.signal.throwIfAborted()
       this.channel.emit({type: 'notice', text: `verify: ${verify.command} ${isError ? 'failed' : 'passed'}`})
+      this.checks.push({command: verify.command, passed: !isError, output: text})
       if (isError) problems.push(`\`${verify.command}\` fails:\n${text}`)
     }
     // After the command, since that may write files too.

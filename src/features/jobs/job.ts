@@ -2,6 +2,7 @@ import {messageOf} from '../../core/errors.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {RunRecorder} from '../../engine/sessions/index.js'
 import {assessGoal} from '../goals/index.js'
 import {Attempt} from './attempt.js'
 import {baselineOf} from './baseline.js'
@@ -16,6 +17,7 @@ export type Work = PromptInput | ((channel: Channel) => Promise<PromptInput | Ou
 /** One unattended piece of work, from its prompt to a result that can be trusted. */
 class Job {
   private readonly tally = new Tally()
+  private readonly recorder: RunRecorder
   private readonly channel: Channel
   private readonly extras: Partial<RunResult> = {}
 
@@ -24,10 +26,12 @@ class Job {
     private readonly conditions: Conditions,
     outer: Channel,
   ) {
+    this.recorder = new RunRecorder(conversation)
     this.channel = {
       ...outer,
       emit: (event) => {
         this.tally.add(event)
+        this.recorder.add(event)
         outer.emit(event)
       },
     }
@@ -42,8 +46,10 @@ class Job {
     const outcome = await this.attempts(work)
     if (outcome.data !== undefined) this.extras.structured_output ??= outcome.data
     if (outcome.ending !== 'success') this.extras.rollback = await rollback?.(channel)
+    if (this.extras.rollback && !this.extras.rollback.error) this.recorder.noteRollback()
     if (conditions.assessGoal && !this.extras.rollback && !channel.signal.aborted) await this.assessGoal()
     if (conditions.reportChanges) await this.reportChanges()
+    this.recorder.finish(outcome)
     return {...this.tally.result(outcome, conversation.session.id), ...this.extras}
   }
 
@@ -65,6 +71,7 @@ class Job {
       const attempt = new Attempt(conversation, conditions, baseline, channel)
       const outcome = await attempt.run(start)
       const model = attempt.model ?? conversation.models.choice.model
+      await this.recorder.endAttempt({model, checks: attempt.checks})
       const {subtype, total_cost_usd} = attempt.tally.result(outcome, null)
       if (retry) this.extras.attempts = [...(this.extras.attempts ?? []), {model, subtype, total_cost_usd}]
       if (goBack && !input && outcome.ending !== 'success')
@@ -74,6 +81,7 @@ class Job {
         Object.assign(this.extras, attempt.extras)
         return outcome
       }
+      this.recorder.noteRollback()
       input = {...input, model: models.shift(), reminders: [...(input.reminders ?? []), lesson]}
       channel.emit({type: 'notice', text: `${model} ended in ${subtype}. Starting afresh with ${input.model}.`})
     }

@@ -2,9 +2,11 @@ import fs from 'node:fs'
 import type {Entry} from '../../core/entries.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {textOf} from '../../core/messages.js'
+import type {RunRecord} from '../../core/run-record.js'
 import type {Pricer} from '../../core/usage.js'
 import {LogWriter, readEntries, receiptFile, type StoredSession, subAgentFolder} from '../../engine/sessions/index.js'
 import {writeAtomically} from '../../platform/files.js'
+import {lastRun} from './runs.js'
 
 export interface SessionSummary {
   id: string
@@ -18,6 +20,8 @@ export interface SessionSummary {
   branch?: string
   lastReply?: string
   paid: Extract<Entry, {type: 'usage'}>[]
+  /** How its last run ended. */
+  run?: RunRecord
 }
 
 /** The key of a session's name in its state. */
@@ -34,26 +38,33 @@ export async function costOf({paid}: SessionSummary, price: Pricer): Promise<num
   return total
 }
 
+export function summarize(id: string, entries: readonly Entry[]): SessionSummary {
+  const prompts = entries.flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
+  const header = entries.find((entry) => entry.type === 'session')
+  const name = entries
+    .flatMap((entry) => (entry.type === 'state' && entry.key === SESSION_NAME ? [entry.value] : []))
+    .at(-1)
+  const reply = entries.findLast((entry) => entry.type === 'message' && entry.message.role === 'assistant')
+  const paid = entries.filter((entry) => entry.type === 'usage')
+  // On CI's detached HEAD, only the labels know the branch.
+  const branch = header?.gitBranch ?? paid[0]?.labels?.branch
+  return {
+    id,
+    title: prompts[0] ?? '(no prompt)',
+    prompts: prompts.length,
+    cwd: header?.cwd,
+    name: typeof name === 'string' ? name : undefined,
+    branch: typeof branch === 'string' ? branch : undefined,
+    lastReply: reply?.type === 'message' ? textOf(reply.message.content) : undefined,
+    paid,
+    run: lastRun(entries),
+  }
+}
+
 /** A log that cannot be read is still listed, so that it can be deleted. */
 export function summarizeSession({id, file}: StoredSession, warn: (text: string) => void = () => {}): SessionSummary {
   try {
-    const entries = readEntries(file, warn)
-    const prompts = entries.flatMap((entry) => (entry.type === 'message' && entry.prompt) || [])
-    const header = entries.find((entry) => entry.type === 'session')
-    const name = entries
-      .flatMap((entry) => (entry.type === 'state' && entry.key === SESSION_NAME ? [entry.value] : []))
-      .at(-1)
-    const reply = entries.findLast((entry) => entry.type === 'message' && entry.message.role === 'assistant')
-    return {
-      id,
-      title: prompts[0] ?? '(no prompt)',
-      prompts: prompts.length,
-      cwd: header?.cwd,
-      name: typeof name === 'string' ? name : undefined,
-      branch: header?.gitBranch,
-      lastReply: reply?.type === 'message' ? textOf(reply.message.content) : undefined,
-      paid: entries.filter((entry) => entry.type === 'usage'),
-    }
+    return summarize(id, readEntries(file, warn))
   } catch (error) {
     warn(messageOf(error))
     return {id, title: '(cannot be read)', prompts: 0, paid: []}

@@ -1,6 +1,13 @@
 import {CLEANUP_PERIOD_DAYS} from '../../config/policy.js'
 import type {Feature} from '../../engine/registry.js'
+import type {ReportFile} from './report/file.js'
 import {searchSessionsTool} from './tools.js'
+
+export type {ReportFile}
+
+export async function openReport(path: string): Promise<ReportFile> {
+  return new (await import('./report/file.js')).ReportFile(path)
+}
 
 export const sessions: Feature = {
   name: 'sessions',

@@ -1,6 +1,7 @@
 import {defineArgs, defineCommand, defineFlags, jsonFlag} from '../../engine/commands/index.js'
 
 const DEFAULT_ROWS = 20
+const DEFAULT_DAYS = 30
 
 const handlers = () => import('./stored.js')
 
@@ -9,7 +10,7 @@ const allFlag = defineFlags({all: {type: 'boolean', description: 'The sessions o
 
 const list = defineCommand({
   name: 'session list',
-  description: "List this project's sessions, newest first",
+  description: "List this project's sessions, newest first, with how each ended and what it cost",
   examples: ['cc session list', 'cc session list --all --limit 100 --json'],
   flags: {
     ...allFlag,
@@ -28,13 +29,13 @@ export const storedSessionCommands = [
   {
     ...list,
     name: 'session',
-    description: 'List, show, export, search, resume and delete sessions',
+    description: 'List, show, export, import, search, resume and delete sessions',
     examples: ['cc session', 'cc session search "login timeout"'],
   },
   list,
   defineCommand({
     name: 'session show',
-    description: 'Show a session and its conversation',
+    description: 'Show a session: how it ended, its cost and its conversation',
     examples: ['cc session show 5e2b', 'cc session show 5e2b --json'],
     args: idArgument,
     flags: jsonFlag,
@@ -42,15 +43,33 @@ export const storedSessionCommands = [
   }),
   defineCommand({
     name: 'session export',
-    description: 'Write a conversation as Markdown, or as JSON',
-    examples: ['cc session export 5e2b -o review.md', 'cc session export 5e2b --json'],
+    description: 'Write a session as Markdown or JSON, as a report, or whole for an import',
+    examples: [
+      'cc session export 5e2b -o review.md',
+      'cc session export 5e2b --html -o report.html',
+      'cc session export 5e2b --raw -o session.jsonl',
+    ],
     args: idArgument,
     flags: {
+      html: {
+        type: 'boolean',
+        exclusive: ['raw'],
+        description: 'One page with the outcome, diff, checks, calls and cost',
+      },
+      raw: {type: 'boolean', description: 'The whole log, for "cc session import"'},
       output: {type: 'string', char: 'o', helpValue: 'FILE', description: 'Write to this file, not to stdout'},
       force: {type: 'boolean', char: 'f', description: 'Replace the file if it exists'},
       ...jsonFlag,
     },
     run: async (call) => (await handlers()).exportSession(call),
+  }),
+  defineCommand({
+    name: 'session import',
+    description: 'Add a session that was exported with --raw to this project',
+    examples: ['cc session import session.jsonl', 'cc session import session.jsonl --json'],
+    args: {file: {description: 'The exported file, or - for stdin', required: true}},
+    flags: jsonFlag,
+    run: async (call) => (await handlers()).importFile(call),
   }),
   defineCommand({
     name: 'session search',
@@ -74,5 +93,24 @@ export const storedSessionCommands = [
     args: idArgument,
     flags: {force: {type: 'boolean', char: 'f', description: 'Do not ask first'}, ...jsonFlag},
     run: async (call) => (await handlers()).remove(call),
+  }),
+  defineCommand({
+    name: 'session prune',
+    description: 'Delete old sessions; what they spent stays in "cc cost"',
+    examples: ['cc session prune --dry-run', 'cc session prune --all --days 7', 'cc session prune --keep 20'],
+    flags: {
+      days: {
+        type: 'integer',
+        min: 0,
+        helpValue: 'N',
+        description: `Keep those used in the last N days (default without --keep: ${DEFAULT_DAYS})`,
+      },
+      keep: {type: 'integer', min: 0, helpValue: 'N', description: 'Keep the newest N, however old'},
+      ...allFlag,
+      'dry-run': {type: 'boolean', description: 'List what would go, and delete nothing'},
+      force: {type: 'boolean', char: 'f', description: 'Do not ask first'},
+      ...jsonFlag,
+    },
+    run: async (call) => (await handlers()).prune(call, DEFAULT_DAYS),
   }),
 ]

@@ -8,6 +8,7 @@ import {
   lineOf,
   listCheckpoints,
   notInUse,
+  patchOf,
   planRestore,
   removeAbandonedStores,
   removeCheckpoints,
@@ -52,13 +53,13 @@ export async function show(call: Call<{diff?: boolean; json?: boolean}, {id: str
   const project = call.openProject()
   const {workspace} = project
   const store = new Store(project)
-  const patchOf = flags.diff ? (await import('./patch.js')).patchOf : undefined
   const result = await store.locked(async () => {
     const checkpoint = store.journal.find(args.id)
     const plan = await planRestore(store, checkpoint)
     const since = plan.changes.map(({path, before, after}) => ({path, before: after, after: before}))
-    const patches =
-      patchOf && since.filter(touchesFile).map((c) => patchOf(c, shownPath(c.path, workspace), store.objects))
+    const patches = flags.diff
+      ? since.filter(touchesFile).map((c) => patchOf(c, shownPath(c.path, workspace), store.objects))
+      : undefined
     const uncovered = withShownPaths([...plan.blocked, ...plan.uncovered], workspace)
     return {...infoOf(checkpoint), changes: statusesOf(since, workspace), uncovered, diff: patches?.join('')}
   })

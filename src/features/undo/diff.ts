@@ -1,5 +1,6 @@
 import {
   isComparable,
+  patchOf,
   planRestore,
   Store,
   shownPath,
@@ -9,7 +10,6 @@ import {
   withShownPaths,
 } from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
-import {patchOf} from './patch.js'
 
 export async function diff(call: Call<{json?: boolean}, {from: string; to?: string}>): Promise<void> {
   const {args, flags} = call

@@ -40,7 +40,7 @@ export async function runHeadless(options: HeadlessOptions): Promise<number> {
     const {Dialogue} = await import('./dialogue.js')
     return stopper.exitCode(await new Dialogue(options, work, output, stopper).run())
   } catch (error) {
-    await work.close()
+    await work.abandon(error, stopper.signal)
     return stopper.exitCode(output.failure(error, stopper.signal))
   }
 }

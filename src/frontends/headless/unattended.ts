@@ -1,10 +1,11 @@
-import type {Channel} from '../../core/events.js'
+import {type Channel, failedOutcome} from '../../core/events.js'
 import type {RunOptions} from '../../core/run-options.js'
 import type {Conversation, Line} from '../../engine/conversation.js'
 import {openConversation, type Setup} from '../../engine/open.js'
 import {answer} from '../../features/jobs/answer.js'
 import type {Conditions} from '../../features/jobs/job.js'
-import {type RunResult, withWorktree} from '../../features/jobs/result.js'
+import {type RunResult, Tally, withWorktree} from '../../features/jobs/result.js'
+import type {ReportFile} from '../../features/sessions/index.js'
 import {enterWorktree} from '../../features/worktrees/index.js'
 import type {Isolation} from '../../features/worktrees/isolation.js'
 
@@ -14,6 +15,7 @@ export interface UnattendedOptions {
   run: RunOptions
   conditions: Conditions
   images: string[]
+  report?: ReportFile
   worktree: boolean
   timeoutMs: number | undefined
 }
@@ -39,12 +41,17 @@ export class Unattended {
   }
 
   async answer(line: Line, channel: Channel, more: Conditions = {}): Promise<RunResult> {
-    return answer(
-      this.conversation ?? (await this.open(channel.signal)),
-      line,
-      {...this.options.conditions, ...more},
-      channel,
-    )
+    const conversation = this.conversation ?? (await this.open(channel.signal))
+    const entriesBefore = conversation.session.entries.length
+    const result = await answer(conversation, line, {...this.options.conditions, ...more}, channel)
+    this.options.report?.note(result, conversation.session.entries.slice(entriesBefore))
+    return result
+  }
+
+  /** Closes work that threw. Its report says so, or an earlier run's would stand for it. */
+  async abandon(error: unknown, signal = new AbortController().signal): Promise<void> {
+    this.options.report?.note(new Tally().result(failedOutcome(error, signal), null), [])
+    await this.close()
   }
 
   /** Children and SessionEnd hooks finish first, so that whoever reads the result finds the work at rest. */
@@ -59,6 +66,7 @@ export class Unattended {
     const {conversation, isolation} = this
     this.conversation = this.isolation = undefined
     await conversation?.close()
+    await this.options.report?.write(conversation, this.warn)
     return isolation?.finish()
   }
 }

@@ -1,7 +1,8 @@
 import {isUtf8} from 'node:buffer'
 import {createTwoFilesPatch} from 'diff'
-import type {Objects} from '../../engine/checkpoints/index.js'
-import {type Change, isLeaf, MAX_DIFF_BYTES, type Node} from '../../engine/checkpoints/index.js'
+import {MAX_DIFF_BYTES} from './limits.js'
+import {type Change, isLeaf, type Node} from './nodes.js'
+import type {Objects} from './objects.js'
 
 const DIFF_TIMEOUT_MS = 2000
 
