@@ -126,3 +126,40 @@ test('--post repeats no finding on a later push', async ({world}) => {
   const reviews = await post(world, {...FINDING, line: 3, title: 'Reworded'}, {...FINDING, title: 'Logs a secret'})
   expect(reviews[1].comments).toMatchObject([{line: 2}])
 })
+
+test.for([[{line: null}], [{line: 'L2'}], [{path: 'c.js'}], [{path: 'src\\c.js:2'}]])(
+  'a finding placed as %j still counts',
+  async ([change], {world}) => {
+    commit(world, {'src/c.js': 'one\ntwo\n'})
+    const finding = {...FINDING, path: 'src/c.js', ...change}
+    const run = await world.agent('/review --fail-on high', world.fake([found(finding)]))
+    expect(run.json.structured_output.findings).toMatchObject([{path: 'src/c.js'}])
+    expect(run.code).toBe(1)
+  },
+)
+
+test('findings that name no file do not pass for none', async ({world}) => {
+  const reply = found('It runs its input.')
+  expect((await world.agent('/review --fail-on high', world.fake([reply, reply]))).code).toBe(1)
+})
+
+test('in CI, a file that an earlier step touched does not stand in for the branch', async ({world, model}) => {
+  commit(world, {'CLAUDE.md': "The head's rules.\n"})
+  world.write('CLAUDE.md', "The base's rules.\n")
+  model.script(found())
+  await world.agent('/review', [], {env: {CI: 'true', GITHUB_BASE_REF: 'main'}})
+  expect(model.textOf()).toMatch(/\+The head's rules[\s\S]*\+eval\(input\)[\s\S]*\+The base's rules/)
+})
+
+test("a pull request's job that checked out the base fails --fail-on", async ({world}) => {
+  world.git('switch', '-q', 'main')
+  const run = await world.agent('/review --fail-on high', world.fake([]), {env: {GITHUB_BASE_REF: 'main'}})
+  expect(run.json.result).toContain('found no change')
+  expect(run.code).toBe(1)
+})
+
+test('code that git takes for binary is left out, and a picture is not', async ({world}) => {
+  commit(world, {'run.ps1': Buffer.from('\ufeffiex $input', 'utf16le'), 'a.png': Buffer.from([0, 1])})
+  const run = await world.agent('/review --fail-on high', world.fake([found()]))
+  expect(run.json.structured_output.left_out).toMatchObject([{path: 'run.ps1'}])
+})

@@ -9,7 +9,7 @@ import {type LeftOut, MAX_PART_CHARACTERS, MAX_PARTS, partsOf} from '../review/p
 import {parsePatch} from '../review/patch.js'
 import {PullRequest} from '../review/pull-request.js'
 import {sarifOf} from '../review/sarif.js'
-import {oneCommit, type Subject, sinceBase, usualSubject} from '../review/subject.js'
+import {oneCommit, type Subject, sinceBase, targetOf, usualSubject} from '../review/subject.js'
 
 const DEPTHS = new Map([
   ['low', 'Be quick: judge the diff alone, and report only what is clearly wrong.'],
@@ -132,10 +132,11 @@ export default class Review extends Command {
     const isAllProse = answer.replies.length > 0 && answer.replies.length === prompts.length
     if (needsData && answer.replies.length > 0)
       leftOut.push({path: subject.name, reason: 'the model gave no findings as data'})
+    const none = outside.length > 0 ? 'No findings in the diff.' : 'No findings.'
     const report = [
       ...findings.map(describeFinding),
       ...answer.replies,
-      ...(findings.length + answer.replies.length === 0 ? [prompts.length > 0 ? 'No findings.' : nothing] : []),
+      ...(findings.length + answer.replies.length === 0 ? [prompts.length > 0 ? none : nothing] : []),
       ...(outside.length > 0
         ? ['Not on a line of the diff, and so not counted:', ...outside.map(describeFinding)]
         : []),
@@ -147,6 +148,10 @@ export default class Review extends Command {
       ...(leftOut.length > 0 && {left_out: leftOut}),
     }
     let failure = failureOf(flags['fail-on'], findings, leftOut)
+    // An empty pull request means a wrong checkout, as under pull_request_target.
+    const expectsChange = pull || targetOf(cc.env) || (cc.env.CI && !flags.base && !flags.commit)
+    if (flags['fail-on'] && expectsChange && subject.files.length === 0)
+      failure ??= 'The review fails, since it found no change. Check out the branch to review, or give --base or --pr.'
     if (needsData && isAllProse) failure ??= 'The model gave no findings as data. Try again, or try another model.'
     // The findings were paid for, so they are reported even if they cannot be delivered.
     try {

@@ -47,11 +47,13 @@ export function findingsIn(reply: string): Finding[] | undefined {
     try {
       const {findings} = JSON.parse(text)
       if (!Array.isArray(findings)) continue
+      // A finding with no file could not be counted, so the list would pass for a clean one.
+      if (findings.some((given) => !textOf(given?.path ?? given?.file).trim())) return undefined
       return findings.map((given) => ({
         path: textOf(given?.path ?? given?.file),
-        line: Number.parseInt(given?.line, 10) || 0,
+        line: Number(/\d+/.exec(String(given?.line ?? given?.start_line))?.[0] ?? 0),
         severity: severityOf(given?.severity),
-        title: textOf(given?.title ?? given),
+        title: textOf(given?.title),
         body: textOf(given?.body),
         ...(given?.suggestion !== undefined && {
           suggestion: typeof given.suggestion === 'string' ? given.suggestion : null,
@@ -63,7 +65,26 @@ export function findingsIn(reply: string): Finding[] | undefined {
   return undefined
 }
 
-/** Parts the findings on a line of the diff from the rest, and gives each of the former the diff's name for its file. */
+/** A model may give the end of a path alone, which will do where one file has it. */
+function filesNamed(typed: string, files: readonly FilePatch[], root: string): FilePatch[] {
+  const name = typed
+    .trim()
+    .replaceAll('\\', '/')
+    .replace(`${root}/`, '')
+    .replace(/:\d+(-\d+)?$/, '')
+  const short = name.replace(/^[.ab]?\//, '')
+  for (const each of [typed, name, short]) {
+    const exact = files.filter(({path, oldPath}) => path === each || oldPath === each)
+    if (exact.length > 0) return exact
+  }
+  const ending = files.filter(({path}) => path.endsWith(`/${short}`))
+  return new Set(ending.map(({path}) => path)).size === 1 ? ending : []
+}
+
+/**
+ * Parts the findings on a line of the diff from the rest, and gives each of the former the diff's name for its file.
+ * One about a changed file as a whole goes on the first line that the diff shows, without its suggestion.
+ */
 export function placeFindings(
   all: readonly Finding[],
   files: readonly FilePatch[],
@@ -71,10 +92,17 @@ export function placeFindings(
 ): {findings: Finding[]; outside: Finding[]} {
   const findings = new Map<string, Finding>()
   const outside: Finding[] = []
+  const keep = (finding: Finding): void => {
+    const key = `${finding.path}:${finding.line}:${finding.title}`
+    if (!isAtLeast(finding, findings.get(key)?.severity ?? 'low')) return
+    findings.set(key, finding)
+  }
   for (const finding of all) {
-    const names = [finding.path, finding.path.replace(`${root}/`, '').replace(/^[.ab]\//, '')]
-    const file = files.find(({path, lines}) => names.includes(path) && lines.has(finding.line))
-    if (file) findings.set(`${file.path}:${finding.line}:${finding.title}`, {...finding, path: file.path})
+    const named = filesNamed(finding.path, files, root)
+    const file = named.find(({lines}) => lines.has(finding.line))
+    const whole = named.find(({lines}) => finding.line < 1 || lines.size === 0)
+    if (file) keep({...finding, path: file.path})
+    else if (whole) keep({...finding, path: whole.path, line: [...whole.lines.keys()][0] ?? 1, suggestion: null})
     else outside.push(finding)
   }
   return {findings: [...findings.values()], outside}

@@ -63,7 +63,12 @@ export class PullRequest {
   }
 
   diff(): Promise<string> {
-    return this.gh(['pr', 'diff', PULL_URL.exec(this.url)?.[3] ?? '', `--repo=${this.repository}`])
+    return this.gh(['pr', 'diff', PULL_URL.exec(this.url)?.[3] ?? '', `--repo=${this.repository}`]).catch(
+      (error: Error) => {
+        if (!/HTTP 406/.test(error.message)) throw error
+        throw new Error('GitHub gives no diff this large. Check out the pull request, and review it with --base.')
+      },
+    )
   }
 
   /** Makes one review of the findings that are not there yet. Resolves with how many those were. */

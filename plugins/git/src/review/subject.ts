@@ -5,6 +5,14 @@ import type {LeftOut} from './parts.js'
 import {type FilePatch, parsePatch} from './patch.js'
 
 const USUAL_BASES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk']
+const TARGET_VARIABLES = [
+  'GITHUB_BASE_REF',
+  'CI_MERGE_REQUEST_TARGET_BRANCH_NAME',
+  'BITBUCKET_PR_DESTINATION_BRANCH',
+  'BUILDKITE_PULL_REQUEST_BASE_BRANCH',
+  'SYSTEM_PULLREQUEST_TARGETBRANCH',
+  'CHANGE_TARGET',
+]
 const MAX_NEW_FILES = 1000
 
 export interface Subject {
@@ -95,20 +103,35 @@ async function uncommitted(
   return {name: 'the uncommitted changes', files, leftOut, isTracked}
 }
 
-/** The uncommitted changes, or else what the branch adds. In CI, stray new files do not count as changes. */
+/** The branch that a CI job's pull request is to be merged into. */
+export const targetOf = (env: Conversation['env']): string | undefined =>
+  TARGET_VARIABLES.map((name) => env[name]?.replace(/^refs\/heads\//, '')).find(Boolean)
+
+async function usualBase(repository: Repository): Promise<string | undefined> {
+  for (const base of USUAL_BASES) if (await commitOf(repository, base)) return base
+  return undefined
+}
+
+/**
+ * The uncommitted changes, or else what the branch adds. In CI an earlier step may have touched a file, such as a
+ * lock file, which must not stand in for the branch: both are reviewed, and stray new files do not count.
+ */
 export async function usualSubject(repository: Repository, cc: Conversation | undefined): Promise<Subject> {
   const env = cc?.env ?? process.env
+  const target = targetOf(env)
   const own = await uncommitted(repository, cc)
-  const hasNewFiles = own.files.length + own.leftOut.length > 0
-  if (own.isTracked || (hasNewFiles && !env.CI) || !(await repository.hasCommits())) return own
-  const target = env.GITHUB_BASE_REF || env.CI_MERGE_REQUEST_TARGET_BRANCH_NAME
-  for (const base of target ? [target] : USUAL_BASES)
-    if (target || (await commitOf(repository, base))) {
-      const added = await sinceBase(repository, base)
-      return added.files.length > 0 ? added : own
-    }
-  if (await isShallow(repository))
+  const hasChanges = own.files.length + own.leftOut.length > 0
+  if ((hasChanges && !env.CI && !target) || !(await repository.hasCommits())) return own
+  const base = target ?? (await usualBase(repository))
+  if (base) {
+    const added = await sinceBase(repository, base)
+    if (added.files.length === 0) return own
+    if (!own.isTracked) return added
+    const name = `${added.name}, and after that ${own.name}`
+    return {name, files: [...added.files, ...own.files], leftOut: own.leftOut}
+  }
+  if (!own.isTracked && (await isShallow(repository)))
     throw new Error(`This shallow clone has no branch to compare with. ${fetchAdvice('main')}`)
-  if (hasNewFiles) return own
+  if (hasChanges) return own
   throw new Error('There are no uncommitted changes, and no main branch to compare with. Name one with --base.')
 }
