@@ -17,6 +17,8 @@ export interface BatchParts {
   ledger: Ledger
   /** Runs even the tasks that are done. */
   again: boolean
+  /** The check for tasks that have none of their own. */
+  verify: string | undefined
   budget: Budget
   delivery: Delivery
   runTask(task: Task, channel: Channel): Promise<RunResult>
@@ -42,7 +44,8 @@ const isBreakdown = ({subtype, num_turns}: TaskResult): boolean =>
 
 async function earlierResult(task: Task, parts: BatchParts, channel: Channel): Promise<TaskResult | undefined> {
   const earlier = parts.again ? undefined : parts.ledger.earlierSuccess(task)
-  if (!earlier) return undefined
+  const check = task.verify ?? parts.verify
+  if (!earlier || (check !== undefined && check !== earlier.verification?.command)) return undefined
   const recovered = await parts.delivery.recover(task, earlier).catch(() => undefined)
   if (recovered) return {...recovered, status: 'skipped'}
   channel.emit({type: 'warning', text: `${task.id} was done before, but its work is gone, so it counts as not done.`})

@@ -11,7 +11,7 @@ import {baseCommit, repositoryAround} from '../worktrees/index.js'
 import {describeCounts, describeResult, runBatch} from './batch.js'
 import {Delivery} from './delivery.js'
 import {type BatchFlags, DEFAULT_JOBS, SLASH_FLAGS} from './flags.js'
-import {Ledger, type TaskResult} from './ledger.js'
+import {Ledger, lineFor, type TaskResult} from './ledger.js'
 import {patchName} from './patches.js'
 import {resultsName} from './shards.js'
 import {runTask} from './task-run.js'
@@ -53,11 +53,16 @@ async function runBatchFile(
   const prepared = {...series, run: {...run, setupCommand: flags.setup}}
   try {
     if (beside && beside !== ledger.file) copy = new Ledger(beside)
+    // So that the merge can name the tasks of a runner that died.
+    const pending = {is_error: true, result: 'Its batch ended before it had a result.'}
+    for (const task of beside ? tasks : [])
+      if (!ledger.earlierSuccess(task)) (copy ?? ledger).add(lineFor(task, 'not_run', pending))
     const counts = await runBatch(
       {
         tasks,
         jobs: flags.jobs ?? DEFAULT_JOBS,
         again: flags.again === true,
+        verify: series.conditions.verify?.command,
         ledger,
         budget,
         delivery: new Delivery({host, root, commit: flags.commit === true, patches}),

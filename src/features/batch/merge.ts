@@ -26,6 +26,7 @@ interface MergeReport {
   /** Tasks that left no patch. */
   failed: {id: string; reason: string}[]
   unchanged: {id: string}[]
+  missing_shards: string[]
   total_cost_usd: number | null
 }
 
@@ -50,17 +51,25 @@ async function mergePatch(file: string, {root, cwd, env, verify, signal}: Checko
 }
 
 async function mergeAll(
-  {patches, results, costUsd}: Shards,
+  {patches, results, missing, costUsd}: Shards,
   checkout: Checkout,
   progress: (text: string) => void,
 ): Promise<MergeReport> {
-  const report: MergeReport = {merged: [], rejected: [], failed: [], unchanged: [], total_cost_usd: costUsd}
+  const report: MergeReport = {
+    merged: [],
+    rejected: [],
+    failed: [],
+    unchanged: [],
+    missing_shards: missing,
+    total_cost_usd: costUsd,
+  }
   for (const [id, [file = '', ...others]] of patches) {
     progress(`merging ${id}`)
     const result = results.get(id)
     try {
       if (others.length > 0) throw new Error(`It has patches that differ: ${[file, ...others].join(', ')}`)
       if (result?.status === 'failed') throw new Error(`Its last run failed: ${result.result}`)
+      if (result?.status === 'not_run') throw new Error(`Its patch is not from its last run. ${result.result}`)
       report.merged.push({id, commit: await mergePatch(file, checkout)})
     } catch (error) {
       report.rejected.push({id, reason: messageOf(error)})
@@ -74,7 +83,7 @@ async function mergeAll(
   return report
 }
 
-function describe({merged, rejected, failed, unchanged, total_cost_usd: cost}: MergeReport): string {
+function describe({merged, rejected, failed, unchanged, missing_shards, total_cost_usd: cost}: MergeReport): string {
   const line = (status: string, id: string, detail: string): string =>
     `${status.padEnd(9)} ${oneLine(id, 40)}: ${oneLine(detail, 300)}`
   const counts = `${merged.length} merged, ${rejected.length} rejected, ${failed.length} failed, ${unchanged.length} unchanged`
@@ -83,6 +92,7 @@ function describe({merged, rejected, failed, unchanged, total_cost_usd: cost}: M
     ...rejected.map(({id, reason}) => line('rejected', id, reason)),
     ...failed.map(({id, reason}) => line('failed', id, reason)),
     ...unchanged.map(({id}) => line('unchanged', id, 'nothing to merge')),
+    ...missing_shards.map((shard) => line('missing', `shard ${shard}`, 'none of its results are in these folders')),
     `${counts}. The tasks cost ${cost === null ? 'an unknown amount, as a model has no price' : formatUsd(cost)}.`,
   ].join('\n')
 }
@@ -96,13 +106,16 @@ export async function mergeShards(call: Call<{verify?: string; json?: boolean}>)
   const shards = readShards(positionals.map((typed) => resolveTyped(typed, cwd, host.places.home)))
   const root = repositoryAround(cwd)
   await baseCommit(host, root)
-  if ((await gitIn(root, env)(['status', '--porcelain', '--untracked-files=no'])) !== '')
+  const uncommitted = (): Promise<string> => gitIn(root, env)(['status', '--porcelain', '--untracked-files=no'])
+  if (await uncommitted())
     throw new UsageError('The checkout has uncommitted changes, which would count in the check. Commit or stash them.')
   if (verify === undefined) call.warn('There is no --verify, so every patch that applies is kept unchecked.')
   const shell = await call.shellSide?.({timeoutMs: undefined, level: 'essential'})
   const {signal, emit} = (shell ?? call).channel
   const report = await mergeAll(shards, {root, cwd, env, verify, signal}, (text) => emit({type: 'progress', text}))
   shell?.clearProgress()
+  if (await uncommitted())
+    call.warn('Tracked files changed while the checks ran, and the commits do not hold that. See "git status".')
   call.report(flags.json, report, () => describe(report))
   const code = Number(report.rejected.length > 0)
   return shell?.exitCode(code) ?? code

@@ -11,6 +11,8 @@ export interface Shards {
   patches: Map<string, string[]>
   /** Each task's last result. */
   results: Map<string, TaskResult>
+  /** Those that left no results, as `2/4`. */
+  missing: string[]
   /** Of every attempt. Null if one used a model with no price. */
   costUsd: number | null
 }
@@ -25,6 +27,26 @@ function filesIn(folder: string): string[] {
     .filter((name) => name.endsWith(PATCH_EXTENSION) || RESULTS_NAME.test(path.basename(name)))
   if (files.length > 0) return files.map((name) => path.join(folder, name))
   throw new UsageError(`${folder} holds no patch and no results. Name a folder that "cc batch --patches" wrote.`)
+}
+
+function missingAmong(files: readonly string[]): string[] {
+  const found = files.flatMap(
+    (file) => /^results-(\d+)-(\d{1,4})\.jsonl$/.exec(path.basename(file))?.slice(1).map(Number).join('/') ?? [],
+  )
+  return [...new Set(found.map((shard) => Number(shard.split('/')[1])))]
+    .flatMap((count) => Array.from({length: count}, (_, index) => `${index + 1}/${count}`))
+    .filter((shard) => !found.includes(shard))
+}
+
+/** A run that never reached a task takes nothing from an earlier run's result for the same prompt. */
+function lastResults(lines: readonly TaskResult[]): Map<string, TaskResult> {
+  const results = new Map<string, TaskResult>()
+  for (const line of lines) {
+    const earlier = results.get(line.id)
+    if (line.status !== 'not_run' || earlier?.digest !== line.digest || earlier.status === 'not_run')
+      results.set(line.id, line)
+  }
+  return results
 }
 
 export function readShards(folders: readonly string[]): Shards {
@@ -42,7 +64,8 @@ export function readShards(folders: readonly string[]): Shards {
   const total = costs.reduce<number>((sum, cost) => sum + (cost ?? 0), 0)
   return {
     patches,
-    results: new Map(lines.map((line) => [line.id, line])),
+    results: lastResults(lines),
+    missing: missingAmong(files),
     costUsd: costs.includes(null) ? null : Number(total.toFixed(10)),
   }
 }

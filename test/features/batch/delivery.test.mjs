@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import {beforeEach, expect} from 'vitest'
 import {call, test} from '../../support/fixtures.mjs'
-import {jsonLines} from '../../support/world.mjs'
+import {jsonLines, until} from '../../support/world.mjs'
 import {addSubmodule, running} from '../worktrees/support.mjs'
 
 beforeEach(({world}) => {
@@ -103,4 +103,42 @@ test("merge never overwrites the user's untracked file", async ({world}) => {
 test('merge refuses a folder with no patches', async ({world}) => {
   world.write('~/out/readme', '')
   expect((await merge(world, 'true')).code).toBe(2)
+})
+
+test('a task that never passed the check of this run is not skipped', async ({world}) => {
+  await shard(world, 't', 'touch b')
+  const {lines} = await shard(world, 't', 'touch b', '--verify', 'false', '--verify-attempts', '1')
+  expect(lines[0].status).toBe('failed')
+})
+
+test('merge names a shard that left nothing', async ({world}) => {
+  await shard(world, 't', 'touch b', '--shard', '1/3')
+  expect((await merge(world, 'true')).json.missing_shards).toEqual(['2/3', '3/3'])
+})
+
+async function dieAtWork(world, model, prompt) {
+  const file = world.write('~/tasks.jsonl', JSON.stringify({id: 't', prompt}))
+  model.script({text: 'Working.', stallAt: 10})
+  const {child, done} = world.start(['batch', file, '--patches', world.path('~/out/t')])
+  await until(() => model.requests.length > 0)
+  child.kill('SIGKILL')
+  await done
+}
+
+test('merge names the tasks of a runner that died', async ({world, model}) => {
+  await dieAtWork(world, model, 'do t')
+  expect((await merge(world, 'true')).json.failed).toMatchObject([{id: 't'}])
+})
+
+test('merge refuses a patch that was made for an earlier prompt', async ({world, model}) => {
+  await shard(world, 't', 'touch b')
+  const patch = world.read('~/out/t/t.patch')
+  await dieAtWork(world, model, 'do something else')
+  world.write('~/out/t/t.patch', patch)
+  expect((await merge(world, 'true')).json.rejected).toMatchObject([{id: 't'}])
+})
+
+test('merge warns when its check rewrote what it checked', async ({world}) => {
+  await shard(world, 't', 'touch b')
+  expect((await merge(world, 'echo formatted > b')).stderr).toContain('the commits do not hold that')
 })
