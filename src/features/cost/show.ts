@@ -1,8 +1,8 @@
-import path from 'node:path'
 import {CcError, UsageError} from '../../core/errors.js'
 import {parseTags} from '../../core/labels.js'
 import {formatUsd} from '../../core/usage.js'
 import type {Call} from '../../engine/commands/index.js'
+import {resolveTyped} from '../../platform/paths.js'
 import {dayBounds} from './days.js'
 import {parseGrouping} from './groupings.js'
 import {type Survey, surveyCost} from './survey.js'
@@ -40,11 +40,13 @@ export async function showCost(call: Call<CostFlags, {session?: string}>): Promi
   const session = args.session ?? (flags.all || claudeCode || flags.dir ? undefined : conversation?.session)
   if (flags.dir?.includes('')) throw new UsageError('--dir is empty. Name a folder of logs.')
   const project = call.openProject()
-  const folders = flags.dir?.map((folder) => path.resolve(project.workspace.cwd, folder))
+  const folders = flags.dir?.map((folder) => resolveTyped(folder, project.workspace.cwd, call.host.places.home))
   const query = {by: parseGrouping(flags.by), tags: parseTags(flags.tag), sinceMs, untilMs}
   const survey = await surveyCost(project, {...query, session, claudeCode, folders})
   const {report, unreadable, warnings} = survey
   for (const problem of [...unreadable, ...warnings]) call.warn(problem)
+  if (flags.budget !== undefined && flags.tag && report.rows.length === 0)
+    call.warn('No request has these tags, so the budget checked nothing. See their spelling with --by tag:KEY.')
 
   let text = typeof session === 'object' ? 'This conversation has cost nothing yet.' : 'No usage was found.'
   if (flags.csv) text = (await import('./csv.js')).costCsv(report)

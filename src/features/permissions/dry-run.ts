@@ -1,3 +1,4 @@
+import {UsageError} from '../../core/errors.js'
 import type {Verdict} from '../../core/permissions.js'
 import {sampleCall} from '../../core/sample-call.js'
 import {splitToolList} from '../../core/tool-names.js'
@@ -34,6 +35,9 @@ export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: s
   })
   gate.admit({command: flags.verify})
   const {call, effects} = sampleCall(args.tool, args.input, project)
+  // The verdict on a made-up call would pass for one on the call that the script meant.
+  if (flags.expect !== undefined && !args.input?.trim() && Object.keys(call.input).length > 0)
+    throw new UsageError(`--expect needs the call to judge. Give its command, path or JSON after ${args.tool}.`)
   let verdict: Verdict = await gate.judge({tool: call.name, input: call.input, effects})
   if (verdict.decision !== 'deny' && !gate.offers(call.name))
     verdict = {decision: 'deny', reason: `--allowed-tools leaves out ${call.name}`, segments: [], suggestions: []}

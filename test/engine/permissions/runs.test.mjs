@@ -81,3 +81,7 @@ test('lint accepts an allow rule for curl, which the workspace mode follows', as
   const settings = JSON.stringify({permissions: {allow: ['Bash(curl http://localhost:3000/*)']}})
   expect((await world.cc(['permissions', 'lint', '--settings', settings])).code).toBe(0)
 })
+
+test('permissions test --expect refuses an empty call, as from an unset variable', async ({world}) => {
+  expect((await world.cc(['permissions', 'test', 'Bash', '', '--expect', 'allow'])).code).toBe(2)
+})
