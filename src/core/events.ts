@@ -17,8 +17,8 @@ type OwnEvent =
   | {type: 'tool_end'; call: ToolCall; subject: string; output: ToolOutput; denial?: Denial; showsOutput?: boolean}
   | {type: 'compacted'; tokensBefore: number; tokensAfter: number}
   | {type: 'warning'; text: string}
-  /** A passing state of a long command. Each replaces the one before, and it is not kept. */
-  | {type: 'progress'; text: string}
+  /** A passing state of a long command or call. Each replaces the one before, and it is not kept. */
+  | {type: 'progress'; text: string; callId?: string}
 
 /** All that a front end draws. `subAgent` is set on the events of a sub-agent. */
 export type AgentEvent = OwnEvent & {subAgent?: {name: string; callId: string}}

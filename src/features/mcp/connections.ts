@@ -42,6 +42,7 @@ export function connectionsOf(conversation: Conversation): Connections {
       pool?.servers.filter(({status}) => status !== 'disabled').map(({name, status}) => ({name, status})) ??
       definitions.filter(({idle}) => !idle).map(({name}) => ({name, status: 'pending'})),
     tools: async (signal) => (await opening)?.tools(signal) ?? [],
+    toolChanges: () => pool?.toolChanges ?? 0,
     arrangeTools: async (tools) =>
       tools.some(({server}) => server !== undefined)
         ? (await import('./tools/on-demand.js')).foldLargeServers(tools)

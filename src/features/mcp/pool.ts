@@ -67,6 +67,10 @@ export class Pool {
     return [...serverTools(this.servers, env), ...resourceTools(this.servers, env)]
   }
 
+  get toolChanges(): number {
+    return this.servers.reduce((sum, server) => sum + server.toolChanges, 0)
+  }
+
   prompts(): ServerPrompt[] {
     return this.servers.flatMap(promptsOf)
   }

@@ -69,13 +69,34 @@ export const serverCommands = [
   defineCommand({
     name: 'mcp login',
     description: 'Log in to a remote MCP server with OAuth',
-    examples: ['cc mcp login https://mcp.example.com/mcp', 'cc mcp login tracker --no-open --port 8765'],
+    examples: [
+      'cc mcp login https://mcp.example.com/mcp',
+      'cc mcp login tracker --no-open --port 8765',
+      'cc mcp login tracker --client-credentials --client-id ci',
+    ],
     args: serverArgument,
     flags: {
       scope: {type: 'string', description: 'The scopes to ask for, separated by spaces'},
       'client-id': {
         type: 'string',
         description: 'A client that is registered already; MCP_CLIENT_SECRET gives its secret',
+      },
+      'client-credentials': {
+        type: 'boolean',
+        description: 'Log in as the client itself, with no browser, as in CI',
+        exclusive: ['port'],
+      },
+      'private-key': {
+        type: 'string',
+        helpValue: 'FILE',
+        description: 'A PEM key that signs for the client, in place of its secret',
+        dependsOn: ['client-credentials'],
+      },
+      issuer: {
+        type: 'string',
+        helpValue: 'URL',
+        description: 'The only authorization server that may be sent the credentials',
+        dependsOn: ['client-credentials'],
       },
       port: {type: 'integer', min: 0, max: 65_535, description: 'The loopback port that the browser comes back to'},
       'no-open': {type: 'boolean', description: 'Only print the address to visit', aliases: ['no-browser']},

@@ -1,15 +1,16 @@
-import type {Client, Prompt, RequestOptions} from '@modelcontextprotocol/client'
+import type {Client, ElicitRequestParams, ElicitResult, Prompt, RequestOptions} from '@modelcontextprotocol/client'
 import type {Project} from '../../config/project.js'
 import {CcError, errorCode, messageOf} from '../../core/errors.js'
 import type {JsonObject} from '../../core/json.js'
-import {shellQuote} from '../../core/text.js'
+import {oneLine, shellQuote} from '../../core/text.js'
 import type {Link, ListedTool} from './client/link.js'
 import {type Definition, targetOf} from './config/definition.js'
+import type {Ask} from './elicitation/field.js'
+import {type Caller, Exchange, LONGEST_TIMER_MS} from './exchange.js'
 import {LoginNeeded} from './oauth/store.js'
 
 export const START_TIMEOUT_MS = 30_000
 export const CALL_TIMEOUT_MS = 10 * 60_000
-export const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export type Status = 'disabled' | 'pending' | 'connected' | 'needs-auth' | 'failed'
 
@@ -23,6 +24,9 @@ export class Server {
   problem: string | undefined
   /** The parameters of the latest notification of each method. */
   readonly notifications = new Map<string, JsonObject>()
+  /** Rises whenever its tools may have changed. */
+  toolChanges = 0
+  private readonly exchanges = new Set<Exchange>()
   private link: Link | undefined
   /** The last link that worked. Its tools stay on offer, so that a crash does not change the request prefix. */
   private known: Link | undefined
@@ -86,6 +90,7 @@ export class Server {
   async request<Result>(
     send: (client: Client, options: RequestOptions) => Promise<Result>,
     signal: AbortSignal,
+    caller?: Caller,
     mayRetry = true,
   ): Promise<Result> {
     if (this.status !== 'connected') void this.start()
@@ -94,17 +99,22 @@ export class Server {
     const {link} = this
     if (!link) throw new CcError(`MCP server "${this.name}" is not connected: ${this.problem}.`)
     const timeout = millisecondsOr(CALL_TIMEOUT_MS, this.definition.callTimeoutMs ?? this.project.env.MCP_TOOL_TIMEOUT)
+    const exchange = new Exchange(this.name, timeout, signal, caller)
+    this.exchanges.add(exchange)
     try {
-      return await send(link.client, {signal, timeout})
+      return await send(link.client, exchange.options)
     } catch (error) {
       signal.throwIfAborted()
       if (mayRetry && link.hasExpired(error)) {
         if (link === this.link) void this.start()
-        return this.request(send, signal, false)
+        return this.request(send, signal, caller, false)
       }
-      const timedOut = errorCode(error) === 'REQUEST_TIMEOUT'
+      const timedOut = exchange.hasTimedOut || errorCode(error) === 'REQUEST_TIMEOUT'
       const reason = timedOut ? `it did not answer within ${timeout / 1000} s` : this.reasonFor(error, link)
       throw new CcError(`MCP server "${this.name}" failed: ${reason}.`)
+    } finally {
+      this.exchanges.delete(exchange)
+      exchange.end()
     }
   }
 
@@ -128,6 +138,8 @@ export class Server {
       {
         warn: (text) => this.report(text),
         notified: (method, params) => void this.notifications.set(method, params),
+        toolsChanged: () => void this.toolChanges++,
+        asked: (request, withdrawn) => this.answer(request, withdrawn),
         lost: (reason) => void (this.status === 'connected' && this.fail(link, 'stopped', reason)),
       },
       {timeout},
@@ -139,6 +151,7 @@ export class Server {
     })
     try {
       await Promise.race([expiry, link.open()])
+      if (this.known) this.toolChanges++
       this.known = link
       this.status = 'connected'
       this.problem = undefined
@@ -147,6 +160,20 @@ export class Server {
     } finally {
       clearTimeout(timer)
     }
+  }
+
+  /** A question does not say which call it belongs to, so it goes to whoever made the latest. */
+  private async answer(request: ElicitRequestParams, withdrawn: AbortSignal): Promise<ElicitResult> {
+    const exchange = [...this.exchanges].findLast(({caller}) => caller)
+    const {answerServer} = await import('./elicitation/answer.js')
+    const ask: Ask = async (question) => exchange?.ask(question, withdrawn) ?? []
+    const result = await answerServer(request, this.definition, ask, this.project.env)
+    if (result.action === 'accept') return result
+    const ending = result.action === 'decline' ? 'the user declined' : 'nobody answered'
+    const text = `asked "${oneLine(request.message, 300)}", and ${ending}.`
+    exchange?.caller?.note(`[The server ${text}]`)
+    if (!exchange?.caller?.approver) this.report(text)
+    return result
   }
 
   private reasonFor(error: unknown, link: Link): string {

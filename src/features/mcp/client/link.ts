@@ -3,11 +3,12 @@ import {setTimeout as sleep} from 'node:timers/promises'
 import {pathToFileURL} from 'node:url'
 import {
   Client,
+  type ElicitRequestParams,
+  type ElicitResult,
   fromJsonSchema,
   type Prompt,
   ProtocolError,
   type RequestOptions,
-  SdkHttpError,
   SseError,
   StreamableHTTPClientTransport,
   type Transport,
@@ -19,7 +20,9 @@ import {messageOf} from '../../../core/errors.js'
 import type {JsonObject} from '../../../core/json.js'
 import {oneLine} from '../../../core/text.js'
 import {type Definition, expandEndpoint} from '../config/definition.js'
+import {scopeProblem} from '../oauth/bearer.js'
 import {LoginNeeded} from '../oauth/store.js'
+import {describeFailure, keysIn, statusOf} from './failure.js'
 import {StdioTransport} from './stdio.js'
 import {createTransport} from './transport.js'
 
@@ -49,6 +52,10 @@ export type ListedTool = ToolPage['tools'][number]
 export interface LinkListener {
   warn(text: string): void
   notified(method: string, params: JsonObject): void
+  /** Called when the server announces other tools, and again when their list has come. */
+  toolsChanged(): void
+  /** `withdrawn` aborts when the server no longer wants the answer. */
+  asked(request: ElicitRequestParams, withdrawn: AbortSignal): Promise<ElicitResult>
   /** The other side went away. */
   lost(reason: string): void
 }
@@ -61,6 +68,7 @@ export class Link {
   /** Settles once the lists hold every change that the server has announced. */
   listed: Promise<unknown> = Promise.resolve()
   private transport: Transport | undefined
+  private isOpen = false
   private closing: Promise<void> | undefined
   private readonly stale = new Set<'tools' | 'prompts'>()
 
@@ -86,15 +94,14 @@ export class Link {
       if (error instanceof SseError) listener.lost('its event stream broke')
     }
     await Promise.all([this.refresh('tools'), this.refresh('prompts')])
+    this.isOpen = true
   }
 
   /** A failure in words for the user. */
   explain(error: unknown): string {
     if (this.transport instanceof StdioTransport && this.transport.ending) return this.transport.ending
-    const status = statusOf(error)
-    if (status)
-      return `it answered HTTP ${status}${status === 401 || status === 403 ? ', refusing its credentials' : ''}`
-    return oneLine(messageOf(error), 400).replace(/\.$/, '')
+    const endpoint = expandEndpoint(this.definition.endpoint, this.project.env, () => {})
+    return scopeProblem(error, this.definition, this.project) ?? describeFailure(error, keysIn(endpoint))
   }
 
   /** Whether a request was turned away unread because the server has forgotten this session. */
@@ -121,23 +128,34 @@ export class Link {
       listener.warn(`uses \${${variable}}, which is not set. Set it, or write \${${variable}:-default}.`),
     )
     let sawRubbish = false
-    const transport = await createTransport(definition, endpoint, project, (text) => {
-      if (!sawRubbish) listener.warn(`printed something that is not MCP, which is ignored: ${oneLine(text)}`)
-      sawRubbish = true
+    const transport = await createTransport(definition, endpoint, project, {
+      isStarting: () => !this.isOpen,
+      onRubbish(text) {
+        if (!sawRubbish) listener.warn(`printed something that is not MCP, which is ignored: ${oneLine(text)}`)
+        sawRubbish = true
+      },
     })
     if (this.closing) throw new Error('it was stopped')
     this.transport = transport
     this.client = new Client(
       {name: 'cc', version: project.host.version},
-      {capabilities: {roots: {}}, versionNegotiation: {mode}, listMaxPages: MAX_LIST_PAGES, logger: {}},
+      {
+        capabilities: {roots: {}, elicitation: {form: {}, url: {}}},
+        versionNegotiation: {mode},
+        listMaxPages: MAX_LIST_PAGES,
+        logger: {},
+      },
     )
     this.client.setRequestHandler('roots/list', () => ({
       roots: project.workspace.roots.map((root) => ({uri: pathToFileURL(root).href, name: path.basename(root)})),
     }))
+    this.client.setRequestHandler('elicitation/create', ({params}, {mcpReq}) => listener.asked(params, mcpReq.signal))
     this.client.fallbackNotificationHandler = async ({method, params = {}}) => {
       const list = (['tools', 'prompts'] as const).find((name) => method === `notifications/${name}/list_changed`)
-      if (list) await this.refresh(list).catch(() => {})
-      else listener.notified(method, params)
+      if (!list) return listener.notified(method, params)
+      if (list === 'tools') listener.toolsChanged()
+      await this.refresh(list).catch(() => {})
+      if (list === 'tools') listener.toolsChanged()
     }
     await this.client.connect(transport, this.listOptions)
   }
@@ -175,8 +193,4 @@ export class Link {
       return []
     }
   }
-}
-
-function statusOf(error: unknown): number | undefined {
-  return error instanceof SdkHttpError ? error.status : error instanceof SseError ? error.code : undefined
 }

@@ -38,6 +38,8 @@ export interface Definition {
   /** Where a stdio server starts. */
   folder: string
   callTimeoutMs?: number
+  /** Its forms are sent back with their defaults, and nobody is asked. */
+  acceptsDefaults?: boolean
   /** Why it does not connect by itself. */
   idle?: string
   /** Not even `/mcp connect` may start it. */

@@ -105,7 +105,10 @@ function definitionsIn(listing: Listing, project: Project, onFault: Warn): Defin
         throw new UsageError('that name is kept for a bridge. Rename it.')
       const entry = isJsonObject(value) ? value : {}
       const callTimeoutMs = Number(entry.timeout) >= 1000 ? Number(entry.timeout) : undefined
-      const definition = {name, source, folder, endpoint: parseEndpoint(value), callTimeoutMs}
+      const elicitation = String(entry.elicitation ?? 'ask').toLowerCase()
+      if (!['ask', 'defaults'].includes(elicitation)) throw new UsageError('"elicitation" must be "ask" or "defaults".')
+      const acceptsDefaults = elicitation === 'defaults'
+      const definition = {name, source, folder, endpoint: parseEndpoint(value), callTimeoutMs, acceptsDefaults}
       const objection = objectionTo(definition, project)
       const idle = objection ?? listing.idle?.(name, entry) ?? (entry.disabled === true ? 'disabled' : undefined)
       return {...definition, idle, barred: objection !== undefined || (idle !== undefined && listing.barred)}

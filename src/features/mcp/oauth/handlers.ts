@@ -1,15 +1,22 @@
 import type {Call} from '../../../engine/commands/index.js'
 import {openInBrowser} from '../../../platform/browser.js'
+import {resolveTyped} from '../../../platform/paths.js'
 import {logIn} from './login.js'
 import {LoginStore} from './store.js'
 import {loginTarget} from './target.js'
 
-export async function login(
-  call: Call<
-    {scope?: string; 'client-id'?: string; port?: number; 'no-open'?: boolean; json?: boolean},
-    {server: string}
-  >,
-): Promise<void> {
+interface LoginFlags {
+  scope?: string
+  'client-id'?: string
+  'client-credentials'?: boolean
+  'private-key'?: string
+  issuer?: string
+  port?: number
+  'no-open'?: boolean
+  json?: boolean
+}
+
+export async function login(call: Call<LoginFlags, {server: string}>): Promise<void> {
   const {args, flags} = call
   const project = call.openProject()
   const {warn} = call
@@ -17,7 +24,10 @@ export async function login(
     call.channel.emit({type: 'notice', text: `Open this address to log in:\n\n  ${href}\n`})
     if (!flags['no-open']) openInBrowser(href, project.host.env)
   }
-  const options = {scope: flags.scope, clientId: flags['client-id'], port: flags.port, visit, warn}
+  const keyFile =
+    flags['private-key'] && resolveTyped(flags['private-key'], project.workspace.cwd, project.host.places.home)
+  const machine = flags['client-credentials'] ? {keyFile, issuer: flags.issuer} : undefined
+  const options = {scope: flags.scope, clientId: flags['client-id'], port: flags.port, machine, visit, warn}
   const {url, file} = await logIn(project, loginTarget(project, args.server, warn), options)
   call.report(flags.json, {url, file}, () => `Logged in to ${url}.`)
 }

@@ -18,8 +18,16 @@ export class LoginNeeded extends Error {
   }
 }
 
+/** What renews a login by client credentials, beside the client's secret. */
+export interface MachineGrant {
+  scope?: string
+  /** The key that signs for the client, in place of a secret. */
+  keyFile?: string
+}
+
 export interface Login {
-  client: OAuthClientInformationMixed
+  client: OAuthClientInformationMixed & {issuer?: string}
+  machine?: MachineGrant
   discovery: OAuthDiscoveryState
   tokens: OAuthTokens
   /** When the tokens were issued, in milliseconds since 1970. */

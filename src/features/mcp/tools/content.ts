@@ -1,6 +1,8 @@
-import type {ContentBlock, ReadResourceResult} from '@modelcontextprotocol/client'
+import {isDeepStrictEqual} from 'node:util'
+import type {CallToolResult, ContentBlock, ReadResourceResult} from '@modelcontextprotocol/client'
 import type {Env} from '../../../core/host.js'
 import {imageTypeOf, MAX_IMAGE_BYTES} from '../../../core/image.js'
+import {isJsonObject, tryParseJson} from '../../../core/json.js'
 import type {ImageBlock} from '../../../core/messages.js'
 import {clip} from '../../../core/text.js'
 import type {ToolOutput} from '../../../core/tool.js'
@@ -29,6 +31,20 @@ export function contentPart(block: ContentBlock): Part {
   if (block.type === 'resource') return resourcePart(block.resource)
   if (block.type === 'resource_link') return `Resource ${block.uri}: ${block.description ?? block.name}`
   return binaryPart(block.data, block.mimeType, block.type)
+}
+
+/** Servers are told to repeat structured content as text, and many wrap a lone value as `{"result": …}`. */
+function isRepeatedIn(texts: string[], data: unknown): boolean {
+  const values = isJsonObject(data) ? Object.values(data) : []
+  const parsed = texts.map((text) => tryParseJson(text) ?? text)
+  const said = [...texts, ...parsed, parsed]
+  return [data, ...(values.length === 1 ? values : [])].some((one) => said.some((each) => isDeepStrictEqual(each, one)))
+}
+
+export function resultParts({content, structuredContent: data}: CallToolResult): Part[] {
+  const texts = content.flatMap((block) => (block.type === 'text' ? block.text : []))
+  const isNew = data !== undefined && (texts.length === 0 || !isRepeatedIn(texts, data))
+  return [...content.map(contentPart), ...(isNew ? [JSON.stringify(data)] : [])]
 }
 
 /** What a server sent, within the limits of one result. */

@@ -4,7 +4,7 @@ import type {Tool} from '../../../core/tool.js'
 import type {ListedTool} from '../client/link.js'
 import {qualifiedName} from '../names.js'
 import type {Server} from '../server.js'
-import {contentPart, outputOf} from './content.js'
+import {outputOf, resultParts} from './content.js'
 import {adaptSchema} from './schema.js'
 
 export const MAX_DESCRIPTION_LENGTH = 2048
@@ -24,16 +24,12 @@ function adaptTool(server: Server, listed: ListedTool, name: string, env: Env): 
     server: server.label,
     effects: () => [{kind: 'mcp', server: server.name, tool: listed.name}],
     subject: (input) => (Object.keys(input).length > 0 ? JSON.stringify(input) : ''),
-    async run(input, {signal}) {
+    async run(input, {signal, callId, approver, emit}) {
       const call = {name: listed.name, arguments: restore(input)}
-      const {content, structuredContent, isError} = await server.request(
-        (client, options) => client.callTool(call, options),
-        signal,
-      )
-      const parts = content.map(contentPart)
-      if (structuredContent !== undefined && !content.some(({type}) => type === 'text'))
-        parts.push(JSON.stringify(structuredContent))
-      return {...outputOf(parts, env), isError: isError === true}
+      const notes: string[] = []
+      const caller = {callId, approver, emit, note: (text: string) => void notes.push(text)}
+      const result = await server.request((client, options) => client.callTool(call, options), signal, caller)
+      return {...outputOf([...notes, ...resultParts(result)], env), isError: result.isError === true}
     },
   }
 }
