@@ -51,7 +51,7 @@ test.for([
   {tools: [], telemetry: {enabled: true}, enabled: true, network: {}},
   {enabledPlugins: {}, cleanupPeriodDays: 30, allowedTools: [], autoUpdates: false},
   {permissions: {alow: []}, autoMode: {allow: [], environment: []}},
-  {sandbox: {excludedCommands: [], network: {allowLocalBinding: true}, filesystem: {allowRead: []}}},
+  {sandbox: {excludedCommands: [], network: {allowAllUnixSockets: true}, filesystem: {allowRead: []}}},
   {llm: {modle: 'x', providers: {openai: {modle: 'x'}}}, webSearch: {provder: 'brave'}},
 ])('%j is only unknown', (values) => {
   expect(

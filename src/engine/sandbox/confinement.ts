@@ -12,7 +12,7 @@ import {credentialPaths, PROTECTED_NAMES, protectedPaths} from '../permissions/p
 import {gitPower, repositoryOf} from './git-paths.js'
 import type {Confinement} from './protocol.js'
 import {pathsDeniedByRules} from './rule-paths.js'
-import {ALLOW_WRITE, ALLOWED_DOMAINS, DENIED_DOMAINS, DENY_READ, DENY_WRITE} from './settings.js'
+import {ALLOW_LOCAL_BINDING, ALLOW_WRITE, ALLOWED_DOMAINS, DENIED_DOMAINS, DENY_READ, DENY_WRITE} from './settings.js'
 
 function pathsSetting(
   {settings, workspace, host}: Project,
@@ -76,5 +76,6 @@ export function confinementOf(project: Project, options: RunOptions, temporary: 
     keepAbsent: git.flatMap(({keepAbsent}) => keepAbsent).filter((file) => allowWrite.some((at) => isInside(at, file))),
     allowedDomains: project.settings.get(ALLOWED_DOMAINS),
     deniedDomains: project.settings.get(DENIED_DOMAINS),
+    allowLocalBinding: project.settings.get(ALLOW_LOCAL_BINDING),
   }
 }

@@ -61,7 +61,7 @@ class Host {
 
   private async configOf(confinement: Confinement): Promise<SandboxRuntimeConfig> {
     const {getDefaultWritePaths, NetworkConfigSchema} = await this.library
-    const {allowedDomains, deniedDomains, allowWrite} = confinement
+    const {allowedDomains, deniedDomains, allowLocalBinding, allowWrite} = confinement
     const issue = NetworkConfigSchema.safeParse({allowedDomains, deniedDomains}).error?.issues[0]
     if (issue) throw new Error(`sandbox.network.${issue.path.join('.')}: ${issue.message}`)
     // The library opens a few folders of Claude Code's to every command.
@@ -72,7 +72,7 @@ class Host {
     const filesystem = this.mounts.filesystemOf(confinement)
     const [, bwrapPath, socatPath] = this.programs
     return {
-      network: {allowedDomains, deniedDomains},
+      network: {allowedDomains, deniedDomains, allowLocalBinding},
       filesystem: {...filesystem, denyWrite: [...filesystem.denyWrite, ...unwanted]},
       ripgrep: {command: (await import('@vscode/ripgrep')).rgPath},
       bwrapPath,

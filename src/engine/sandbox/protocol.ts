@@ -7,6 +7,8 @@ export interface Confinement {
   keepAbsent: string[]
   allowedDomains: string[]
   deniedDomains: string[]
+  /** Only macOS needs it: on Linux a command has a network of its own. */
+  allowLocalBinding: boolean
 }
 
 /** A `wrap` is answered with a shell line, and each one is followed by a `release`. */

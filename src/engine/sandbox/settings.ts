@@ -50,6 +50,15 @@ export const DENIED_DOMAINS = defineSetting({
   description: 'Hosts that they may not reach',
 })
 
+export const ALLOW_LOCAL_BINDING = defineSetting({
+  key: 'sandbox.network.allowLocalBinding',
+  section,
+  schema: SWITCH,
+  default: false,
+  trust: harmlessWhen(false),
+  description: "On macOS: lets sandboxed commands listen on ports, and reach this machine's own servers",
+})
+
 export const ALLOW_WRITE = defineSetting({
   ...GRANTS,
   key: 'sandbox.filesystem.allowWrite',
@@ -76,6 +85,7 @@ export const SANDBOX_SETTINGS = [
   ALLOW_UNSANDBOXED,
   ALLOWED_DOMAINS,
   DENIED_DOMAINS,
+  ALLOW_LOCAL_BINDING,
   ALLOW_WRITE,
   DENY_WRITE,
   DENY_READ,

@@ -15,6 +15,8 @@ import {parseSlashLine} from '../../core/slash-line.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {openConversation, type Setup} from '../../engine/open.js'
 import {objectionTo, parseMode} from '../../engine/permissions/index.js'
+import {enterWorktree} from '../../features/worktrees/index.js'
+import type {Isolation} from '../../features/worktrees/isolation.js'
 import {EditorApprover} from './approver.js'
 import {promptOf} from './input.js'
 import {aside, type Drawing, fenced, historyOf, said, updatesOf} from './updates.js'
@@ -43,11 +45,14 @@ export class EditorSession {
   static async open({setup, run}: {setup: Setup; run: RunOptions}, client: AgentContext): Promise<EditorSession> {
     const warnings: string[] = []
     const warn = (text: string): void => void warnings.push(text)
-    const conversation = await openConversation(setup, run, warn)
+    const isolation = await enterWorktree(setup, run, {fresh: false, warn})
+    let conversation: Conversation | undefined
     try {
-      return new EditorSession(conversation, await conversation.commands(), client, warnings)
+      conversation = await openConversation(setup, isolation?.options ?? run, warn)
+      return new EditorSession(conversation, await conversation.commands(), client, warnings, isolation)
     } catch (error) {
-      await conversation.close()
+      await conversation?.close()
+      await isolation?.finish()
       throw error
     }
   }
@@ -58,6 +63,7 @@ export class EditorSession {
     private readonly table: CommandTable,
     private readonly client: AgentContext,
     private readonly warnings: string[],
+    private readonly isolation: Isolation | undefined,
   ) {
     this.id = conversation.session.id
   }
@@ -86,6 +92,7 @@ export class EditorSession {
 
   replay(): void {
     for (const update of historyOf(this.conversation.session.messages, this.drawing)) this.send(update)
+    this.showWarnings()
   }
 
   async prompt(blocks: readonly ContentBlock[], requestSignal: AbortSignal): Promise<PromptResponse> {
@@ -109,6 +116,7 @@ export class EditorSession {
     this.cancel()
     await this.turn?.over
     await this.conversation.close()
+    await this.isolation?.finish()
   }
 
   private get drawing(): Drawing {

@@ -73,6 +73,10 @@ export function updatesOf(event: AgentEvent, drawing: Drawing): SessionUpdate[] 
       const todos = output.isError || subAgent ? undefined : drawing.tools.get(call.name)?.display?.plan?.(call.input)
       return [ended(call.id, output), ...(todos ? [planOf(todos)] : [])]
     }
+    case 'progress':
+      return event.callId === undefined
+        ? []
+        : [{sessionUpdate: 'tool_call_update', toolCallId: event.callId, content: [textContent(event.text)]}]
     case 'warning':
     case 'notice':
     case 'retry':

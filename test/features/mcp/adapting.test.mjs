@@ -47,7 +47,7 @@ test('odd names and schemas pass the provider, and reach the server as it wrote 
 })
 
 test('results of every kind are kept within limits', async ({world, model}) => {
-  const image = {type: 'image', mimeType: 'image/png', data: btoa('GIF89a....')}
+  const image = {type: 'image', mimeType: 'image/png', data: btoa('GIF89a\x01\0\x01\0')}
   const cases = [
     [{content: [], isError: true}, '(no output)'],
     [{content: [], structuredContent: {n: 1}}, '{"n":1}'],
@@ -61,6 +61,18 @@ test('results of every kind are kept within limits', async ({world, model}) => {
     cases.map(([{isError = false}, shown]) => ({text: expect.stringContaining(shown), isError})),
   )
   expect(JSON.stringify(model.requests[1]).match(/"media_type":"image\/gif"/g)).toHaveLength(10)
+})
+
+test('structured content is added unless the text repeats it', async ({world, model}) => {
+  const cases = [
+    ['Found 2.', {issues: [17, 18]}, 'Found 2.\n{"issues":[17,18]}'],
+    ['{"b": 2, "a": 1}', {a: 1, b: 2}, '{"b": 2, "a": 1}'],
+    ['plain words', {result: 'plain words'}, 'plain words'],
+  ]
+  const results = cases.map(([text, structuredContent]) => ({content: [{type: 'text', text}], structuredContent}))
+  model.script({tools: results.map((result) => ({name: 'mcp__s__act', input: {result}}))}, {text: 'done'})
+  await world.agent('go', [...configFlags({s: scripted()}), ...BYPASS])
+  expect(model.resultsOf().map((result) => result.text)).toEqual(cases.map(([, , told]) => told))
 })
 
 test('500 tools are looked up on demand, and judged under their own names', async ({world, model}) => {

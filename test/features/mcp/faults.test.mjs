@@ -44,7 +44,7 @@ test('a silent server holds a headless run only up to a limit', async ({world, m
   expect(timedOut.json.subtype).toBe('error_timeout')
 })
 
-test('a server that dies or hangs fails one call; new tools join the next prompt', async ({world, model}) => {
+test('a server that dies or hangs fails one call; only new tools change the prefix', async ({world, model}) => {
   const act = (input) => call('mcp__s__act', input)
   model.script(act({die: true}), act({}), act({add: 'later'}), {text: 'one'}, act({hang: true}), {text: 'two'})
   const talk = converse(world, [...configFlags({s: {...scripted(), timeout: 3000}}), ...BYPASS])
@@ -58,7 +58,7 @@ test('a server that dies or hangs fails one call; new tools join the next prompt
     'MCP server "s" failed: it did not answer within 3 s.',
   ])
   expect(stderr).toContain('MCP server "s" stopped: it exited with code 3')
-  expect(toolNames(model, 3)).toEqual(toolNames(model, 0))
+  expect(toolNames(model, 2)).toEqual(toolNames(model, 0))
   expect(toolNames(model)).toContain('mcp__s__later')
 })
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
 import {LoginStore} from '../../../src/features/mcp/oauth/store.ts'
-import {test} from '../../support/fixtures.mjs'
+import {call, test} from '../../support/fixtures.mjs'
 import {until} from '../../support/world.mjs'
 import {browse, protect} from './support/authority.mjs'
-import {everything} from './support/servers.mjs'
+import {BYPASS, configFlags, everything, httpServer} from './support/servers.mjs'
 
 async function startLogin(world, target) {
   const {output, done, child} = world.start(['mcp', 'login', target, '--no-open'])
@@ -58,6 +58,15 @@ test('a login that the person declines stores nothing', async ({world}) => {
   await fetch(await browse(address, {agree: false}))
   expect(await done).toMatchObject({code: 1, stderr: expect.stringContaining('it was refused (End-User aborted')})
   expect(world.exists('~/.cc/mcp-auth')).toBe(false)
+})
+
+test('a missing scope is named, with the login that adds it to those granted', async ({world, model}) => {
+  const challenge = {'www-authenticate': 'Bearer error="insufficient_scope", scope="write"'}
+  const {url} = await httpServer({'tools/call': ({response}) => response.writeHead(403, challenge).end()})
+  new LoginStore(world, url).write({client: {}, discovery: {}, tokens: {access_token: 't', scope: 'read'}, issuedAt: 0})
+  model.script(call('mcp__s__act'), {text: 'done'})
+  await world.agent('go', [...configFlags({s: {url}}), ...BYPASS])
+  expect(model.resultsOf()[0].text).toContain(`the scope "write"; run "cc mcp login ${url} --scope 'read write'"`)
 })
 
 test('format 1 opens, and a newer one is refused by name', ({world}) => {

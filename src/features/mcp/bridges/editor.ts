@@ -10,7 +10,8 @@ import {clip, oneLine} from '../../../core/text.js'
 import type {FileChange} from '../../../core/tool.js'
 import {readUserFile, resolveLinks, statOf, writeAtomically} from '../../../platform/files.js'
 import {displayPath} from '../../../platform/paths.js'
-import {LONGEST_TIMER_MS, type Server} from '../server.js'
+import {LONGEST_TIMER_MS} from '../exchange.js'
+import type {Server} from '../server.js'
 import {CHAINLESSCHAIN, CLAUDE_CODE, type Dialect, type Wire} from './dialects.js'
 
 export const MAX_SELECTION_LENGTH = 8000

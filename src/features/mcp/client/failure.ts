@@ -3,7 +3,6 @@ import {ProtocolError, SdkHttpError, SseError} from '@modelcontextprotocol/clien
 import {errorCode, messageOf} from '../../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../../core/json.js'
 import {oneLine} from '../../../core/text.js'
-import {withoutKeys} from '../../../engine/providers/index.js'
 import type {Endpoint} from '../config/definition.js'
 import {BROKE_OFF} from './http.js'
 
@@ -49,5 +48,6 @@ function wordsOf(error: unknown): string {
 }
 
 export function describeFailure(error: unknown, keys: readonly string[]): string {
-  return oneLine(withoutKeys(wordsOf(error), keys), MAX_REASON_LENGTH).replace(/\.$/, '')
+  const masked = keys.reduce((text, key) => text.replaceAll(key, '****'), wordsOf(error))
+  return oneLine(masked, MAX_REASON_LENGTH).replace(/\.$/, '')
 }

@@ -31,8 +31,8 @@ function optionsOf(schema: PrimitiveSchemaDefinition): Option[] | undefined {
       {label: 'Yes', value: true},
     ]
   const list = schema.type === 'array' ? schema.items : schema
-  if ('enum' in list)
-    return list.enum.map((value, at) => ({label: ('enumNames' in list && list.enumNames?.[at]) || value, value}))
+  const names = (list as {enumNames?: string[]}).enumNames
+  if ('enum' in list) return list.enum.map((value, at) => ({label: names?.[at] ?? value, value}))
   const titled = 'oneOf' in list ? list.oneOf : 'anyOf' in list ? list.anyOf : undefined
   return titled?.map(({title, const: value}) => ({label: title, value}))
 }

@@ -1,6 +1,7 @@
 // The login of a machine, such as a CI runner: no browser, and no person.
 import {createPrivateKey, type JsonWebKey} from 'node:crypto'
 import {
+  AuthorizationServerMismatchError,
   auth,
   ClientCredentialsProvider,
   type FetchLike,
@@ -55,7 +56,10 @@ export async function machineLogin(serverUrl: string, request: MachineRequest, f
       discovery = found
     },
   })
-  await auth(remembering, {serverUrl, scope: machine.scope, resourceMetadataUrl, fetchFn})
+  await auth(remembering, {serverUrl, scope: machine.scope, resourceMetadataUrl, fetchFn}).catch((error: unknown) => {
+    if (!(error instanceof AuthorizationServerMismatchError)) throw error
+    throw new CcError(`its authorization server is ${error.currentIssuer}, not the one that --issuer names`)
+  })
   const tokens = provider.tokens() as OAuthTokens
   return {client, machine, discovery: discovery as OAuthDiscoveryState, tokens, issuedAt: Date.now()}
 }

@@ -3,7 +3,7 @@ import http from 'node:http'
 import Provider from 'oidc-provider'
 import {listen} from './servers.mjs'
 
-export async function protect(upstream) {
+export async function protect(upstream, clients = []) {
   const issuer = await listen()
   const grants = []
   const gateway = await listen(async (request, response) => {
@@ -11,7 +11,8 @@ export async function protect(upstream) {
       return response
         .writeHead(200, {'content-type': 'application/json'})
         .end(JSON.stringify({resource, authorization_servers: [issuer.origin], scopes_supported: ['tools']}))
-    const token = await provider.AccessToken.find(request.headers.authorization?.replace('Bearer ', ''))
+    const bearer = request.headers.authorization?.replace('Bearer ', '')
+    const token = (await provider.AccessToken.find(bearer)) ?? (await provider.ClientCredentials.find(bearer))
     if (token?.aud !== resource)
       return response.writeHead(401, {'www-authenticate': `Bearer resource_metadata="${gateway.origin}/about"`}).end()
     const {method, headers} = request
@@ -23,13 +24,15 @@ export async function protect(upstream) {
   })
   const resource = gateway.origin + new URL(upstream.url).pathname
   const provider = new Provider(issuer.origin, {
+    clients,
     scopes: ['openid', 'offline_access', 'tools'],
     cookies: {keys: ['test']},
     pkce: {required: () => true},
     rotateRefreshToken: true,
-    ttl: {AccessToken: 600, RefreshToken: 600, Grant: 600, Interaction: 600, Session: 600},
+    ttl: {AccessToken: 600, ClientCredentials: 600, RefreshToken: 600, Grant: 600, Interaction: 600, Session: 600},
     findAccount: (_, accountId) => ({accountId, claims: () => ({sub: accountId})}),
     features: {
+      clientCredentials: {enabled: true},
       registration: {enabled: true},
       resourceIndicators: {getResourceServerInfo: () => ({scope: 'tools', accessTokenFormat: 'opaque'})},
     },

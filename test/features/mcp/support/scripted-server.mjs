@@ -34,7 +34,8 @@ const methods = {
       nextCursor: script.endless || end < tools.length ? String(end) : undefined,
     }
   },
-  'tools/call'({name, arguments: input}) {
+  'tools/call'({name, arguments: input}, id) {
+    if (input.ask) return void send({id: `for ${id}`, method: 'elicitation/create', params: input.ask})
     if (input.die) process.exit(3)
     if (input.add) {
       tools.push({name: input.add, inputSchema: {type: 'object'}})
@@ -46,13 +47,21 @@ const methods = {
 }
 
 for await (const line of readline.createInterface({input: process.stdin})) {
-  const {id, method, params} = JSON.parse(line)
+  const {id, method, params, ...reply} = JSON.parse(line)
   if (id === undefined || script.silent) continue
+  if (!method) {
+    // The answer to its question is the result of the call that asked.
+    send({
+      id: Number(id.slice(4)),
+      result: {content: [{type: 'text', text: JSON.stringify(reply.result ?? reply.error)}]},
+    })
+    continue
+  }
   if (!methods[method] || (script.modern && method === 'initialize')) {
     send({id, error: {code: -32601, message: 'Method not found'}})
     continue
   }
-  const result = methods[method](params)
+  const result = methods[method](params, id)
   if (result)
     send({id, result: script.modern ? {resultType: 'complete', ttlMs: 0, cacheScope: 'private', ...result} : result})
 }

@@ -2,6 +2,7 @@ import {fork} from 'node:child_process'
 import {once} from 'node:events'
 import http from 'node:http'
 import {createRequire} from 'node:module'
+import {json} from 'node:stream/consumers'
 import {fileURLToPath} from 'node:url'
 import {onTestFinished} from 'vitest'
 import {until} from '../../../support/world.mjs'
@@ -36,6 +37,32 @@ export async function listen(handler) {
   onTestFinished(() => server.close().closeAllConnections())
   const {port} = server.address()
   return {server, port, origin: `http://127.0.0.1:${port}`}
+}
+
+/** Begins an event stream with these messages. */
+export function openStream(response, ...messages) {
+  response.writeHead(200, {'content-type': 'text/event-stream'}).flushHeaders()
+  for (const message of messages) response.write(`data: ${JSON.stringify({jsonrpc: '2.0', ...message})}\n\n`)
+  return response
+}
+
+/** A streamable HTTP server with the tool `act`. `steps` take over an MCP method, or `GET`; `usual` hands it back. */
+export async function httpServer(steps = {}) {
+  const seen = []
+  const results = {
+    initialize: {protocolVersion: '2025-11-25', capabilities: {tools: {}}, serverInfo: {name: 's', version: '1'}},
+    'tools/list': {tools: [{name: 'act', inputSchema: {type: 'object'}}]},
+  }
+  const {origin} = await listen(async (request, response) => {
+    const {headers} = request
+    const {id, method: step, params} = request.method === 'POST' ? await json(request) : request
+    seen.push({step, headers})
+    const answer = (result) => openStream(response, {id, result}).end()
+    const usual = () =>
+      id === undefined ? response.writeHead(request.method === 'POST' ? 202 : 405).end() : answer(results[step] ?? {})
+    ;(steps[step] ?? usual)({response, id, params, headers, answer, usual})
+  })
+  return {url: `${origin}/mcp`, seen}
 }
 
 /** Starts a headless conversation. `say` sends a prompt and resolves at its result. */
