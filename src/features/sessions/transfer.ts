@@ -62,6 +62,7 @@ function isSound(entry: Entry): boolean {
 }
 
 function parseLogs(text: string, name: string, warn: Warn): [Log, ...Log[]] {
+  if (text.length > MAX_IMPORT_BYTES) throw new UsageError(`${name} is over the limit of ${MAX_IMPORT_BYTES} bytes.`)
   const logs: Log[] = []
   let damaged = 0
   for (const line of text.split('\n')) {

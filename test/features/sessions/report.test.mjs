@@ -1,6 +1,7 @@
 import {parse} from 'node-html-parser'
 import {expect} from 'vitest'
 import {call, test} from '../../support/fixtures.mjs'
+import {until} from '../../support/world.mjs'
 
 const REPORT = ['--report', '../report.html']
 const pageOf = (world) => parse(world.read('../report.html'), {blockTextElements: {style: true}})
@@ -106,4 +107,21 @@ test('the page is not written through a link that the run made', async ({world})
   const run = await world.agent('Go', [...verify, '--report', 'report.html', ...world.fake([{text: 'Done.'}])])
   expect(run.stderr).toContain('became a link')
   expect(world.read('~/precious')).toBe('mine')
+})
+
+test('a run that is cancelled has its report, with the diff so far', async ({world, model}) => {
+  world.initGit()
+  model.script(write('a.txt', 'two\n'), {stallAt: 0})
+  const run = world.start(['agent', '-p', 'Add', ...REPORT])
+  await until(() => model.requests.length === 2)
+  run.child.kill('SIGTERM')
+  await run.done
+  expect(textAt(world, 'h1')).toContain('Failed')
+  expect(textAt(world, '#changes')).toContain('+two')
+})
+
+test("a worktree's diff is in the report, which is written outside it", async ({world}) => {
+  world.initGit()
+  await world.agent('Add', ['--worktree', ...REPORT, ...world.fake([write('a.txt', 'two\n'), {text: 'Done.'}])])
+  expect(textAt(world, '#changes')).toMatch(/^Changes\s*a\.txt.*\+two/s)
 })

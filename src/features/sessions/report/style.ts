@@ -33,6 +33,7 @@ details>p,details>.turn{margin:.5rem .75rem}
 .text,li{white-space:pre-wrap}
 .prompt{padding:.5rem .75rem;border-left:3px solid var(--bar);background:var(--panel)}
 .turn{margin:.9rem 0}
+.turn>.dim{font-size:.8rem}
 .turn:target{outline:2px solid var(--bar);outline-offset:4px}
 ins,del,.hunk{display:block;text-decoration:none}
 ins{background:var(--added)}del{background:var(--removed)}.hunk{color:var(--dim)}

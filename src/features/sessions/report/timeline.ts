@@ -66,13 +66,13 @@ function groupSummary(turns: readonly Turn[]): Html {
 ${failed > 0 && badge('bad', `${failed} failed`)} ${denied > 0 && badge('warn', `${denied} denied`)}`
 }
 
-/** A long run is folded into groups, of which only the last is open. */
+/** A long run is folded into groups, whose summaries say where calls went wrong. */
 export function timelineView({turns, after}: Timeline, room: number, isMain: boolean): Html {
   const views = (some: readonly Turn[]): Html[] => some.map((turn) => turnView(turn, room, isMain))
   const count = Math.ceil(turns.length / TURNS_IN_GROUP)
   const group = (_: unknown, index: number): Html => {
     const some = turns.slice(index * TURNS_IN_GROUP, (index + 1) * TURNS_IN_GROUP)
-    return fold(groupSummary(some), views(some), index === count - 1)
+    return fold(groupSummary(some), views(some))
   }
   const end = after.length > 0 && html`<div class="turn">${after.map((aside) => asideView(aside, room))}</div>`
   return html`${count > 1 ? Array.from({length: count}, group) : views(turns)}${end}`
