@@ -3,6 +3,7 @@ import type {Feature} from '../../engine/registry.js'
 import type {ReportFile} from './report/file.js'
 import {searchSessionsTool} from './tools.js'
 
+export {summarizeSession} from './catalog.js'
 export type {ReportFile}
 
 export async function openReport(path: string): Promise<ReportFile> {

@@ -60,3 +60,16 @@ export function worktreeOf(host: Host, session: StoredSession): {worktree: Workt
   if (!root || !moved || !fs.existsSync(moved)) return undefined
   return {worktree: worktreeAt(root, moved), cwd: path.join(moved, path.relative(root, cwd))}
 }
+
+/** Where the user started a session: for one that began in a worktree, the same folder of its repository. */
+export function startingFolderOf(host: Host, session: StoredSession): string | undefined {
+  try {
+    const {cwd, repository} = headerOf(session) ?? {}
+    const home = worktreesFolder(host.places)
+    if (cwd === undefined || !repository || !isInside(home, cwd)) return cwd
+    return path.join(repository, ...path.relative(home, cwd).split(path.sep).slice(2))
+  } catch {
+    // A log that is gone, or of a newer format, could not be loaded either.
+    return undefined
+  }
+}

@@ -1,4 +1,3 @@
-import path from 'node:path'
 import {Readable, Writable} from 'node:stream'
 import * as acp from '@agentclientprotocol/sdk'
 import {messageOf, UsageError} from '../../core/errors.js'
@@ -7,6 +6,7 @@ import type {RunOptions} from '../../core/run-options.js'
 import type {Setup} from '../../engine/open.js'
 import {Stopper} from '../headless/stopper.js'
 import {mcpConfigOf} from './input.js'
+import {checkFolder, listSessions} from './listing.js'
 import {EditorSession} from './session.js'
 
 export interface AcpOptions {
@@ -46,7 +46,7 @@ class Sessions {
 
   async start(request: acp.NewSessionRequest, client: acp.AgentContext, resume?: string): Promise<EditorSession> {
     const {cwd, additionalDirectories = [], mcpServers} = request
-    if (!path.isAbsolute(cwd)) throw new UsageError(`"cwd" must be an absolute path, not "${cwd}".`)
+    checkFolder(cwd)
     // A session with no message is not on disk yet, so closing it would leave nothing to load.
     const current = resume === undefined ? undefined : this.open.get(resume)
     if (current?.isEmpty) return current
@@ -72,18 +72,18 @@ class Sessions {
   }
 }
 
-function agentOf(sessions: Sessions, {version}: Host): acp.AgentApp {
+function agentOf(sessions: Sessions, host: Host): acp.AgentApp {
   return acp
     .agent({name: 'cc'})
     .onRequest('initialize', () => ({
       protocolVersion: acp.PROTOCOL_VERSION,
-      agentInfo: {name: 'cc-agent', title: 'cc', version},
+      agentInfo: {name: 'cc-agent', title: 'cc', version: host.version},
       authMethods: [],
       agentCapabilities: {
         loadSession: true,
         promptCapabilities: {image: true, embeddedContext: true},
         mcpCapabilities: {http: true, sse: true},
-        sessionCapabilities: {close: {}, additionalDirectories: {}},
+        sessionCapabilities: {list: {}, close: {}, additionalDirectories: {}},
       },
     }))
     .onRequest(
@@ -100,6 +100,10 @@ function agentOf(sessions: Sessions, {version}: Host): acp.AgentApp {
         session.replay()
         return {modes: session.modes}
       }),
+    )
+    .onRequest(
+      'session/list',
+      explained(({params}) => listSessions(host, params)),
     )
     .onRequest(
       'session/prompt',

@@ -1,8 +1,10 @@
+import fs from 'node:fs'
 import path from 'node:path'
 import {Readable, Writable} from 'node:stream'
 import {pathToFileURL} from 'node:url'
 import * as acp from '@agentclientprotocol/sdk'
 import {expect} from 'vitest'
+import {everything, scripted} from '../../features/mcp/support/servers.mjs'
 import {call, test} from '../../support/fixtures.mjs'
 import {failed, ok, shell} from '../../support/play.mjs'
 import {isRunning, ROOT, until} from '../../support/world.mjs'
@@ -143,4 +145,60 @@ test('failures reach the editor in words, and the session goes on', async ({worl
   for (const reason of ['max_turn_requests', 'max_tokens', 'refusal']) expect(await editor.prompt('Go.')).toBe(reason)
   editor.child.kill('SIGTERM')
   expect((await editor.done).code).toBe(143)
+})
+
+test('sessions are listed newest first, by folder and in pages', async ({world}) => {
+  const start = async (prompt, cwd) => (await world.agent(prompt, world.fake([{text: 'Done.'}]), {cwd})).json.session_id
+  await start('Elsewhere', world.home)
+  const sessionId = await start('Fix the\nlogin', world.dir)
+  const {file} = (await world.cc(['session', 'list', '--json'])).json[0]
+  for (let n = 0; n < 60; n++) fs.utimesSync(world.write(path.join(file, `../old-${n}.jsonl`), world.read(file)), 1, 1)
+  world.write(path.join(file, '../damaged.jsonl'), 'not a log')
+  const {agent} = await openEditor(world)
+
+  const first = await agent.request('session/list', {cwd: world.dir})
+  expect(first.sessions[0]).toEqual({sessionId, cwd: world.dir, title: 'Fix the login', updatedAt: expect.any(String)})
+  const second = await agent.request('session/list', {cwd: world.dir, cursor: first.nextCursor})
+  expect(second.nextCursor).toBeUndefined()
+  expect(new Set([...first.sessions, ...second.sessions].map((each) => each.sessionId)).size).toBe(61)
+  expect(second.sessions).toHaveLength(11)
+  expect((await agent.request('session/list', {})).sessions[1]).toMatchObject({title: 'Elsewhere', cwd: world.home})
+  await expect(agent.request('session/list', {cursor: 'x'})).rejects.toThrow('not from this list')
+})
+
+test("a worktree's session is listed under its repository, and goes on in the worktree", async ({world, model}) => {
+  world.initGit()
+  const write = (name) => call('write_file', {file_path: name, content: 'x'})
+  model.script(write('first.txt'), {text: 'One.'}, write('second.txt'), {text: 'Two.'})
+  const accepting = ['--permission-mode', 'acceptEdits']
+  const {session_id: sessionId, worktree} = (await world.agent('Go.', ['--worktree', ...accepting])).json
+  const editor = Object.assign(await openEditor(world, accepting), {sessionId})
+  expect((await editor.agent.request('session/list', {cwd: world.dir})).sessions).toMatchObject([{sessionId}])
+
+  await editor.agent.request('session/load', {sessionId, cwd: world.dir, mcpServers: []})
+  await editor.prompt('More.')
+  expect(editor.text()).toContain(`The session goes on in its worktree: ${worktree.path}`)
+  expect(world.exists(path.join(worktree.path, 'second.txt'))).toBe(true)
+  expect(world.exists('second.txt')).toBe(false)
+})
+
+test("an MCP call's progress updates it in the editor", async ({world, model}) => {
+  const editor = await openEditor(world, ['--permission-mode', 'bypassPermissions'])
+  await editor.start([{name: 'all', ...(await everything('stdio')), env: []}])
+  await editor.prompt('/mcp connect all')
+  model.script(call('mcp__all__trigger-long-running-operation', {duration: 1, steps: 4}), {text: 'Done.'})
+  await editor.prompt('Go.')
+  expect(editor.of('tool_call_update')[0].content[0].content.text).toContain('all: 25%')
+})
+
+test("an MCP server's question is put to the person in the editor", async ({world, model}) => {
+  const editor = await openEditor(world, ['--permission-mode', 'bypassPermissions'])
+  await editor.start([{name: 's', ...scripted(), env: []}])
+  await editor.prompt('/mcp connect s')
+  const requestedSchema = {type: 'object', properties: {sure: {type: 'boolean', default: true}}}
+  model.script(call('mcp__s__act', {ask: {message: 'Book it?', requestedSchema}}), {text: 'Done.'})
+  editor.answers.push('allow_once', 'allow_once', 'allow_once')
+  await editor.prompt('Go.')
+  expect(editor.questions[0].toolCall.title).toBe('The MCP server "s" asks: Book it?')
+  expect(model.resultsOf()[0].text).toBe('{"action":"accept","content":{"sure":true}}')
 })
