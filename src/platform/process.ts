@@ -71,18 +71,24 @@ function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncate
 function watchOver(group: number | undefined, afterMs: number): {end(): void; release(): void; ended(): Promise<void>} {
   let reaper: Reaper | undefined
   let ending: Promise<void> | undefined
+  let immediate: NodeJS.Immediate | undefined
   const standBy = (): void => {
     if (group === undefined) return
     reaper = new Reaper()
     reaper.watch(group)
   }
-  const timer = afterMs > 0 ? setTimeout(standBy, afterMs) : void standBy()
+  // A timer that is late fires before the news that the child has ended meanwhile. An immediate comes after it.
+  const standBySoon = (): void => {
+    immediate = setImmediate(standBy)
+  }
+  const timer = afterMs > 0 ? setTimeout(standBySoon, afterMs) : void standBy()
   return {
     end() {
       ending ??= Promise.resolve(reaper?.close()).then(() => killGroup(group))
     },
     release() {
       clearTimeout(timer)
+      clearImmediate(immediate)
       if (ending || group === undefined) return
       reaper?.forget(group)
       void reaper?.close()
