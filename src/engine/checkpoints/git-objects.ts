@@ -92,12 +92,15 @@ export class GitObjects {
     this.saveSeals()
   }
 
-  /** Links those of `ids` that are in no pack, and returns all that are here now. */
+  /** Links those of `ids` that are in no pack, and returns the ones that are here now. A fresh clone has none. */
   linkLoose(objects: string, ids: readonly string[]): string[] {
+    const prefixes = new Set(listFolder(objects).flatMap(({name}) => (name.length === 2 ? name : [])))
+    const loose = prefixes.size > 0 ? ids.filter((id) => prefixes.has(id.slice(0, 2)) && !this.isPacked(id)) : []
+    if (loose.length === 0) return []
     const isFirst = !statOf(this.fileOf('loose'))
     makePrivateFolder(this.fileOf('loose'))
-    const linked = ids.filter((id) => {
-      if (this.isPacked(id) || (!isFirst && this.has(id))) return true
+    const linked = loose.filter((id) => {
+      if (!isFirst && this.has(id)) return true
       const file = this.fileOf(`loose/${id}`)
       return link(`${objects}/${id.slice(0, 2)}/${id.slice(2)}`, file) && (isFirst || this.has(id))
     })

@@ -14,6 +14,9 @@ const ID_DELTA = 7
 const MAX_DEPTH = 4095
 const MAX_HEADER_BYTES = 48
 const INFLATING = {maxOutputLength: MAX_FILE_BYTES * 32}
+/** The id that is being looked up. */
+const WANTED = Buffer.alloc(ID_BYTES)
+const WANTED_WORDS = new DataView(WANTED.buffer, WANTED.byteOffset)
 
 /** Reads git's variable-length numbers, in which a byte's top bit says that another follows. */
 export class Cursor {
@@ -121,14 +124,14 @@ export class GitPack {
 
   /** Compares four bytes at a time, as numbers, which is much quicker than comparing slices of the index. */
   private positionOf(id: string): number {
-    const wordOf = (word: number): number => Number.parseInt(id.slice(word * 8, word * 8 + 8), 16)
-    const lead = wordOf(0)
+    if (WANTED.write(id, 'hex') < ID_BYTES) return -1
+    const lead = WANTED_WORDS.getUint32(0)
     for (let low = 0, high = this.count; low < high; ) {
       const middle = (low + high) >>> 1
       const at = IDS_AT + middle * ID_BYTES
       let order = this.view.getUint32(at) - lead
       for (let word = 1; order === 0 && word < ID_BYTES / 4; word++)
-        order = this.view.getUint32(at + word * 4) - wordOf(word)
+        order = this.view.getUint32(at + word * 4) - WANTED_WORDS.getUint32(word * 4)
       if (order === 0) return middle
       if (order < 0) low = middle + 1
       else high = middle

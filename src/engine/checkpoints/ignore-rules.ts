@@ -3,12 +3,12 @@ import path from 'node:path'
 import ignore, {type Ignore} from 'ignore'
 import type {Host} from '../../core/host.js'
 import {decodeText} from '../../platform/files.js'
-import {findGitRoot, git} from '../../platform/git.js'
+import {findGitRoot} from '../../platform/git.js'
 import {ancestorsOf, isInside} from '../../platform/paths.js'
+import {askGit} from './ask-git.js'
 import {contentId} from './content-id.js'
 import {childOf, onDisk} from './names.js'
 
-const GIT_TIMEOUT_MS = 30_000
 const MATCHING = {ignorecase: false, allowRelativePaths: true}
 
 const hashOf = (text: string): string => contentId(Buffer.from(text)).slice(0, 16)
@@ -50,23 +50,44 @@ function letBackIn(outer: Level, inner: readonly Level[], file: string): void {
         matcherOf(outer).add(`!/${path.relative(outer.base, folder).replace(/[\\*?[]/g, '\\$&')}/`)
 }
 
+/** The files that git tracks, and the folders above them. No pattern applies to these. */
+class TrackedPaths {
+  private paths: Set<string> | undefined
+
+  /** `listed` is what `git ls-files -z` printed. A clean checkout seldom needs it taken apart. */
+  constructor(
+    private readonly top = '',
+    readonly listed = '',
+  ) {}
+
+  has(file: string): boolean {
+    if (!this.paths) {
+      this.paths = new Set()
+      for (let name of this.listed.split('\0'))
+        for (; name && !this.paths.has(name); name = name.slice(0, Math.max(0, name.lastIndexOf('/'))))
+          this.paths.add(name)
+    }
+    return this.paths.has(file.slice(childOf(this.top, '').length))
+  }
+}
+
 /** What git would ignore in one folder. */
 export class IgnoreRules {
   constructor(
     /** Innermost first. */
     private readonly levels: readonly Level[] = [],
-    /** Files that git tracks although a pattern matches them, and the folders above those. */
-    private readonly tracked: ReadonlySet<string> = new Set(),
+    private readonly tracked = new TrackedPaths(),
     /** A hash of the rules, which shows whether they have changed since an earlier snapshot. */
-    readonly key: string = hashOf([...tracked].join('\0')),
+    readonly key: string = hashOf(tracked.listed),
   ) {}
 
   ignores(file: string, isFolder: boolean): boolean {
-    if (this.tracked.has(file)) return false
+    // Matching is too slow for every file of a large tree, and most files are tracked.
+    if (this.levels.length === 0 || (!isFolder && this.tracked.has(file))) return false
     for (const [index, level] of this.levels.entries()) {
       if (test(level, file, isFolder).ignored) letBackIn(level, this.levels.slice(0, index), file)
       const {ignored, unignored} = test(level, file, isFolder)
-      if (ignored || unignored) return ignored
+      if (ignored || unignored) return ignored && !this.tracked.has(file)
     }
     return false
   }
@@ -84,16 +105,14 @@ export class IgnoreRules {
 
 /** The rules that hold in a whole repository. Git is only asked questions, and without it the defaults hold. */
 async function repositoryRules(top: string, {env, places}: Host): Promise<IgnoreRules> {
-  const ask = (...args: string[]): Promise<string> =>
-    git(['-c', 'core.fsmonitor=false', ...args], {cwd: top, env, timeoutMs: GIT_TIMEOUT_MS}).catch(() => '')
+  const ask = (...args: string[]): Promise<string> => askGit(top, env, ...args).catch(() => '')
   const [personal, local, listed] = await Promise.all([
     ask('config', '--path', 'core.excludesFile'),
     fs.existsSync(path.join(top, '.git/HEAD')) ? '' : ask('rev-parse', '--git-path', 'info/exclude'),
-    ask('ls-files', '-z', '--cached', '--ignored', '--exclude-standard'),
+    ask('ls-files', '-z'),
   ])
   const configHome = env.XDG_CONFIG_HOME || path.join(places.home, '.config')
-  const tracked = listed.split('\0').flatMap((name) => (name ? ancestorsOf(path.join(top, name)) : []))
-  return new IgnoreRules([], new Set(tracked))
+  return new IgnoreRules([], new TrackedPaths(top, listed))
     .adding(top, patternsIn(path.resolve(top, personal || path.join(configHome, 'git/ignore'))))
     .adding(top, patternsIn(path.resolve(top, local || '.git/info/exclude')))
 }

@@ -20,8 +20,13 @@ export interface IndexEntry {
   size: number
 }
 
-function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
-  const entries = new Map<string, IndexEntry>()
+/** The regular files by the absolute path of their folder, and then by name. */
+export type IndexEntries = Map<string, Map<string, IndexEntry>>
+
+const decoded = (name: string): string => (/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name)
+
+function parse(bytes: Buffer, top: string): IndexEntries {
+  const entries: IndexEntries = new Map()
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const version = view.getUint32(4)
   if (bytes.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) return entries
@@ -29,6 +34,16 @@ function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
   const text = bytes.toString('latin1')
   const hex = bytes.toString('hex')
   const timeAt = (at: number): number => view.getUint32(at) * 1000 + view.getUint32(at + 4) / 1e6
+  let last: {prefix: string; files: Map<string, IndexEntry>} | undefined
+  /** The index is sorted, so most files lie in the same folder as the one before. */
+  const filesUnder = (prefix: string): Map<string, IndexEntry> => {
+    if (last?.prefix !== prefix) {
+      const folder = `${top}/${decoded(prefix)}`.slice(0, -1)
+      last = {prefix, files: entries.get(folder) ?? new Map()}
+      entries.set(folder, last.files)
+    }
+    return last.files
+  }
   let name = ''
   for (let left = view.getUint32(8), at = ENTRIES_AT; left > 0; left--) {
     const flags = view.getUint16(at + FLAGS_AT)
@@ -37,8 +52,9 @@ function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
     const end = text.indexOf('\0', cursor.at)
     if (end < 0) throw new RangeError('The index ends in the middle of a name.')
     name = shared + text.slice(cursor.at, end)
+    const baseAt = name.lastIndexOf('/') + 1
     if (view.getUint32(at + 24) >>> 12 === REGULAR_FILE && !(flags & (STAGE | EXTENDED)))
-      entries.set(`${top}/${/[\x80-\xff]/.test(name) ? Buffer.from(name, 'latin1').toString() : name}`, {
+      filesUnder(name.slice(0, baseAt)).set(decoded(name.slice(baseAt)), {
         id: hex.slice((at + ID_AT) * 2, (at + FLAGS_AT) * 2),
         ctimeMs: timeAt(at),
         mtimeMs: timeAt(at + 8),
@@ -50,8 +66,8 @@ function parse(bytes: Buffer, top: string): Map<string, IndexEntry> {
   return entries
 }
 
-/** The regular files by absolute path. An index that cannot be read has none, and so every file is copied. */
-export function readGitIndex(file: string, top: string): {entries: Map<string, IndexEntry>; writtenMs: number} {
+/** An index that cannot be read has no entries, and so every file is copied. */
+export function readGitIndex(file: string, top: string): {entries: IndexEntries; writtenMs: number} {
   try {
     const writtenMs = fs.statSync(file).mtimeMs
     return {entries: parse(fs.readFileSync(file), top), writtenMs}

@@ -4,12 +4,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Env} from '../../core/host.js'
 import {statOf} from '../../platform/files.js'
-import {git, linkedRepository} from '../../platform/git.js'
-import {type IndexEntry, readGitIndex} from './index-entries.js'
+import {linkedRepository} from '../../platform/git.js'
+import {askGit, GIT_TIMEOUT_MS} from './ask-git.js'
+import {type IndexEntries, type IndexEntry, readGitIndex} from './index-entries.js'
 import {MAX_FILE_BYTES} from './limits.js'
 import type {Objects} from './objects.js'
 
-const GIT_TIMEOUT_MS = 30_000
 /** Copying a tree that is below both of these is quicker than asking git about it. */
 const FEW_FILES = 100
 const FEW_BYTES = 256 * 1024
@@ -55,27 +55,25 @@ async function sizesOf(ids: readonly string[], cwd: string, env: Env, scratch: s
  * size, even if the setting has changed since. A filter need not, so it is looked for.
  */
 async function convertedFiles(
-  entries: ReadonlyMap<string, IndexEntry>,
+  entries: IndexEntries,
+  all: IndexEntry[],
   {top, env, scratch}: Place,
   objects: Objects,
-): Promise<string[]> {
-  const ask = (...args: string[]): Promise<string> =>
-    git(['-c', 'core.fsmonitor=false', ...args], {cwd: top, env, timeoutMs: GIT_TIMEOUT_MS})
-  const all = [...entries.values()]
+): Promise<IndexEntry[]> {
   const ids = all.map(({id}) => id)
   const [sizes, filtered, settings] = await Promise.all([
     sizesOf(ids, top, env, scratch).catch((): number[] => []),
-    ask('ls-files', '-z', '--', CONVERTED_FILES).catch(() => undefined),
-    ask('config', '--list', '--name-only').catch(() => undefined),
+    askGit(top, env, 'ls-files', '-z', '--', CONVERTED_FILES).catch(() => undefined),
+    askGit(top, env, 'config', '--list', '--name-only').catch(() => undefined),
   ])
   // What git could not read may be damaged. Reading it ourselves makes the store stop relying on it if so.
-  for (const [n, id] of ids.entries()) if (!Number.isInteger(sizes[n])) objects.intact(id)
-  const files = [...entries.keys()]
-  if (filtered === undefined || settings === undefined) return files
+  for (const id of ids.filter((_, n) => !Number.isInteger(sizes[n]))) objects.intact(id)
+  if (filtered === undefined || settings === undefined) return all
   // Such a filter may have applied under attributes that are gone. One of Git LFS would show in the size.
-  if (/^filter\.(?!lfs\.)/m.test(settings)) return files
-  const resized = files.filter((_, n) => sizes[n] !== all[n]?.size)
-  return [...resized, ...filtered.split('\0').map((name) => `${top}/${name}`)]
+  if (/^filter\.(?!lfs\.)/m.test(settings)) return all
+  const entryAt = (file: string): IndexEntry | [] => entries.get(path.dirname(file))?.get(path.basename(file)) ?? []
+  const resized = all.filter(({size}, n) => sizes[n] !== size)
+  return [...resized, ...filtered.split('\0').flatMap((name) => (name ? entryAt(`${top}/${name}`) : []))]
 }
 
 interface Place {
@@ -87,13 +85,13 @@ interface Place {
 
 /** What git's index knows, which spares a first snapshot from reading or copying the files of a clean checkout. */
 export class TrackedFiles {
-  private readonly doubted = new Set<string>()
-  private readonly used: string[] = []
+  private doubted = new Set<IndexEntry>()
+  private readonly used: IndexEntry[] = []
 
   private constructor(
-    private readonly entries: ReadonlyMap<string, IndexEntry>,
+    private readonly entries: IndexEntries,
     private readonly writtenMs: number,
-    private readonly converted: Promise<string[]>,
+    private readonly converted: Promise<IndexEntry[]>,
   ) {}
 
   /** Starts git's checks, and links the objects meanwhile. */
@@ -101,34 +99,34 @@ export class TrackedFiles {
     const folders = gitFoldersOf(place.top)
     if (!folders || statOf(folders.objects)?.dev !== statOf(path.dirname(place.scratch))?.dev) return undefined
     const {entries, writtenMs} = readGitIndex(path.join(folders.own, 'index'), place.top)
-    const wanted = [...entries.values()].filter(({size}) => size <= MAX_FILE_BYTES)
+    const all = [...entries.values()].flatMap((files) => [...files.values()])
+    const wanted = all.filter(({size}) => size <= MAX_FILE_BYTES)
     if (wanted.length < FEW_FILES && wanted.reduce((sum, {size}) => sum + size, 0) < FEW_BYTES) return undefined
-    const converted = convertedFiles(entries, place, objects).catch(() => [...entries.keys()])
+    const converted = convertedFiles(entries, all, place, objects).catch(() => all)
     const ids = wanted.map(({id}) => id)
     objects.borrow(folders.objects, ids)
     return new TrackedFiles(entries, writtenMs, converted)
   }
 
-  has(file: string): boolean {
-    return this.entries.has(file)
+  entriesIn(folder: string): ReadonlyMap<string, IndexEntry> | undefined {
+    return this.entries.get(folder)
   }
 
   /** The id of a file that is as git last saw it. One from the tick in which the index was written may not be. */
-  cleanId(file: string, stats: fs.Stats): string | undefined {
-    const entry = this.entries.get(file)
+  cleanId(entry: IndexEntry, stats: fs.Stats): string | undefined {
     const isSame =
-      entry?.ctimeMs === stats.ctimeMs &&
+      entry.ctimeMs === stats.ctimeMs &&
       entry.mtimeMs === stats.mtimeMs &&
       entry.size === stats.size &&
       entry.ino === stats.ino % 2 ** 32
-    if (!isSame || stats.ctimeMs >= this.writtenMs || this.doubted.has(file)) return undefined
-    this.used.push(file)
+    if (!isSame || stats.ctimeMs >= this.writtenMs || this.doubted.has(entry)) return undefined
+    this.used.push(entry)
     return entry.id
   }
 
   /** Waits for git's checks. If it is false, a file was wrongly called clean, and a second walk will read it. */
   async confirm(): Promise<boolean> {
-    for (const file of await this.converted) if (this.entries.has(file)) this.doubted.add(file)
-    return this.doubted.size === 0 || !this.used.some((file) => this.doubted.has(file))
+    this.doubted = new Set(await this.converted)
+    return this.doubted.size === 0 || !this.used.some((entry) => this.doubted.has(entry))
   }
 }

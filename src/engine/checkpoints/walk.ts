@@ -4,7 +4,9 @@ import {setImmediate as yieldToEventLoop} from 'node:timers/promises'
 import {CcError} from '../../core/errors.js'
 import {isMissing, resolveLinks} from '../../platform/files.js'
 import type {IgnoreRules} from './ignore-rules.js'
+import type {IndexEntry} from './index-entries.js'
 import {isOffLimits, MAX_FILE_BYTES, MAX_SNAPSHOT_PATHS} from './limits.js'
+import {LookAhead} from './look-ahead.js'
 import {childOf, namesIn, onDisk} from './names.js'
 import {ABSENT, gap, isLeaf, type Node, type Stamp} from './nodes.js'
 import type {Objects} from './objects.js'
@@ -42,6 +44,7 @@ export class Walk {
   private readonly started = Date.now()
   private lastYield = this.started
   private pathCount = 0
+  private ahead: LookAhead | undefined
 
   constructor(
     private readonly objects: Objects,
@@ -53,6 +56,7 @@ export class Walk {
   async root(folder: string, old: Node, rules: IgnoreRules, only: readonly string[] = []): Promise<Node> {
     const stats = statsOf(folder)
     if ('kind' in stats) return stats
+    this.ahead = only.length === 0 ? LookAhead.start(this.objects, folder, old) : undefined
     return stats.isDirectory() ? this.folder(folder, stats, old, rules, only) : this.leaf(folder, stats, old)
   }
 
@@ -65,13 +69,13 @@ export class Walk {
     return stats.isDirectory() ? gap('out of reach') : this.leaf(file, stats, old)
   }
 
-  private leaf(file: string, stats: fs.Stats, old: Node): Node {
+  private leaf(file: string, stats: fs.Stats, old: Node, entry?: IndexEntry): Node {
     if (isLeaf(old) && isUnchanged(old.stamp, stats) && this.objects.has(old.hash)) return old
     if (!stats.isFile() && !stats.isSymbolicLink()) return gap('special file', stats)
     if (stats.size > MAX_FILE_BYTES) return gap('too large', stats)
     const kind = stats.isFile() ? 'file' : 'link'
     const mode = kind === 'file' ? stats.mode & 0o7777 : 0
-    const clean = kind === 'file' ? this.tracked?.cleanId(file, stats) : undefined
+    const clean = kind === 'file' && entry ? this.tracked?.cleanId(entry, stats) : undefined
     if (clean !== undefined && this.objects.has(clean)) return {kind, hash: clean, mode, stamp: this.stampOf(stats)}
     let bytes: Buffer
     try {
@@ -107,9 +111,12 @@ export class Walk {
 
     const isWhole = hasSameRules && !isPartial && this.objects.hasFilesOf(known)
     const changed = new Map<string, Node>()
+    const isChecked = this.ahead?.take(folder) === true && isWhole
+    const entries = this.tracked?.entriesIn(folder)
     for (const name of names) {
-      const file = childOf(folder, name)
       const before = known?.get(name) ?? ABSENT
+      if (isChecked && before.kind === 'file' && before.stamp) continue
+      const file = childOf(folder, name)
       const found = name === '.git' || file === this.ccHome ? gap('out of reach') : statsOf(file)
       // Nearly every file leaves the loop here.
       if (isWhole && before.kind === 'file' && found instanceof fs.Stats && isUnchanged(before.stamp, found)) continue
@@ -118,10 +125,10 @@ export class Walk {
       else {
         const isFolder = found.isDirectory()
         const wasCaptured = hasSameRules && (isFolder ? before.kind === 'folder' : isLeaf(before))
-        const isTracked = !isFolder && this.tracked?.has(file)
-        if (!wasCaptured && !isTracked && rules.ignores(file, isFolder)) node = gap('ignored', found)
+        const entry = isFolder ? undefined : entries?.get(name)
+        if (!wasCaptured && !entry && rules.ignores(file, isFolder)) node = gap('ignored', found)
         else if (isFolder) node = await this.folder(file, found, before, rules, isPartial ? only.slice(1) : [], true)
-        else node = this.leaf(file, found, before)
+        else node = this.leaf(file, found, before, entry)
       }
       if (node !== before && (before === ABSENT || JSON.stringify(node) !== JSON.stringify(before)))
         changed.set(name, node)

@@ -104,3 +104,19 @@ test.for([
   await save(world)
   expect(await restored(world)).toEqual(picture)
 })
+
+test('a job that writes nothing copies no file of a clean checkout, and its checkpoint restores', async ({world}) => {
+  const picture = await checkout(world)
+  const {json} = await world.agent('look', world.fake([{text: 'Fine.'}]))
+  expect([json.checkpoint, isStored(world, 'a line of text')]).toEqual(['cp0001', false])
+  sh(world, 'rm -rf .git; git init -q')
+  expect(await restored(world)).toEqual(picture)
+})
+
+test('a file that matches an ignore pattern is captured for as long as git tracks it', async ({world}) => {
+  await checkout(world, {after: 'echo src/ > .gitignore'})
+  const kindOf = async () => (await save(world)).store.latest.at(world.path('src/é1.txt')).kind
+  expect(await kindOf()).toBe('file')
+  world.git('rm', '-q', '--cached', 'src/é1.txt')
+  expect(await kindOf()).toBe('gap')
+})
