@@ -4,13 +4,12 @@ import type {Setup} from '../engine/open.js'
 import {type Feature, Registry} from '../engine/registry.js'
 import {describeHost} from '../platform/host.js'
 import {turnOffTranspiling} from './oclif-workarounds.js'
-import {bundlesOf, configWithPlugins, pluginProblems} from './plugins/discovery.js'
+import {bundlesOf, configWithPlugins, pluginProblems, type Wanted} from './plugins/discovery.js'
 import {featuresOf} from './setup.js'
 
-export interface Embedding {
+export interface Embedding extends Wanted {
   env: Env
   packageRoot: string
-  safeMode: boolean
   /** What the program adds. */
   feature: Feature
   warn(text: string): void
@@ -20,13 +19,13 @@ export interface Embedding {
 export async function embeddedSetup({
   env,
   packageRoot,
-  safeMode,
   feature,
   warn,
+  ...wanted
 }: Embedding): Promise<{setup: Setup} & Pick<ProjectOptions, 'bundles'>> {
   turnOffTranspiling()
   const described = describeHost(env, packageRoot, '')
-  const config = await configWithPlugins(described.places, safeMode)
+  const config = await configWithPlugins(described, wanted)
   for (const problem of pluginProblems(config)) warn(problem)
   const host = {...described, version: config.version, embedded: true}
   return {setup: {host, registry: new Registry([...featuresOf(config), feature])}, bundles: bundlesOf(config)}

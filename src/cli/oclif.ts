@@ -12,12 +12,20 @@ export function hostOf(config: Interfaces.Config): Host {
   return describeHost({...process.env}, config.root, config.version)
 }
 
+function pluginDirsIn(argv: string[]): string[] {
+  const words = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv
+  return words.flatMap((word, at) =>
+    words[at - 1] === '--plugin-dir' ? word : (/^--plugin-dir=(.*)/s.exec(word)?.[1] ?? []),
+  )
+}
+
 export async function loadConfig(argv: string[]): Promise<Config> {
   // The entry script is bin/run.js; this file's own place depends on how the bundle was split.
   const root = path.join(require.main?.path ?? '.', '..')
-  const {places} = describeHost(process.env, root, '')
+  const host = describeHost(process.env, root, '')
+  const {places} = host
   prepareOclif(places.ccHome, pluginsFolder(places))
   // Plugins are loaded before any command parses its flags.
   const safeMode = (argv.find((word) => ['--safe-mode', '--bare', '--'].includes(word)) ?? '--') !== '--'
-  return configWithPlugins(places, safeMode)
+  return configWithPlugins(host, {safeMode, pluginDirs: pluginDirsIn(argv)})
 }

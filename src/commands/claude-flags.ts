@@ -31,7 +31,6 @@ const INSTEAD: Readonly<Record<string, string>> = {
   '--initialize-fields': BY_FLAG,
   '--managed-settings': 'Put the policy in a file, and name that in CC_MANAGED_SETTINGS',
   '--name': 'Give the session an id of your own with --session-id',
-  '--plugin-dir': 'Use "cc plugins link DIR"',
   '--plugin-url': 'Use "cc plugins install URL"',
   '--project-config-root': "Pass that project's file with --settings",
   '--prompt-suggestions': 'cc suggests no prompts, so leave it out',

@@ -1,4 +1,5 @@
 import path from 'node:path'
+import type {Bundle, DefinitionKind} from '../core/bundle.js'
 import {messageOf, UsageError} from '../core/errors.js'
 import type {TurnDenial} from '../core/permissions.js'
 import {oneLine} from '../core/text.js'
@@ -11,17 +12,19 @@ import {type Project, readsFrom} from './project.js'
 export const MAX_DEFINITION_BYTES = 1024 * 1024
 export const MAX_FOLDER_DEPTH = 10
 
-export type DefinitionKind = 'commands' | 'skills' | 'agents' | 'output-styles'
+export type {DefinitionKind}
 
 /** A macro, skill, sub-agent or output style: one Markdown file. */
 export interface Definition {
   /** `a/b.md` is `a:b`, and a skill is named by its folder. An agent's or style's `name` field comes first. */
   name: string
+  /** Set where `name` is `plugin:name`, as Claude Code has it for the parts of its plugins. */
+  shortName?: string
   file: string
   source: 'project' | 'user' | 'plugin' | 'builtin'
   plugin?: string
-  /** What `${CLAUDE_PLUGIN_ROOT}` stands for in a plugin's file. */
-  pluginRoot?: string
+  /** What `${CLAUDE_PLUGIN_ROOT}` and its like stand for in a plugin's file. */
+  pluginVariables?: Record<string, string>
   fields: Fields
   body: string
   trusted: boolean
@@ -40,10 +43,12 @@ export interface Definitions {
   problems: string[]
 }
 
-type Origin = Pick<Definition, 'source' | 'plugin' | 'pluginRoot' | 'trusted' | 'isShared'> & {folder: string}
+type Origin = Pick<Definition, 'source' | 'plugin' | 'pluginVariables' | 'trusted' | 'isShared'> &
+  Pick<Bundle, 'paths'> & {folder: string}
 
 const MARKDOWN = /\.md$/i
-const PLUGIN_ROOT = /\$\{CLAUDE_PLUGIN_ROOT\}/g
+const SKILL_FILE = /^skill\.md$/i
+const PLUGIN_VARIABLE = /\$\{(CLAUDE_PLUGIN_\w+)\}/g
 
 function originsOf(project: Project, kind: DefinitionKind): Origin[] {
   const {claudeHome, legacyHome, packageRoot, home} = project.host.places
@@ -61,8 +66,19 @@ function originsOf(project: Project, kind: DefinitionKind): Origin[] {
       .flatMap((folder) => sharedIn(folder, 'project', project.trust.trusted)),
     ...personal.map((folder): Origin => ({folder, source: 'user', trusted: true})),
     ...sharedIn(home, 'user', true),
-    ...(project.options.bundles ?? []).flatMap(({plugin, folder, root = folder}): Origin[] =>
-      folder ? [{plugin, folder, pluginRoot: root, source: 'plugin', trusted: true}] : [],
+    ...project.bundles.flatMap(({plugin, root, paths, variables, folder = paths && root}): Origin[] =>
+      folder
+        ? [
+            {
+              plugin,
+              folder,
+              paths,
+              pluginVariables: {CLAUDE_PLUGIN_ROOT: root ?? folder, ...variables},
+              source: 'plugin',
+              trusted: true,
+            },
+          ]
+        : [],
     ),
     {folder: packageRoot, source: 'builtin', trusted: true},
   ]
@@ -86,7 +102,7 @@ function walk(folder: string, names: string[], above: string[], visitor: Walk): 
   const real = resolveLinks(folder)
   if (above.includes(real)) return
   if (names.length > MAX_FOLDER_DEPTH) throw new UsageError(`it is over ${MAX_FOLDER_DEPTH} folders deep. Move it up.`)
-  const skill = visitor.kind === 'skills' && names.length > 0 && entries.find(({name}) => /^skill\.md$/i.test(name))
+  const skill = visitor.kind === 'skills' && names.length > 0 && entries.find(({name}) => SKILL_FILE.test(name))
   for (const entry of skill ? [skill] : entries) {
     if (entry.name.startsWith('.') || entry.name === 'node_modules') continue
     const file = path.join(folder, entry.name)
@@ -102,8 +118,18 @@ function walk(folder: string, names: string[], above: string[], visitor: Walk): 
   }
 }
 
+/** A path that a plugin lists is one file, one skill's folder, or a folder of them. */
+function walkListed(place: string, visitor: Walk): void {
+  const isSkill = visitor.kind === 'skills'
+  const nameOf = (file: string): string[] => [path.basename(isSkill ? path.dirname(file) : file).replace(MARKDOWN, '')]
+  const skill = isSkill && listFolder(place).find(({name}) => SKILL_FILE.test(name))
+  const file = skill ? path.join(place, skill.name) : place
+  if (statOf(file)?.isFile()) visitor.found(file, nameOf(file), false)
+  else walk(place, [], [], visitor)
+}
+
 function read(file: string, names: string[], kind: DefinitionKind, origin: Origin): Definition {
-  const {source, plugin, pluginRoot, trusted, isShared} = origin
+  const {source, plugin, pluginVariables, trusted, isShared} = origin
   const text = readUserFile(file, MAX_DEFINITION_BYTES) ?? ''
   if (text.includes('\0')) throw new UsageError('it is not text. Save it as UTF-8.')
   const {body, fields: written} = parseFrontmatter(text)
@@ -112,15 +138,19 @@ function read(file: string, names: string[], kind: DefinitionKind, origin: Origi
   const fields = new Map(written)
   const withheld = trusted && !isShared ? [] : GRANTING_FIELDS.filter((key) => fields.delete(fieldKey(key)))
   const ownName = kind === 'agents' || kind === 'output-styles' ? stringField(fields, 'name') : undefined
+  // The folder of a plugin that is one skill is named by its version or its id.
+  const isWholePlugin = origin.paths && kind === 'skills' && path.dirname(file) === origin.folder
+  const name = ownName ?? (isWholePlugin ? plugin : undefined) ?? names.join(':').normalize()
+  const fill = (written: string, variable: string): string => pluginVariables?.[variable] ?? written
   return {
-    name: ownName ?? names.join(':').normalize(),
+    ...(origin.paths && plugin && kind !== 'commands' ? {name: `${plugin}:${name}`, shortName: name} : {name}),
     file,
     source,
     plugin,
-    pluginRoot,
+    pluginVariables,
     fields,
     // Commands and skills fill it in with their other placeholders, which quotes it in a shell line.
-    body: pluginRoot && kind !== 'commands' && kind !== 'skills' ? body.replace(PLUGIN_ROOT, () => pluginRoot) : body,
+    body: plugin && kind !== 'commands' && kind !== 'skills' ? body.replace(PLUGIN_VARIABLE, fill) : body,
     trusted,
     withheld,
     isShared,
@@ -130,6 +160,10 @@ function read(file: string, names: string[], kind: DefinitionKind, origin: Origi
 
 /** Every definition of one kind. A file that is broken is named in `problems`, and hides no other. */
 export function loadDefinitions(project: Project, kind: DefinitionKind): Definitions {
+  return readDefinitions(originsOf(project, kind), kind)
+}
+
+export function readDefinitions(origins: readonly Origin[], kind: DefinitionKind): Definitions {
   const definitions: Definition[] = []
   const problems: string[] = []
   const attempt: Walk['attempt'] = (file, step) => {
@@ -139,16 +173,19 @@ export function loadDefinitions(project: Project, kind: DefinitionKind): Definit
       problems.push(`${file} was skipped: ${messageOf(error).replace(`${file} `, 'it ')}`)
     }
   }
-  for (const origin of originsOf(project, kind)) {
+  for (const origin of origins) {
     if (origin.source === 'builtin' && kind !== 'skills') continue
     const found: Walk['found'] = (file, names, linked) => {
       // Otherwise a cloned project could have a private key sent to the model as a macro.
       if (linked && !origin.trusted && !MARKDOWN.test(resolveLinks(file)))
         throw new UsageError('it links to a file that is not Markdown. Run `cc trust` if that is meant.')
+      if (origin.paths && definitions.some((each) => each.file === file)) return
       definitions.push(read(file, names, kind, origin))
     }
     const folder = path.join(origin.folder, kind)
-    attempt(folder, () => walk(folder, [], [], {kind, attempt, found}))
+    const visitor = {kind, attempt, found}
+    if (!origin.paths) attempt(folder, () => walk(folder, [], [], visitor))
+    for (const place of origin.paths?.[kind] ?? []) attempt(place, () => walkListed(place, visitor))
   }
   return {definitions, problems}
 }

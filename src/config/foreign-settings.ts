@@ -28,7 +28,7 @@ export const UNHONOURED_KEYS: ReadonlyMap<string, string> = new Map([
   ...each('allowManagedMcpServersOnly', 'List the servers in allowedMcpServers.'),
   ...each('sandbox.credentials', 'List the files in sandbox.filesystem.denyRead.'),
   ...each(
-    `disableSkillShellExecution strictPluginOnlyCustomization strictKnownMarketplaces blockedMarketplaces
+    `disableSkillShellExecution strictPluginOnlyCustomization
     requiredMinimumVersion requiredMaximumVersion forceRemoteSettingsRefresh policyHelper
     sandbox.network.allowManagedDomainsOnly sandbox.network.httpProxyPort sandbox.network.socksProxyPort
     sandbox.filesystem.allowManagedReadPathsOnly`,

@@ -66,7 +66,7 @@ function isPresent(file: string): boolean {
  * CC_MANAGED_SETTINGS adds a policy file; it cannot take the machine's own away. Nor can a program that gives the
  * library other variables take away the one that its process was given.
  */
-function managedLayers({env, places}: Host): Layer[] {
+export function managedLayers({env, places}: Host): Layer[] {
   const folder = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
   const dropIns = path.join(folder, 'managed-settings.d')
   const names = isPresent(dropIns) ? readPolicy(dropIns, () => fs.readdirSync(dropIns)) : []

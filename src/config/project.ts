@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import type {Bundle} from '../core/bundle.js'
 import type {Catalog} from '../core/catalog.js'
 import {UsageError} from '../core/errors.js'
 import {type Env, type Host, isSwitchOn, type Workspace} from '../core/host.js'
@@ -10,6 +11,7 @@ import {findGitRoot, keepOutOfGit} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {editJsonFile, type JsonEdit} from './json-file.js'
 import {CONFIG_FORMAT, pluginLayers, readLayers, settingsFile} from './layers.js'
+import {activeBundles} from './plugin-choice.js'
 import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import {Settings} from './settings.js'
 import {applyTrust, keepingTrust, type Trust} from './trust.js'
@@ -19,6 +21,7 @@ interface Loaded {
   settings: Settings
   trust: Trust
   env: Env
+  bundles: readonly Bundle[]
 }
 
 /** The nearest folder with a `.claude/` up to the top of the repository; else that top, or `cwd` itself. */
@@ -84,6 +87,11 @@ export class Project {
     return this.loaded.env
   }
 
+  /** The plugins that are on here. */
+  get bundles(): readonly Bundle[] {
+    return this.loaded.bundles
+  }
+
   get safeMode(): boolean {
     return this.currentOptions.safeMode === true
   }
@@ -137,7 +145,8 @@ export class Project {
       trustedForThisRun,
       definitions,
     )
-    const settings = new Settings([...layers, ...pluginLayers(bundles)], definitions)
+    const active = activeBundles(bundles, layers, where)
+    const settings = new Settings([...layers, ...pluginLayers(active)], definitions)
     const roots = [
       cwd,
       ...(options.addDirs ?? []).map((folder) => this.folderAt(folder, cwd)),
@@ -145,6 +154,7 @@ export class Project {
         .get(ADDITIONAL_DIRECTORIES)
         .map((folder) => resolveLinks(resolveTyped(folder, where.projectRoot, host.places.home))),
     ]
-    return {workspace: {...where, roots: [...new Set(roots)]}, settings, trust, env: environmentOf(settings, host.env)}
+    const workspace = {...where, roots: [...new Set(roots)]}
+    return {workspace, settings, trust, env: environmentOf(settings, host.env), bundles: active}
   }
 }

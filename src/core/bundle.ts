@@ -28,13 +28,40 @@ export interface PluginProvider extends Omit<ProviderDeclaration, 'module'> {
   module: PluginModule
 }
 
+export type DefinitionKind = 'commands' | 'skills' | 'agents' | 'output-styles'
+
+/** A plugin's JSON file, read as a settings file is. */
+export interface PluginFile {
+  file: string
+  text: string
+  values: JsonObject
+}
+
 /** What one plugin adds to a run, beside its commands and tools. */
 export interface Bundle {
   plugin: string
+  /** Its key in `enabledPlugins`. Without one, it is always on. */
+  id?: string
+  /** It was given with `--plugin-dir`. */
+  forRun?: boolean
+  /** It is off until a setting switches it on. */
+  optIn?: boolean
+  /** The only project that it is installed for. */
+  onlyIn?: string
+  /** Reads the rest of it, which a plugin that is off is spared. */
+  open?(): Bundle
+  /** What `open` found wrong. */
+  problem?: string
   /** Its own folder, which `${CLAUDE_PLUGIN_ROOT}` stands for. */
   root?: string
   /** The folder of its Markdown commands, skills and agents. */
   folder?: string
+  /** In place of `folder`, in Claude Code's format: the files and folders of each kind. */
+  paths?: Partial<Record<DefinitionKind, readonly string[]>>
+  /** Hooks that run as commands, under `hooks`. */
+  hookFiles?: readonly PluginFile[]
+  /** For its hooks and its Markdown. */
+  variables?: Record<string, string>
   /** Values as in a settings file, which rank below all of the user's. */
   layer?: {file: string; values: JsonObject}
   /** Its own settings, under `plugins.NAME`. */

@@ -9,9 +9,10 @@ import type {CommandScope, CommandSource, SlashTable} from './commands/types.js'
 import type {Contributions, Conversation} from './conversation.js'
 import {bindTools} from './feature-tool.js'
 import {ENGINE_SETTINGS} from './settings.js'
-import type {Registered} from './setup.js'
+import type {Offer, Registered} from './setup.js'
 
 export {type CallContext, type CallScope, featureTool} from './feature-tool.js'
+export type {Offer}
 
 /** One capability, as its folder's `index.ts` declares it. Every run loads this much, so it imports the rest late. */
 export interface Feature {
@@ -24,6 +25,8 @@ export interface Feature {
   check?(project: Project, options: RunOptions): void
   /** Upkeep that must be done before a session is opened. */
   prepare?(project: Project, warn: (text: string) => void): Promise<void>
+  /** What it would ask a person about this project, once they have been asked to trust it. */
+  offer?(project: Project): Promise<Offer | undefined>
   /** Its part in one conversation: facts, prompt text, and hooks into tool calls. */
   join?(conversation: Conversation): Extension | undefined
   /** Its commands, for the shell and for conversations: `() => import('./commands.js')`. */
@@ -48,6 +51,10 @@ export class Registry implements Registered {
 
   async prepare(project: Project, warn: (text: string) => void): Promise<void> {
     for (const feature of this.features) if (feature.prepare) await feature.prepare(project, warn)
+  }
+
+  async offers(project: Project): Promise<Offer[]> {
+    return (await Promise.all(this.features.map((feature) => feature.offer?.(project)))).flatMap((each) => each ?? [])
   }
 
   join(conversation: Conversation): Contributions {

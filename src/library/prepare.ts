@@ -30,7 +30,8 @@ export async function prepare(
   const own: EngineTool[] = []
   const feature = {name: 'program', join: () => ({tools: () => own})}
   const safeMode = flags['safe-mode'] === true || flags.bare === true
-  const {setup, bundles} = await embeddedSetup({env: {...env}, packageRoot, safeMode, feature, warn})
+  const pluginDirs = flags['plugin-dir']
+  const {setup, bundles} = await embeddedSetup({env: {...env}, packageRoot, safeMode, pluginDirs, cwd, feature, warn})
   own.push(
     ...toolsOf(
       listed.filter((tool) => typeof tool !== 'string'),

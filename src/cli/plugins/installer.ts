@@ -4,18 +4,19 @@ import path from 'node:path'
 import type {Interfaces} from '@oclif/core'
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
-import {tryParseJson, valueAt} from '../../core/json.js'
-import {listFolder, makePrivateFolder, readUserFile, statOf} from '../../platform/files.js'
+import {valueAt} from '../../core/json.js'
+import {listFolder, makePrivateFolder, statOf} from '../../platform/files.js'
 import {withLock} from '../../platform/lock.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {runProcess} from '../../platform/process.js'
 import {fenced} from './fence.js'
+import {packageIn} from './format.js'
 import {MANIFEST} from './manifest.js'
 import {CcPlugin} from './plugin.js'
+import {PluginPolicy, refuse} from './policy.js'
 import {type Entry, pluginsFolder, readRegistry, rootOf, writeRegistry} from './registry.js'
 
 const TARBALL = /\.(tgz|tar|tar\.gz)$/i
-const packageIn = (folder: string): unknown => tryParseJson(readUserFile(path.join(folder, 'package.json')) ?? '')
 
 /** Installs, links and updates through @oclif/plugin-plugins, and mends what that leaves undone. */
 export class Installer {
@@ -40,6 +41,7 @@ export class Installer {
   link(typed: string, installDependencies?: boolean): Promise<string[]> {
     const root = resolveTyped(typed, process.cwd(), this.host.places.home)
     const name = this.nameOfPluginIn(root)
+    refuse(new PluginPolicy(this.host).objectionTo({name}))
     const lacksDependencies = !statOf(path.join(root, 'node_modules')) && statOf(path.join(root, 'package-lock.json'))
     return this.locked(async () => {
       const before = readRegistry(this.folder)
@@ -54,9 +56,16 @@ export class Installer {
     })
   }
 
+  uninstall(argv: string[]): Promise<void> {
+    return this.locked(() => this.delegate('plugins:uninstall', argv))
+  }
+
   update(warn: (text: string) => void): Promise<string[]> {
     return this.locked(async () => {
       const entries = readRegistry(this.folder).oclif.plugins.filter(({type}) => type === 'user')
+      // npm would run the scripts of them all.
+      const policy = new PluginPolicy(this.host)
+      for (const {name} of entries) refuse(policy.objectionTo({name}))
       for (const {name, source} of entries) {
         if (source && statOf(source)) await this.add(await this.archive(source), source, [])
         else if (source) warn(`${name} stays as it is, because ${source} is gone.`)

@@ -1,6 +1,6 @@
 import type {Interfaces} from '@oclif/core'
 import type {Project} from '../../config/project.js'
-import {bundlesOf, configWithPlugins, pluginsOf} from './discovery.js'
+import {bundlesOf, configWithPlugins, pluginsOf, userPluginsOf} from './discovery.js'
 import {type PluginTools, toolsOf} from './tools.js'
 
 /** The plugins of this process, as they were last read. */
@@ -26,7 +26,10 @@ export class LoadedPlugins {
   async reload(project: Project): Promise<void> {
     const {forgetCode} = await import('./refresh.js')
     forgetCode(pluginsOf(this.config).flatMap(({origin, root}) => (origin === 'shipped' ? [] : root)))
-    this.config = await configWithPlugins(project.host.places, project.safeMode)
+    this.config = await configWithPlugins(project.host, {
+      safeMode: project.safeMode,
+      pluginDirs: userPluginsOf(this.config).folders,
+    })
     project.reload({bundles: bundlesOf(this.config)})
   }
 }

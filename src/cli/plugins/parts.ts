@@ -81,11 +81,12 @@ function settingsIn(schema: JsonObject, plugin: string, fault: Fault): SettingDe
   })
 }
 
-function withRoot(value: unknown, root: string): unknown {
-  if (typeof value === 'string') return value.replace(/\$\{CLAUDE_PLUGIN_ROOT\}/g, () => root)
-  if (Array.isArray(value)) return value.map((item) => withRoot(item, root))
+export function withVariables(value: unknown, variables: Record<string, string>): unknown {
+  if (typeof value === 'string')
+    return value.replace(/\$\{(CLAUDE_PLUGIN_\w+)\}/g, (written, name: string) => variables[name] ?? written)
+  if (Array.isArray(value)) return value.map((item) => withVariables(item, variables))
   if (!isJsonObject(value)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withRoot(item, root)]))
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withVariables(item, variables)]))
 }
 
 export function readParts(oclif: unknown, {name, root}: {name: string; root: string}): Parts {
@@ -109,7 +110,7 @@ export function readParts(oclif: unknown, {name, root}: {name: string; root: str
     observer: typeof observer === 'string' ? observer : undefined,
     values: {
       ...(cc.permissions !== undefined && {permissions: restrictionsIn(cc.permissions, fault)}),
-      ...(Object.keys(servers).length > 0 && {mcpServers: withRoot(servers, root)}),
+      ...(Object.keys(servers).length > 0 && {mcpServers: withVariables(servers, {CLAUDE_PLUGIN_ROOT: root})}),
     },
     settings: settingsIn(tableAt(cc, 'settings', fault), name, fault),
     activatedBy: cc.activatedBy === undefined ? undefined : [cc.activatedBy].flat().map(String),
@@ -120,23 +121,28 @@ export function readParts(oclif: unknown, {name, root}: {name: string; root: str
 export const hasGuards = ({hooks, values}: Parts): boolean =>
   values.permissions !== undefined || hooks.some(({event}) => /^pre.?tool/i.test(event))
 
+/** Stands for guards that can no longer be read, and refuses every call. */
+export const lostGuard = (file: string): PluginModule => ({
+  file,
+  run: () => Promise.reject(new Error('the plugin has guards or rules, and this file is gone or damaged')),
+})
+
 /** A plugin's parts as the engine takes them. */
 export function bundleOf(
-  plugin: Interfaces.Plugin & {parts: Parts; markdown: string | undefined},
+  plugin: Interfaces.Plugin & {parts: Parts; markdown: string | undefined; origin: string},
   config: Interfaces.Config,
 ): Bundle {
-  const {name, root, markdown, parts} = plugin
+  const {name, root, markdown, parts, origin} = plugin
   const moduleOf = (target: Target): PluginModule => ({
     file: path.resolve(root, target.target),
     run: async (use, scope) => (await import('./module.js')).runModule({plugin, config, target}, use, scope),
   })
-  const lost: PluginModule = {
-    file: path.join(root, 'package.json'),
-    run: () => Promise.reject(new Error('the plugin has guards or rules, and this file is gone or damaged')),
-  }
+  const lost = lostGuard(path.join(root, 'package.json'))
   const hasValues = Object.keys(parts.values).length > 0
   return {
     plugin: name,
+    id: origin === 'installed' || origin === 'linked' ? name : undefined,
+    forRun: origin === 'plugin-dir',
     root,
     folder: markdown,
     layer: hasValues ? {file: path.join(root, 'package.json'), values: parts.values} : undefined,

@@ -9,13 +9,19 @@ import {MANIFEST, parseManifest, slashFault, toolFault} from './manifest.js'
 import {type Parts, readParts} from './parts.js'
 
 const IMPORT_LIMIT_MS = 10_000
+const TYPES = {shipped: 'core', installed: 'user', linked: 'link', 'plugin-dir': 'link'} as const
 
-export type Origin = 'shipped' | 'installed' | 'linked'
+export type Origin = 'shipped' | 'installed' | 'linked' | 'plugin-dir'
+
+/** The commands of these keep their names. A plugin that came with a later release gives way to the user's. */
+const FIRST_SHIPPED = ['git', 'github']
 
 /** oclif's plugin, but one that reads its files afresh and keeps its faults in `problem`. */
 export class CcPlugin extends Plugin {
   /** What is wrong with it, and what to do. */
   problem: string | undefined
+  /** A switch or the policy keeps it from being loaded. */
+  isOff = false
   /** The folder that holds its `commands/`, `skills/` and `agents/`. */
   markdown: string | undefined
   /** Its guards and rules hold even when the rest of it cannot be loaded. */
@@ -31,6 +37,10 @@ export class CcPlugin extends Plugin {
     Object.assign(this, {name, root, commands: [], hooks: {}, pjson: {name, oclif: {}}})
   }
 
+  get givesWay(): boolean {
+    return this.origin === 'shipped' && !FIRST_SHIPPED.includes(path.basename(this.root))
+  }
+
   /** Never rejects: a plugin that cannot be loaded has no commands. */
   override async load(): Promise<void> {
     const {name} = this
@@ -44,12 +54,13 @@ export class CcPlugin extends Plugin {
         shipped: 'Install cc again.',
         installed: `Install it again, or run "cc plugins uninstall ${name}".`,
         linked: `Repair ${this.root}, or run "cc plugins uninstall ${name}".`,
+        'plugin-dir': `Repair ${this.root}.`,
       }[this.origin]
       this.problem = `The plugin ${name} is not loaded: ${oneLine(messageOf(error), 300).replace(/\.$/, '')}. ${remedy}`
     }
     this.name = name
     // Of two commands with one id, oclif prefers a core plugin's, and then the earlier one.
-    this.type = ({shipped: 'core', installed: 'user', linked: 'link'} as const)[this.origin]
+    this.type = this.givesWay ? 'user' : TYPES[this.origin]
     for (const command of this.commands) Object.assign(command, {pluginType: this.type, pluginName: name})
   }
 
@@ -63,7 +74,10 @@ export class CcPlugin extends Plugin {
     if (!isJsonObject(pjson)) throw new Error('its package.json is not valid JSON')
     // Without the key, oclif looks for an rc file.
     if (pjson.oclif) this.options.pjson = pjson as unknown as Interfaces.PJSON
-    this.parts = readParts(pjson.oclif, this)
+    this.parts = readParts(pjson.oclif, {
+      name: this.origin === 'shipped' ? path.basename(this.root) : this.name,
+      root: this.root,
+    })
     await this.loadCommands(String(pjson.version))
     if (!this.valid) throw new Error('its package.json has no "oclif" key')
     if (!this.topics.every((topic) => topic.name)) throw new Error('"oclif.topics" must be an object')
@@ -77,7 +91,7 @@ export class CcPlugin extends Plugin {
   private async loadCommands(version: string): Promise<void> {
     const text = this.options.ignoreManifest ? undefined : readUserFile(path.join(this.root, MANIFEST))
     const manifest = text === undefined ? undefined : parseManifest(text)
-    if (manifest && (manifest.version === version || this.origin !== 'linked')) {
+    if (manifest && (manifest.version === version || TYPES[this.origin] !== 'link')) {
       useManifest(this, manifest)
       return super.load()
     }

@@ -24,6 +24,10 @@ export interface Registry extends JsonObject {
 }
 
 export const pluginsFolder = ({ccHome}: Places): string => path.join(ccHome, 'plugins')
+/** What we have installed in Claude Code's format, and what Claude Code has. */
+export const claudeRecordsFile = (places: Places): string => path.join(pluginsFolder(places), 'installed.json')
+export const claudeCodeRecordsFile = ({claudeHome}: Places): string =>
+  path.join(claudeHome, 'plugins', 'installed_plugins.json')
 const registryFile = (folder: string): string => path.join(folder, 'package.json')
 
 export const rootOf = (folder: string, {name, root}: Pick<Entry, 'name' | 'root'>): string =>

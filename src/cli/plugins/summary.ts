@@ -12,6 +12,7 @@ const LABELS = {
   providers: 'Providers',
   observer: 'Observer',
   mcpServers: 'MCP servers',
+  languageServers: 'Language servers',
   rules: 'Rules',
   settings: 'Settings',
   skills: 'Skills',
@@ -52,7 +53,7 @@ function notLoadedIn({root, markdown, pjson}: CcPlugin): string[] {
   ]
 }
 
-function describeServer([name, entry]: [string, unknown]): string {
+export function describeServer([name, entry]: [string, unknown]): string {
   const words = ['url', 'command', 'args'].flatMap((key) => valueAt(entry, key) ?? [])
   return `${name} (${oneLine(words.join(' '), 200)})`
 }
@@ -67,6 +68,7 @@ export function summaryOf(plugin: CcPlugin, {tools, clashes}: PluginTools): Summ
     providers: parts.providers.map((provider) => provider.name),
     observer: parts.observer === undefined ? [] : [parts.observer],
     mcpServers: Object.entries(isJsonObject(mcpServers) ? mcpServers : {}).map(describeServer),
+    languageServers: [],
     rules: ['deny', 'ask'].flatMap((kind) =>
       [valueAt(permissions, kind) ?? []].flat().map((rule) => `${kind} ${rule}`),
     ),

@@ -23,7 +23,7 @@ export async function supervise(
   {conversation, channel}: Pick<SlashCall, 'conversation' | 'channel'>,
 ): Promise<unknown> {
   const contextFor = await conversation.plugins.contexts()
-  const bundle = conversation.project.options.bundles?.find((each) => each.plugin === plugin) ?? {plugin}
+  const bundle = conversation.project.bundles.find((each) => each.plugin === plugin) ?? {plugin}
   channel.signal.throwIfAborted()
   const stop = new AbortController()
   let fail: (error: unknown) => void = () => {}

@@ -17,11 +17,15 @@ import {findDefinitions} from '../../features/mcp/index.js'
 import {readUserFile, statOf} from '../../platform/files.js'
 import {isInside, resolveTyped} from '../../platform/paths.js'
 import {runProcess} from '../../platform/process.js'
+import {nameIn} from './claude/contents.js'
+import {ClaudePlugin} from './claude/plugin.js'
+import {summaryOfClaudePlugin} from './claude/summary.js'
+import {isClaudeFormat} from './format.js'
 import type {LoadedPlugins} from './loaded.js'
 import {MANIFEST} from './manifest.js'
 import {bundleOf} from './parts.js'
 import {CcPlugin} from './plugin.js'
-import {describeSummary, summaryOf} from './summary.js'
+import {describeSummary, type Summary, summaryOf} from './summary.js'
 import {toolsOf} from './tools.js'
 
 const IMPORT_LIMIT_MS = 10_000
@@ -145,11 +149,24 @@ function warningsOf({commands, pjson}: CcPlugin, config: Interfaces.Config): str
   ]
 }
 
+function validateClaudePlugin(call: Call<{json?: boolean}>, root: string): number {
+  const plugin = new ClaudePlugin({name: nameIn(root), root, origin: 'plugin-dir'}, call.host.places)
+  const {summary, problems} = summaryOfClaudePlugin(plugin)
+  const found = [
+    ...(plugin.problem ? [plugin.problem] : []),
+    ...readerErrors(call.openProject({bundles: [plugin.bundle]}), root),
+  ]
+  const errors = [...new Set(found.map((error) => error.replaceAll(root + path.sep, '')))]
+  const notLoaded = summary.notLoaded.filter((text) => !problems.includes(text))
+  return report(call, {name: plugin.id, errors, warnings: [], commands: []}, {...summary, notLoaded})
+}
+
 export async function validate(call: Call<{json?: boolean}, {path: string}>, {config}: LoadedPlugins): Promise<number> {
-  const {host, args, flags} = call
+  const {host, args} = call
   const root = resolveTyped(args.path, call.projectOptions.cwd, host.places.home)
+  if (statOf(root)?.isDirectory() && isClaudeFormat(root)) return validateClaudePlugin(call, root)
   const text = statOf(root)?.isDirectory() ? readUserFile(path.join(root, 'package.json')) : undefined
-  if (text === undefined) throw new UsageError(`${root} has no package.json. Give the folder of an oclif plugin.`)
+  if (text === undefined) throw new UsageError(`${root} has no package.json. Give the folder of a plugin.`)
   const plugin = new CcPlugin(String(valueAt(tryParseJson(text), 'name') ?? path.basename(root)), root, 'linked')
   plugin.options.ignoreManifest = true
   await plugin.load()
@@ -168,10 +185,16 @@ export async function validate(call: Call<{json?: boolean}, {path: string}>, {co
   const errors = [...new Set(found.map((error) => error.replaceAll(root + path.sep, '')))]
   const warnings = warningsOf(plugin, config)
   const commands = plugin.commands.map(({id}) => id)
+  return report(call, {name: plugin.name, errors, warnings, commands}, summary)
+}
+
+type Findings = {name: string} & Record<'errors' | 'warnings' | 'commands', string[]>
+
+function report(call: Call<{json?: boolean}>, {name, errors, warnings, commands}: Findings, summary: Summary): number {
   const valid = errors.length === 0
-  call.report(flags.json, {name: plugin.name, valid, errors, warnings, commands, ...summary}, () =>
+  call.report(call.flags.json, {name, valid, errors, warnings, commands, ...summary}, () =>
     [
-      `${plugin.name} ${valid ? 'is valid' : `has ${plural(errors.length, 'error')}`}.`,
+      `${name} ${valid ? 'is valid' : `has ${plural(errors.length, 'error')}`}.`,
       ...(commands.length > 0 ? [`Commands: ${commands.join(', ')}`] : []),
       ...describeSummary(summary),
       ...errors.map((error) => `error: ${error}`),

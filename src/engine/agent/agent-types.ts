@@ -117,12 +117,29 @@ export function listAgentTypes(project: Project): {types: AgentType[]; problems:
   return {types: types.map(({definition: _, ...type}) => type), problems}
 }
 
+function typeNamed(types: Listed[], name: string): Listed | undefined {
+  const wanted = name.trim().toLowerCase()
+  const own = types.filter(({definition}) => !definition?.shortName)
+  const answersTo = ({definition, pathName}: Listed): boolean =>
+    [definition?.shortName, pathName].some(
+      (each) => each && [each, `${definition?.plugin}:${each}`].some((form) => form.toLowerCase() === wanted),
+    )
+  return (
+    types.find((candidate) => candidate.name.toLowerCase() === wanted) ??
+    own.find((candidate) => candidate.pathName?.toLowerCase() === wanted || candidate.name === ALIASES.get(wanted)) ??
+    types.find((candidate) => candidate.definition?.shortName && answersTo(candidate))
+  )
+}
+
+/** The name as it was given and, for a plugin's agent, its `plugin:name`, so that a rule on that holds. */
+export function agentNamesOf(project: Project, name: string): string[] {
+  const type = project.bundles.some(({paths}) => paths) ? typeNamed(readTypes(project).types, name) : undefined
+  return type?.definition?.shortName ? [...new Set([name, type.name])] : [name]
+}
+
 export function findAgentType(project: Project, name: string, warn: (text: string) => void): AgentType {
   const {types, problems} = readTypes(project)
-  const wanted = name.trim().toLowerCase()
-  const type =
-    types.find((candidate) => candidate.name.toLowerCase() === wanted) ??
-    types.find((candidate) => candidate.pathName?.toLowerCase() === wanted || candidate.name === ALIASES.get(wanted))
+  const type = typeNamed(types, name)
   if (!type)
     throw new UsageError(
       `There is no sub-agent "${name}". Use one of: ${oneLine(types.map((t) => t.name).join(', '), 600)}. ${oneLine(problems.join(' '), 1000)}`.trim(),

@@ -42,8 +42,11 @@ export interface SlashTable extends CommandTable {
   reload(): Promise<void>
 }
 
-/** Of two commands with one name, the earlier rank keeps it. The last is for a project that is not trusted. */
-export const RANKS = ['builtin', 'project', 'user', 'plugin', 'skill', 'mcp', 'untrusted'] as const
+/**
+ * Of two commands with one name, the earlier rank keeps it. `shipped` is for a first-party plugin that
+ * gives way to the user's, and the last for a project that is not trusted.
+ */
+export const RANKS = ['builtin', 'project', 'user', 'plugin', 'skill', 'shipped', 'mcp', 'untrusted'] as const
 export type RankedCommands = Partial<Record<(typeof RANKS)[number], SlashCommand[]>>
 
 /** What a table is opened for. */

@@ -175,8 +175,19 @@ export function loadHooks(project: Project): HookConfig {
   for (const {value, layer} of project.settings.all(HOOKS))
     if (!managedOnly || layer.scope === 'managed' || (layer.folder && !stopsOtherFolders(project)))
       readHooks(value, layer, project, config)
-  for (const bundle of managedOnly ? [] : (project.options.bundles ?? [])) readPluginHooks(bundle, project, config)
+  for (const bundle of managedOnly ? [] : project.bundles) {
+    readPluginHooks(bundle, project, config)
+    readHookFiles(bundle, project, config)
+  }
   return config
+}
+
+function readHookFiles({hookFiles = [], variables}: Bundle, project: Project, config: HookConfig): void {
+  for (const file of hookFiles) {
+    const read: HookConfig = {hooks: [], problems: config.problems}
+    readHooks(file.values.hooks, {...file, scope: 'plugin', trusted: true}, project, read)
+    config.hooks.push(...read.hooks.map((hook) => ({...hook, variables})))
+  }
 }
 
 /** A plugin's hooks are checked as those of a settings file are. */

@@ -21,7 +21,7 @@ function whyWithheld({source, withheld, isShared}: Definition, project: Project)
 
 /** The hooks of a skill, macro or agent. A guard among them that cannot be read throws a UsageError. */
 export function hooksOfDefinition(definition: Definition, project: Project, warn: (text: string) => void): Hook[] {
-  const {file, fields, source, pluginRoot} = definition
+  const {file, fields, source, pluginVariables} = definition
   const field = fields.get('hooks')
   if (!field?.written.trim() && !definition.withheld.includes('hooks')) return []
   const reason = whyWithheld(definition, project)
@@ -38,7 +38,7 @@ export function hooksOfDefinition(definition: Definition, project: Project, warn
   return config.hooks.map((hook) => ({
     ...hook,
     scriptFolders: [...(hook.scriptFolders ?? []), folder],
-    variables: {CLAUDE_SKILL_DIR: folder, ...(pluginRoot && {CLAUDE_PLUGIN_ROOT: pluginRoot})},
+    variables: {CLAUDE_SKILL_DIR: folder, ...pluginVariables},
   }))
 }
 

@@ -51,7 +51,7 @@ export class PluginHost {
   }
 
   get observers(): Bundle[] {
-    return (this.project.options.bundles ?? []).filter((bundle) => bundle.observer && isActive(bundle, this.project))
+    return this.project.bundles.filter((bundle) => bundle.observer && isActive(bundle, this.project))
   }
 
   /** Tells the observers without waiting for them. Each gets a copy, so that none can change the run. */

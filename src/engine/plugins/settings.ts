@@ -1,5 +1,5 @@
 import type {Project} from '../../config/project.js'
-import {type Bundle, settingsKeyOf} from '../../core/bundle.js'
+import type {Bundle} from '../../core/bundle.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import type {SettingDefinition} from '../../core/setting.js'
 
@@ -12,8 +12,8 @@ function mergedValue(definition: SettingDefinition, {settings}: Project): unknow
 }
 
 /** A plugin's own settings, with their defaults. A value that its schema refuses throws a UsageError. */
-export function settingsOf({plugin, settings = []}: Bundle, project: Project): JsonObject {
-  const entries = settings.map((each) => [each.key.slice(settingsKeyOf(plugin).length + 1), mergedValue(each, project)])
+export function settingsOf({settings = []}: Bundle, project: Project): JsonObject {
+  const entries = settings.map((each) => [each.key.split('.').at(-1), mergedValue(each, project)])
   return structuredClone(Object.fromEntries(entries.filter(([, value]) => value !== undefined)))
 }
 

@@ -161,7 +161,7 @@ export const PROVIDER_KEY_VARIABLES: readonly string[] = [
   'OPENAI_CUSTOM_HEADERS',
 ]
 
-type Source = Pick<Project, 'options' | 'settings'>
+type Source = Pick<Project, 'bundles' | 'settings'>
 
 /** Whether Claude Code's model names, variables and thinking settings are meant for this provider. */
 export const servesClaude = (row: ProviderRow): boolean => row.wire === 'anthropic' && isClaudeName(row.defaultModel)
@@ -188,7 +188,7 @@ function definedRow({name, layer, wire, keyVariable}: Definition): ProviderRow {
 
 /** Ours, then the policy's, the plugins' and the other settings'. The first of a name wins. */
 export function providersOf(project?: Source): ProviderRow[] {
-  const added = (project?.options.bundles ?? []).flatMap((bundle) =>
+  const added = (project?.bundles ?? []).flatMap((bundle) =>
     (bundle.providers ?? []).map(
       ({name, module, models = [], ...declared}): ProviderRow => ({
         name,

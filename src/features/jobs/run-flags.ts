@@ -100,6 +100,14 @@ export const runFlags = defineFlags({
     description: 'Read settings, memory and definitions from these only',
   },
   trust: {type: 'boolean', ...PERMISSIONS, description: "Trust the project's settings and hooks for this run"},
+  'plugin-dir': {
+    type: 'string',
+    ...PERMISSIONS,
+    multiple: true,
+    helpValue: 'DIR',
+    description: 'Load the plugin in this folder for this run only',
+    exclusive: ['safe-mode', 'bare'],
+  },
   'safe-mode': {
     type: 'boolean',
     ...PERMISSIONS,

@@ -39,11 +39,18 @@ function thinkingOf(flags: RunFlags): Thinking {
   }
 }
 
+/** Plugins are loaded when cc starts, so a flag that comes later, as from a saved loop, must not pass for honoured. */
+function checkPluginDirs({'plugin-dir': folders = []}: RunFlags, bundles: ProjectOptions['bundles'] = []): void {
+  if (folders.length > 0 && !bundles.some(({forRun}) => forRun))
+    throw new UsageError('--plugin-dir works only on the command line that starts cc. Use "cc plugins link" instead.')
+}
+
 export function runOptionsOf(
   flags: RunFlags & {'goal-assess'?: boolean; timeout?: string; setup?: string},
   {cwd, bundles}: Pick<ProjectOptions, 'cwd' | 'bundles'>,
   interactive = false,
 ): RunOptions {
+  checkPluginDirs(flags, bundles)
   const appended = [
     flags['append-system-prompt'],
     fileText('append-system-prompt-file', flags['append-system-prompt-file'], cwd),

@@ -69,7 +69,7 @@ export function macroHandler(definition: Definition, isSkill: boolean): SlashHan
       CLAUDE_PROJECT_DIR: conversation.project.workspace.projectRoot,
       CLAUDE_SESSION_ID: conversation.session.id,
       CLAUDE_SKILL_DIR: path.dirname(file),
-      ...(definition.pluginRoot && {CLAUDE_PLUGIN_ROOT: definition.pluginRoot}),
+      ...definition.pluginVariables,
     }
     const names = listField(fields, 'arguments')?.flatMap((entry) => entry.split(/\s+/))
     const placeholders = new Placeholders(body, {args, names, variables})

@@ -18,7 +18,7 @@ interface Read {
 const typeable = (name: string): string => name.replace(/\s+/g, '-')
 
 function commandOf(definition: Definition, isSkill: boolean, readAt: number): SlashCommand {
-  const {name, fields, file, plugin} = definition
+  const {shortName: name = definition.name, fields, file, plugin} = definition
   const ownName = isSkill ? stringField(fields, 'name') : undefined
   return {
     name: typeable(name),

@@ -70,6 +70,7 @@ export function findOutputStyle(project: Project, name: string): OutputStyle {
   const {styles, problems} = listOutputStyles(project)
   const style =
     styles.find((candidate) => candidate.name.toLowerCase() === wanted) ??
+    styles.find((candidate) => candidate.source === 'plugin' && candidate.name.toLowerCase().endsWith(`:${wanted}`)) ??
     styles.find(({file}) => file?.toLowerCase().endsWith(`/${wanted}.md`))
   if (style) return style
   const names = styles.map((candidate) => candidate.name).join(', ')

@@ -37,6 +37,7 @@ export function findSkill(skills: readonly Skill[], written: string): Skill | un
   const wanted = written.trim().replace(/^\//, '').normalize().toLowerCase()
   return (
     skills.find(({name}) => name.toLowerCase() === wanted) ??
+    skills.find(({definition}) => definition.shortName?.toLowerCase() === wanted) ??
     skills.find(({definition}) => stringField(definition.fields, 'name')?.toLowerCase() === wanted)
   )
 }

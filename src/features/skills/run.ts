@@ -23,7 +23,7 @@ function instructionsOf({definition}: Skill, args: string, projectRoot: string):
   const variables = {
     CLAUDE_SKILL_DIR: folder,
     CLAUDE_PROJECT_DIR: projectRoot,
-    ...(definition.pluginRoot && {CLAUDE_PLUGIN_ROOT: definition.pluginRoot}),
+    ...definition.pluginVariables,
   }
   const notes = [
     listFolder(folder).length > 1 && `Its files are in ${folder}; read one by passing its path there as "file".`,

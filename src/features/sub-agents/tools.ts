@@ -1,4 +1,5 @@
 import {object, STRING} from '../../core/tool-schema.js'
+import {agentNamesOf} from '../../engine/agent/index.js'
 import {featureTool} from '../../engine/registry.js'
 
 export const DEFAULT_AGENT_TYPE = 'general'
@@ -14,7 +15,11 @@ export const spawnSubAgent = featureTool({
   family: 'agent',
   oldClaudeNames: ['Task'],
   sample: {subagent_type: DEFAULT_AGENT_TYPE, prompt: 'Say hello'},
-  effects: (input) => [{kind: 'agent', type: typeOf(input)}],
+  effects: (input, {conversation}) =>
+    (conversation ? agentNamesOf(conversation.project, typeOf(input)) : [typeOf(input)]).map((type) => ({
+      kind: 'agent',
+      type,
+    })),
   // Models that know Claude Code add a short `description`.
   subject: (input) => `${typeOf(input)}: ${input.description ?? input.prompt}`,
   async run(input, {runSubAgent}) {

@@ -24,6 +24,7 @@ export async function announcementOf(
     agents: listAgentTypes(project).types.map(({name}) => name),
     mcp_servers: conversation.use(connectionsOf).servers(),
     slash_commands: commands.flatMap(({name, hidden, terminalOnly}) => (hidden || terminalOnly ? [] : [name])),
+    plugins: project.bundles.flatMap(({plugin, root, id, forRun}) => (id || forRun ? {name: plugin, path: root} : [])),
     version: project.host.version,
   }
 }

@@ -223,7 +223,7 @@ export async function runInteractive({setup, run, prompt, images, verbose}: Repl
   try {
     console.follow(project)
     scrollback.block(welcomeRows(project, console))
-    await askOpeningQuestions(project, run, {converse, scrollback, signal: ending.signal})
+    await askOpeningQuestions(setup, project, run, {converse, scrollback, signal: ending.signal})
     conversation = await openConversation(setup, run, warn, {project})
     console.follow(project)
     await new Repl(console, ending, conversation, await conversation.commands(), images).run(prompt)

@@ -41,7 +41,7 @@ class LineMode {
     let conversation: Conversation | undefined
     try {
       const project = openProject(setup, run)
-      if (this.hasPerson) await askOpeningQuestions(project, run, {converse, scrollback, signal: ending.signal})
+      if (this.hasPerson) await askOpeningQuestions(setup, project, run, {converse, scrollback, signal: ending.signal})
       else refuseUntrustedHooks(project)
       const opened = await openConversation(setup, run, warn, {project})
       conversation = opened

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: plugins write their variables so
 import fs from 'node:fs'
 import path from 'node:path'
 import {manifestOf} from '../../../scripts/manifest.mjs'
@@ -39,4 +40,47 @@ export function writeParts(world, name, oclif, files = {}) {
   world.write(`${root}/package.json`, {name, version: '1.0.0', type: 'module', oclif})
   for (const [file, content] of Object.entries(files)) world.write(`${root}/${file}`, content)
   return root
+}
+
+/** A plugin in Claude Code's format, with a `/NAME-hi` command unless `files` are given. Returns its folder. */
+export function writeClaudePlugin(world, name, files, manifest = {}, root = path.join(world.base, 'sources', name)) {
+  world.write(`${root}/.claude-plugin/plugin.json`, {name, version: '1.0.0', ...manifest})
+  for (const [file, content] of Object.entries(files ?? {[`commands/${name}-hi.md`]: `Hi from ${name}.`}))
+    world.write(`${root}/${file}`, content)
+  return root
+}
+
+/** A marketplace named team. A name in `plugins` is written as a plugin in it, and an object is listed as it is. */
+export function writeMarketplace(world, plugins, root = path.join(world.base, 'market')) {
+  const entries = plugins.map((each) => {
+    if (typeof each !== 'string') return each
+    writeClaudePlugin(world, each, undefined, {}, `${root}/plugins/${each}`)
+    return {name: each, source: `./plugins/${each}`}
+  })
+  world.write(`${root}/.claude-plugin/marketplace.json`, {name: 'team', owner: {name: 'Team'}, plugins: entries})
+  return root
+}
+
+/** Commits a folder, and returns its git URL. */
+export function publish(world, root) {
+  for (const args of ['init -q', 'add -A', 'commit -qm Change']) world.git('-C', root, ...args.split(' '))
+  return `git+file://${root}`
+}
+
+export const slashNames = async (world, options) =>
+  (await world.cc(['plugins', '--json'], options)).json
+    .filter(({origin}) => origin !== 'shipped')
+    .flatMap(({slashCommands}) => slashCommands)
+
+export const BLOCKING_HOOKS = {
+  hooks: {PreToolUse: [{matcher: 'Write', hooks: [{type: 'command', command: 'sh "${CLAUDE_PLUGIN_ROOT}/guard.sh"'}]}]},
+}
+export const GUARDED = {'hooks/hooks.json': BLOCKING_HOOKS, 'guard.sh': 'echo "Not today" >&2; exit 2'}
+
+/** Whether a run that tries to write a file gets to. */
+export async function canWrite(world, flags = []) {
+  fs.rmSync(world.path('made.txt'), {force: true})
+  const write = {tools: [{name: 'write_file', input: {file_path: 'made.txt', content: 'x'}}]}
+  await world.agent('go', [...world.fake([write, {text: 'Done.'}, {text: 'Done.'}]), ...flags])
+  return world.exists('made.txt')
 }

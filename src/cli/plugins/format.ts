@@ -1,0 +1,15 @@
+import path from 'node:path'
+import {tryParseJson, valueAt} from '../../core/json.js'
+import {readUserFile, statOf} from '../../platform/files.js'
+
+const CLAUDE_PARTS = ['commands', 'skills', 'agents', 'output-styles', 'hooks', '.mcp.json', '.lsp.json', 'SKILL.md']
+
+export const packageIn = (folder: string): unknown =>
+  tryParseJson(readUserFile(path.join(folder, 'package.json')) ?? '')
+
+/** Whether a folder is a plugin of Claude Code's kind, which needs no manifest. One of both kinds counts as oclif's. */
+export function isClaudeFormat(folder: string): boolean {
+  const has = (name: string): boolean => statOf(path.join(folder, name)) !== undefined
+  if (valueAt(packageIn(folder), 'oclif')) return false
+  return has('.claude-plugin/plugin.json') || (!has('package.json') && CLAUDE_PARTS.some(has))
+}

@@ -1,0 +1,96 @@
+// Where a marketplace or a plugin comes from.
+import path from 'node:path'
+import {isJsonObject} from '../../core/json.js'
+import {statOf} from '../../platform/files.js'
+import {resolveTyped} from '../../platform/paths.js'
+
+export type Source =
+  | {source: 'directory'; path: string}
+  /** `path` is a place in the repository. */
+  | {source: 'git'; url: string; ref?: string; sha?: string; path?: string}
+  /** A marketplace.json on a web server. */
+  | {source: 'url'; url: string}
+  | {source: 'npm'; package: string; version?: string; registry?: string}
+
+const GITHUB_NAME = /^(?:github:)?(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:@([^#]+))?$/
+const GIT_URL = /^(?:(?:git\+)?(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
+
+/** A URL or GitHub's OWNER/REPO, with an optional `#REF`. */
+export function remoteSource(typed: string): Source | undefined {
+  const [address = '', ref] = typed.split('#')
+  const [, repo, tag] = GITHUB_NAME.exec(address) ?? []
+  if (repo) return {source: 'git', url: `https://github.com/${repo}.git`, ref: ref ?? tag}
+  if (/^https?:.*\.json(\?.*)?$/i.test(address)) return {source: 'url', url: address}
+  if (!GIT_URL.test(address) || /\.(tgz|tar|tar\.gz)$/i.test(address) || /^[\w.-]+@(npm|file):/.test(address))
+    return undefined
+  return {source: 'git', url: address.replace(/^git\+/, ''), ref}
+}
+
+/** What is there on disk comes before GitHub's OWNER/REPO. */
+export function typedSource(typed: string, cwd: string, home: string): Source | undefined {
+  const [address = ''] = typed.split('#')
+  if (/^file:\/\/.*\.git\/?$/.test(address) || (typed.startsWith('file://') && address !== typed))
+    return remoteSource(typed)
+  const file = resolveTyped(typed.replace(/^file:(\/\/)?/, ''), cwd, home)
+  return /^([./~]|file:)/.test(typed) || statOf(file) ? {source: 'directory', path: file} : remoteSource(typed)
+}
+
+/** A source as Claude Code's files write it. `url` means a repository for a plugin, and a file for a marketplace. */
+export function writtenSource(written: unknown, of: 'plugin' | 'marketplace', folder: string): Source | undefined {
+  if (typeof written === 'string')
+    return /^[./]/.test(written) ? {source: 'directory', path: path.resolve(folder, written)} : remoteSource(written)
+  if (!isJsonObject(written)) return undefined
+  const [kind, url, place] = [written.source, textOf(written.url ?? written.repo), textOf(written.path)]
+  if (kind === 'directory' || kind === 'file')
+    return place ? {source: 'directory', path: path.resolve(folder, place)} : undefined
+  if (kind === 'npm' && textOf(written.package))
+    return {
+      source: kind,
+      package: String(written.package),
+      version: textOf(written.version),
+      registry: textOf(written.registry),
+    }
+  if (!url || !['github', 'git', 'git-subdir', 'url'].includes(String(kind))) return undefined
+  if (kind === 'url' && of === 'marketplace' && !url.endsWith('.git')) return {source: 'url', url}
+  const remote = remoteSource(url)
+  const pinned = {ref: textOf(written.ref), sha: textOf(written.sha), path: place}
+  return remote?.source === 'git' ? {...remote, ...pinned, ref: pinned.ref ?? remote.ref} : undefined
+}
+
+/** Without any password or token in its URL. */
+export function describeSource(source: Source): string {
+  if (source.source === 'directory') return source.path
+  if (source.source === 'npm') return `the npm package ${source.package}`
+  const url = source.url.replace(/(?<=^https?:\/\/)[^/]*@/, '').replace(/\?.*/, '')
+  return source.source === 'git' && source.ref ? `${url}#${source.ref}` : url
+}
+
+/** Host and path, the same for every way to write one repository. */
+function addressOf(source: Source): string {
+  if (source.source === 'directory') return source.path.replace(/\/\.claude-plugin\/marketplace\.json$/, '')
+  if (source.source === 'npm') return `npm:${source.package}`
+  const full = source.url.includes('://') ? source.url : `ssh://${source.url.replace(':', '/')}`
+  if (!URL.canParse(full)) return full
+  const {host, pathname} = new URL(full)
+  const address = host.toLowerCase() + pathname.replace(/(\.git)?\/*$/, '')
+  return address.startsWith('github.com/') ? address.toLowerCase() : address
+}
+
+/** Whether an entry of a policy's list covers a source. A `ref` or `path` in it narrows it. */
+export function matchesSource(entry: unknown, source: Source): boolean {
+  const address = addressOf(source)
+  const isLocal = address.startsWith('/')
+  if (isJsonObject(entry) && entry.source === 'hostPattern')
+    return !isLocal && new RegExp(String(entry.hostPattern)).test(address.replace(/[:/].*/, ''))
+  if (isJsonObject(entry) && entry.source === 'pathPattern')
+    return isLocal && new RegExp(String(entry.pathPattern)).test(address)
+  const owner = /^([\w-]+)\/\*$/.exec(String(isJsonObject(entry) ? entry.repo : entry))?.[1]
+  if (owner) return address.startsWith(`github.com/${owner.toLowerCase()}/`)
+  const listed = writtenSource(entry, 'marketplace', '/')
+  if (!listed || addressOf(listed) !== address) return false
+  if (listed.source !== 'git') return true
+  return (['ref', 'path'] as const).every(
+    (key) => !listed[key] || (source.source === 'git' && source[key] === listed[key]),
+  )
+}
