@@ -11,6 +11,5 @@ if (args.length === 1 && args[0] === '--version') {
   )
   process.exitCode = 2
 } else if (!require('./compiler.js').handOver(args)) {
-  require('./code-cache.js').install(args)
-  require('../dist/main.js').main(args)
+  require('./code-cache.js').load(args).main(args)
 }

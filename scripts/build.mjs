@@ -4,6 +4,7 @@ import path from 'node:path'
 import {fileURLToPath} from 'node:url'
 import {bundleCli, bundlePlugin} from './bundle.mjs'
 import {finishLibrary} from './library.mjs'
+import {writeLicenses} from './licenses.mjs'
 import {manifestOf, ownManifest} from './manifest.mjs'
 import {commandReference, slashReference} from './reference.mjs'
 import {loadSettings, settingsPage} from './settings-reference.mjs'
@@ -23,7 +24,8 @@ const pluginsFolder = path.join(root, 'plugins')
 const plugins = fs.existsSync(pluginsFolder)
   ? fs.readdirSync(pluginsFolder).map((n) => path.join(pluginsFolder, n))
   : []
-await Promise.all([bundleCli(root), ...plugins.map(bundlePlugin)])
+const bundled = await Promise.all([bundleCli(root), ...plugins.map(bundlePlugin)])
+writeLicenses(root, bundled.flat())
 const folders = [root, ...plugins]
 const manifests = await Promise.all([ownManifest(root), ...plugins.map((folder) => manifestOf(folder))])
 for (const [index, folder] of folders.entries()) keepCurrent(path.join(folder, 'oclif.manifest.json'), manifests[index])

@@ -1,46 +1,36 @@
-// Splits the source by command, then rewrites each piece as CommonJS, the only form Node 20 can code-cache.
+// Bundles the source with its packages, split so that a command loads only what it uses.
 import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
+import {isBuiltin} from 'node:module'
 import path from 'node:path'
 import {crc32} from 'node:zlib'
-import {build, transform} from 'esbuild'
+import {build} from 'esbuild'
+import {packageOf} from './licenses.mjs'
 import {patchOclif} from './patch-oclif.mjs'
+import {fuse, MINIFIED, TARGET, toCommonJs} from './pieces.mjs'
 import {skipReExports} from './skip-re-exports.mjs'
 
-/** Packages that find their own files or binaries at run time, so they must stay where npm put them. */
-const UNBUNDLED = ['@vscode/ripgrep', '@anthropic-ai/sandbox-runtime']
+/** It picks a package of binaries for the machine, so it must stay where npm put it. */
+const UNBUNDLED = ['@vscode/ripgrep']
 const OPTIONAL = ['typescript', 'ts-node', 'tsx', 'bufferutil', 'utf-8-validate']
-const TARGET = {platform: 'node', target: 'node20.19', logLevel: 'warning'}
+/** What every `cc agent` loads before its first request, whatever the provider. */
+const AGENT_START = [
+  'src/main.ts',
+  'wsl-utils/index.js',
+  'src/cli/shell-adapter.ts',
+  'src/commands/index.ts',
+  'src/commands/start-agent.ts',
+  'src/features/orientation/overview.ts',
+  'src/features/orientation/git-state.ts',
+]
+/** The sandbox's library looks for these one folder above its code. */
+const SANDBOX_FILES = ['seccomp/x64/apply-seccomp', 'seccomp/arm64/apply-seccomp', 'java-proxy-agent/srt-proxy-agent.jar']
 
 export const filesUnder = (folder, extension) =>
   fs
     .readdirSync(folder, {recursive: true})
     .filter((file) => file.endsWith(extension))
     .map((file) => path.join(folder, file))
-
-/** esbuild copies each piece's exports to a second object, which over a hundred pieces takes milliseconds. */
-const exportInPlace = (code) =>
-  code.replace(
-    'module.exports=__toCommonJS(stdin_exports)',
-    'module.exports=Object.defineProperty(stdin_exports,"__esModule",{value:!0})',
-  )
-
-async function toCommonJs(file, root) {
-  const importer = path.relative(path.dirname(file.path), path.join(root, 'bin', 'import.js'))
-  const importing = `const __import = (id) => require(${JSON.stringify(importer)})(id);\n`
-  const source = file.text
-    .replace(/(?<![.\w"'`])import\((?!"(?:\.\.?\/|node:))/g, '__import(')
-    .replaceAll('import.meta.url', 'require("node:url").pathToFileURL(__filename).href')
-  const {code} = await transform(source.includes('__import(') ? importing + source : source, {
-    ...TARGET,
-    format: 'cjs',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    supported: {'dynamic-import': false},
-  })
-  fs.mkdirSync(path.dirname(file.path), {recursive: true})
-  fs.writeFileSync(file.path, exportInPlace(code))
-}
 
 /** Gives the model SDKs our own `Headers`, since the first use of the global one loads all of Node's fetch. */
 const lightHeaders = (source) => ({
@@ -54,25 +44,42 @@ const lightHeaders = (source) => ({
   },
 })
 
-/** `yaml` is required synchronously and seldom, so it is a piece of its own beside the chunks. */
-const lazyYaml = {
-  name: 'lazy-yaml',
+/** We read an error's status and body, so the SDK's class for each error code would only bring in its whole API. */
+const plainErrors = {
+  name: 'plain-errors',
   setup(bundler) {
-    bundler.onResolve({filter: /^yaml$/}, ({kind}) =>
-      kind === 'require-call' ? {path: './yaml.js', external: true} : undefined,
-    )
+    bundler.onLoad({filter: /@anthropic-ai.sdk.core.error-classes\.mjs$/}, () => ({
+      contents: 'export const ERROR_CODE_CLASSES = new Map()',
+    }))
   },
 }
 
-const bundleYaml = (root) =>
+/** We and oclif `require` a package at its first use. esbuild splits only at `import()`, so each is built apart. */
+const latePackages = (found) => ({
+  name: 'late-packages',
+  setup(bundler) {
+    bundler.onResolve({filter: /^[a-z][\w.-]*$/}, ({path: name, kind, importer, resolveDir}) => {
+      const isOurs = !importer.includes('node_modules')
+      const isLate = kind === 'require-call' && (isOurs || /@oclif.core.lib/.test(importer))
+      if (!isLate || isBuiltin(name) || OPTIONAL.includes(name)) return undefined
+      const piece = `${isOurs ? 'late' : 'oclif'}-${name}.js`
+      found.set(piece, {contents: `module.exports = require('${name}')`, resolveDir})
+      return {path: `./${piece}`, external: true}
+    })
+  },
+})
+
+const bundleLate = (root, [piece, stdin]) =>
   build({
     ...TARGET,
-    stdin: {contents: "exports.parseDocument = require('yaml').parseDocument", resolveDir: root},
-    outfile: path.join(root, 'dist', 'chunks', 'yaml.js'),
+    ...MINIFIED,
+    absWorkingDir: root,
+    stdin,
+    outfile: path.join(root, 'dist', 'chunks', piece),
     bundle: true,
     format: 'cjs',
-    minifyWhitespace: true,
-    minifySyntax: true,
+    metafile: true,
+    write: false,
   })
 
 /** One file and its typings, with no chunk, since `cc plugins new` copies both. */
@@ -86,11 +93,14 @@ async function bundleApi(root) {
   })
 }
 
+/** Returns esbuild's account of what went into each piece. */
 export async function bundleCli(root) {
   const source = path.join(root, 'src')
   const dist = path.join(root, 'dist')
-  const {outputFiles, metafile} = await build({
+  const late = new Map()
+  const split = await build({
     ...TARGET,
+    minifyIdentifiers: MINIFIED.minifyIdentifiers,
     absWorkingDir: root,
     entryPoints: [
       path.join(source, 'main.ts'),
@@ -106,22 +116,35 @@ export async function bundleCli(root) {
     format: 'esm',
     mainFields: ['module', 'main'],
     external: [...UNBUNDLED, ...OPTIONAL],
-    plugins: [skipReExports(source), lightHeaders(source), lazyYaml, patchOclif(root)],
+    plugins: [skipReExports(source), lightHeaders(source), plainErrors, latePackages(late), patchOclif(root)],
     metafile: true,
     write: false,
   })
+  const start = await fuse(split, {root, sources: AGENT_START, outfile: path.join(dist, 'chunks', 'agent-start.js')})
+  const apart = await Promise.all([...late].map((entry) => bundleLate(root, entry)))
+  const pieces = [
+    ...(await Promise.all([...split.outputFiles, start.file].map((file) => toCommonJs(file, root)))),
+    ...apart.flatMap(({outputFiles}) => outputFiles),
+  ]
   fs.rmSync(dist, {recursive: true, force: true})
-  await Promise.all(outputFiles.map((file) => toCommonJs(file, root)))
-  await bundleYaml(root)
+  for (const {path: file, text} of pieces) {
+    fs.mkdirSync(path.dirname(file), {recursive: true})
+    fs.writeFileSync(file, text)
+  }
+  const vendor = path.join(root, 'node_modules', '@anthropic-ai', 'sandbox-runtime', 'vendor')
+  for (const file of SANDBOX_FILES) fs.cpSync(path.join(vendor, file), path.join(dist, 'vendor', file))
   await bundleApi(root)
   // The code cache is good for this build only.
-  fs.writeFileSync(path.join(dist, 'build-id'), String(crc32(outputFiles.map(({hash}) => hash).join())))
+  fs.writeFileSync(path.join(dist, 'build-id'), String(pieces.reduce((sum, {text}) => crc32(text, sum), 0)))
+  const metafiles = [split, ...apart].map(({metafile}) => metafile)
   // Which packages each piece holds: the start-up test reads this.
-  fs.writeFileSync(path.join(dist, 'meta.json'), JSON.stringify(packagesByPiece(metafile)))
+  const packages = Object.assign({}, ...metafiles.map(packagesByPiece))
+  packages['dist/chunks/agent-start.js'] = start.names.flatMap((name) => packages[name])
+  fs.writeFileSync(path.join(dist, 'meta.json'), JSON.stringify(packages))
+  return metafiles
 }
 
 function packagesByPiece({outputs}) {
-  const packageOf = (input) => input.match(/.*node_modules\/((?:@[^/]+\/)?[^/]+)/)?.[1] ?? []
   return Object.fromEntries(
     Object.entries(outputs).map(([piece, {inputs}]) => [piece, [...new Set(Object.keys(inputs).flatMap(packageOf))]]),
   )
@@ -140,8 +163,13 @@ function entriesOf(root) {
 /** A first-party plugin is built as CommonJS against the installed @oclif/core, with its other packages inside it. */
 export async function bundlePlugin(root) {
   fs.rmSync(path.join(root, 'dist'), {recursive: true, force: true})
-  await build({
+  const {metafile} = await build({
     ...TARGET,
+    ...MINIFIED,
+    // oclif and the cloud SDKs name errors after their classes.
+    keepNames: true,
+    absWorkingDir: path.join(root, '..', '..'),
+    metafile: true,
     entryPoints: entriesOf(root),
     outbase: path.join(root, 'src'),
     outdir: path.join(root, 'dist'),
@@ -149,4 +177,5 @@ export async function bundlePlugin(root) {
     format: 'cjs',
     external: ['@oclif/core'],
   })
+  return metafile
 }

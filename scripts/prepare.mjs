@@ -11,3 +11,4 @@ if (!fs.existsSync('node_modules/esbuild')) {
   })
 }
 await import('./build.mjs')
+await import('./warm-code-cache.mjs')
