@@ -24,7 +24,11 @@ const AGENT_START = [
   'src/features/orientation/git-state.ts',
 ]
 /** The sandbox's library looks for these one folder above its code. */
-const SANDBOX_FILES = ['seccomp/x64/apply-seccomp', 'seccomp/arm64/apply-seccomp', 'java-proxy-agent/srt-proxy-agent.jar']
+const SANDBOX_FILES = [
+  'seccomp/x64/apply-seccomp',
+  'seccomp/arm64/apply-seccomp',
+  'java-proxy-agent/srt-proxy-agent.jar',
+]
 
 export const filesUnder = (folder, extension) =>
   fs

@@ -20,5 +20,8 @@ export function writeLicenses(root, metafiles) {
   const inputs = metafiles.flatMap(({outputs}) => Object.values(outputs).flatMap((piece) => Object.keys(piece.inputs)))
   const folders = new Set(inputs.flatMap((input) => PACKAGE_FOLDER.exec(input.replace(/^\(disabled\):/, '')) ?? []))
   const notices = new Set([...folders].map((folder) => noticeOf(path.resolve(root, folder))))
-  fs.writeFileSync(path.join(root, 'dist', 'LICENSES.txt'), `${[...notices].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`)
+  fs.writeFileSync(
+    path.join(root, 'dist', 'LICENSES.txt'),
+    `${[...notices].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`,
+  )
 }

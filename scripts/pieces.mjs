@@ -54,8 +54,11 @@ export async function fuse({outputFiles, metafile: {outputs}}, {root, sources, o
   if (missing) throw new Error(`No piece starts at ${missing}. Correct the list in scripts/bundle.mjs.`)
   const names = [...withImports(outputs, sources.map(pieceOf))]
   const texts = new Map(outputFiles.map((file) => [file.path, file.text]))
-  const members = (name, write) => outputs[name].exports.map((member) => write(member, `p${names.indexOf(name)}_${member}`))
-  const imports = names.map((name) => `import {${members(name, (member, local) => `${member} as ${local}`)}} from './${name}'`)
+  const members = (name, write) =>
+    outputs[name].exports.map((member) => write(member, `p${names.indexOf(name)}_${member}`))
+  const imports = names.map(
+    (name) => `import {${members(name, (member, local) => `${member} as ${local}`)}} from './${name}'`,
+  )
   const table = names.map(
     (name) =>
       `'${path.relative('dist', name)}': () => ({__esModule: true, ${members(name, (member, local) => `get ${member}() {return ${local}}`)}})`,

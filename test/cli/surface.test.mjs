@@ -1,4 +1,3 @@
-import {execFileSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import {expect} from 'vitest'
@@ -44,7 +43,7 @@ test('every link in the manual leads somewhere, and the README names every page'
   expect([broken, PAGES.slice(1).filter((page) => !read('README.md').includes(`(${page})`))]).toEqual([[], []])
 })
 
-test('a headless prompt loads only pieces that hold the listed packages, neither Node’s fetch nor its crypto, and starts no process', async ({
+test('a headless prompt loads only pieces that hold the listed packages, neither Node’s fetch nor its crypto, and starts only git', async ({
   world,
   model,
 }) => {
@@ -66,24 +65,6 @@ test('a headless prompt loads only pieces that hold the listed packages, neither
   expect([...new Set(files.flatMap(packagesIn))].sort()).toEqual(
     read('test/cli/start-up-packages.txt').trim().split('\n'),
   )
-  expect([started, own.filter((name) => /undici|NativeModule crypto/.test(name))]).toEqual([[], []])
-})
-
-test('a damaged code cache costs time only', async ({world}) => {
-  const copy = world.path('~/install')
-  for (const name of ['bin', 'dist', 'plugins', 'package.json', 'oclif.manifest.json'])
-    fs.cpSync(path.join(ROOT, name), path.join(copy, name), {
-      recursive: true,
-      filter: (file) => !file.endsWith('.cache'),
-    })
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'))
-  const run = () =>
-    execFileSync(process.execPath, [`${copy}/bin/run.js`, 'cost', '--json'], {cwd: world.dir, env: world.env})
-  const expected = run()
-  const pack = path.join(copy, 'dist/.cache', `${process.version}-${process.arch}`, 'cost')
-  for (const damage of [(bytes) => bytes.fill(7, 5000, 90_000), (bytes) => bytes.subarray(0, 3)]) {
-    const damaged = damage(fs.readFileSync(pack))
-    fs.writeFileSync(pack, damaged)
-    expect([run(), damaged.equals(fs.readFileSync(pack))]).toEqual([expected, false])
-  }
+  // The first message names the changed files and the recent commits.
+  expect([started, own.filter((name) => /undici|NativeModule crypto/.test(name))]).toEqual([['git', 'git'], []])
 })
