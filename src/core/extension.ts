@@ -36,3 +36,6 @@ export interface Extension {
 }
 
 export type Facts = Record<string, string | undefined>
+
+/** The fact that describes the project at one moment. A compaction drops it, since it is then told anew. */
+export const OVERVIEW = 'overview'

@@ -8,6 +8,7 @@ import {
   type ToolResult,
   textOf,
 } from '../../core/messages.js'
+import {numberedPageIn} from '../../core/numbered-page.js'
 import {oneLine} from '../../core/text.js'
 import type {Lasting, LastingOf} from './cut.js'
 import {excerpt, type Matcher} from './snip.js'
@@ -36,6 +37,16 @@ function linesOf(block: Content): string[] | undefined {
 function briefly(text: string, length: number, matters: Matcher | undefined): string {
   const picked = matters ? text.split('\n').filter(matters).join(' ') : ''
   return picked ? oneLine(picked, 1000) : oneLine(text, length)
+}
+
+/** Of a read, the lines that it showed. Of other output, both ends, since a command's verdict comes last. */
+function gist(result: string, matters: Matcher | undefined): string {
+  if (matters && result.split('\n').some(matters)) return briefly(result, 0, matters)
+  const page = numberedPageIn(result)
+  if (page) return `lines ${page.first} to ${page.first + page.lines.length - 1}`
+  const lines = result.trim().split(/\s*\n\s*/)
+  const last = lines.splice(/^Exit code \d+\.$/.test(lines.at(-1) ?? '') ? -2 : -1).map((line) => oneLine(line, 100))
+  return [...(lines.length > 0 ? [oneLine(lines.join(' '), 50)] : []), ...last].join(' ')
 }
 
 /** A result that outlasts its call. Its first line survives any cut, so it says how to get the rest back. */
@@ -76,10 +87,7 @@ export function collapse(messages: readonly Message[], options: CollapseOptions)
     const lasting = isError ? undefined : lastingOf(call)
     if (quotesUser) keep({type: 'text', text: `Your call ${call.name} ${oneLine(asked, 500)} gave: ${result}`})
     else if (lasting) keep(keptResult(lasting, call, result))
-    else
-      lines.push(
-        `- ${call.name} ${oneLine(asked, 120)} ${isError ? 'failed:' : 'gave:'} ${briefly(result, 80, matters)}`,
-      )
+    else lines.push(`- ${call.name} ${oneLine(asked, 120)} ${isError ? 'failed:' : 'gave:'} ${gist(result, matters)}`)
   }
   for (const message of messages)
     for (const block of message.content) {

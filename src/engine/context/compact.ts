@@ -1,3 +1,4 @@
+import {OVERVIEW} from '../../core/extension.js'
 import {
   type Block,
   type Content,
@@ -8,8 +9,9 @@ import {
 } from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import type {Todo} from '../../core/tool.js'
+import {FACT} from '../sessions/history.js'
 import {collapse, isInstruction, SUMMARY, trimDigests, trimInstructions, withoutDigests} from './collapse.js'
-import {Cutter, type LastingOf, type Piece, piecesOf} from './cut.js'
+import {Cutter, type LastingOf, NEGLIGIBLE_SHARE, type Piece, piecesOf, SMALL_LENGTH} from './cut.js'
 import {focusMatcher} from './focus.js'
 import {deduplicate, mapBlocks} from './snip.js'
 import {estimateBlock, estimateMessages} from './tokens.js'
@@ -38,10 +40,10 @@ export interface CompactionRequest {
   lastingOf?: LastingOf
 }
 
-/** Thinking is bound to the history before it, so none survives a change. The note of last time is written anew. */
+/** Thinking is bound to the history before it, so none survives a change. The note of last time and the overview are written anew. */
 function withoutStaleBlocks(messages: readonly Message[]): Message[] {
   const isStale = (block: Block): boolean =>
-    block.type === 'thinking' || (block.type === 'text' && block.reminder === NOTE)
+    block.type === 'thinking' || (block.type === 'text' && [NOTE, FACT + OVERVIEW].includes(block.reminder ?? ''))
   return mapBlocks(messages, (block) => (isStale(block) ? [] : block)).map((message) =>
     message.content.length > 0 ? message : {...message, content: [textBlock('[…]')]},
   )
@@ -60,7 +62,7 @@ function noteOf({todos, changedFiles, focus}: CompactionRequest): Content {
   const list = (heading: string, items: string[]): string[] =>
     items.length === 0 ? [] : [heading, ...items.map((item) => `- ${oneLine(item, 500)}`)]
   const lines = [
-    'This conversation was compacted: older tool results are shortened or gone. Read a file or load a skill again if you need what was cut.',
+    'This conversation was compacted: tool results are shortened where marked, and older ones may be gone. Read a file or load a skill again if you need what was cut.',
     ...list('The user asked you to keep in mind:', focus ? [focus] : []),
     ...list(
       'Todos:',
@@ -122,7 +124,7 @@ function squeeze(messages: Message[], limitTokens: number, lastingOf: LastingOf,
   const isFlood = (piece: Piece): boolean => isOutput(piece) && piece.tokens > limitTokens / 2
   const floods = cutter.pieces.filter(isFlood).reduce((sum, {tokens}) => sum + tokens - limitTokens / 2, 0)
   cutter.cutEvenly(isFlood, Math.min(goal, cutter.saved + floods))
-  cutter.cutEvenly((piece) => piece.kind === 'report' || (isOutput(piece) && piece.age > 0), goal)
+  cutter.cutEvenly((piece) => piece.kind === 'report' || (isOutput(piece) && piece.age > 0), goal, SMALL_LENGTH)
   cutter.cutEvenly(() => true, goal)
   return cutter.messages
 }
@@ -155,6 +157,11 @@ export function compactInSteps(request: CompactionRequest): Compacted {
   const bareSize = estimateMessages(joined(withoutDigests(blocks)))
   const isWorthFolding = inPlaceSize - bareSize >= size * WORTHWHILE_SHARE
   if (summary === undefined && !isWorthFolding && inPlaceSize <= limitTokens) return {messages: inPlace}
+  // When the newest results alone are too large, folding a little old work would lose it and spare them nothing.
+  if (summary === undefined && bareSize > limitTokens && inPlaceSize - bareSize < size * NEGLIGIBLE_SHARE) {
+    const unfolded = squeeze(inPlace, limitTokens, lastingOf, focus)
+    if (estimateMessages(unfolded) <= limitTokens) return {messages: unfolded}
+  }
 
   if (summary !== undefined)
     blocks = [...withoutDigests(blocks), reminderBlock(SUMMARY, `Your summary of the work so far:\n${summary}`)]

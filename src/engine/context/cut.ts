@@ -1,12 +1,16 @@
 // Chooses which blocks of a history to shorten, and stops when enough is gone.
 import type {Block, Message, ToolCall} from '../../core/messages.js'
 import {type Matcher, mapBlocks, snipBlock} from './snip.js'
-import {estimateBlock} from './tokens.js'
+import {estimateBlock, estimateMessages} from './tokens.js'
 
 /** How many characters stay of a block that is cut. */
 export const STUB_LENGTH = 400
 /** The newest failed check is still to be mended, so more of its log stays. */
 const LATEST_LOG_LENGTH = 4000
+/** A result of up to this many characters is cheaper to keep than to ask for again. */
+export const SMALL_LENGTH = 2400
+/** Small results stay while all of them together take less than this share of the history. */
+export const NEGLIGIBLE_SHARE = 0.05
 
 /** What a result is if it is more than output: work that was paid for, or instructions that still hold. */
 export type Lasting = 'skill' | 'report'
@@ -79,18 +83,23 @@ export class Cutter {
   /** Cuts whole pieces down to stubs, the largest and stalest first, until `goal` tokens are saved in all. */
   cutStalest(chosen: (piece: Piece) => boolean, goal: number): void {
     const weight = ({tokens, age}: Piece): number => tokens * (age + 1)
-    for (const piece of this.pieces.filter(chosen).sort((a, b) => weight(b) - weight(a))) {
+    const isSmall = ({tokens}: Piece): boolean => tokens * 4 <= SMALL_LENGTH
+    const pieces = this.pieces.filter(chosen)
+    const smallTokens = pieces.filter(isSmall).reduce((sum, {tokens}) => sum + tokens, 0)
+    const sparesSmall = smallTokens < estimateMessages(this.original) * NEGLIGIBLE_SHARE
+    for (const piece of pieces.sort((a, b) => weight(b) - weight(a))) {
+      if (sparesSmall && isSmall(piece)) continue
       if (this.saved >= goal) return
       this.cut(piece, piece === this.latestLog ? LATEST_LOG_LENGTH : STUB_LENGTH)
     }
   }
 
   /** For pieces that are all needed: lowers a common limit on their length, so that the largest give way first. */
-  cutEvenly(chosen: (piece: Piece) => boolean, goal: number): void {
+  cutEvenly(chosen: (piece: Piece) => boolean, goal: number, shortest = STUB_LENGTH): void {
     const pieces = this.pieces.filter(chosen)
     let length = pieces.reduce((most, {tokens}) => Math.max(most, tokens * 4), 0)
-    while (this.saved < goal && length > STUB_LENGTH) {
-      length = Math.max(STUB_LENGTH, Math.floor(length * 0.85))
+    while (this.saved < goal && length > shortest) {
+      length = Math.max(shortest, Math.floor(length * 0.85))
       for (const piece of pieces) if (this.saved < goal && piece.tokens * 4 > length) this.cut(piece, length)
     }
   }

@@ -1,6 +1,7 @@
 // The steps of compaction that keep every message in its place.
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {type Block, type Content, type Message, type ToolResult, textBlock} from '../../core/messages.js'
+import {moreNote, numberedPageIn} from '../../core/numbered-page.js'
 import {clip} from '../../core/text.js'
 
 /** Below this many characters, a result costs little more than a note in its place. */
@@ -13,19 +14,40 @@ export function mapBlocks(messages: readonly Message[], change: (block: Block) =
   return messages.map((message) => ({...message, content: (message.content as Block[]).flatMap(change)}) as Message)
 }
 
+function linesThatMatter(text: string, matters: Matcher | undefined): string {
+  const picked = matters ? text.split('\n').filter(matters) : []
+  return picked.length > 0
+    ? `${clip(picked.map((line) => clip(line, 300)).join('\n'), MAX_FOCUS_CHARACTERS)}\n[…]\n`
+    : ''
+}
+
 /** The start and end of a text in about `length` characters, with the lines between that `matters` picks. */
 export function excerpt(text: string, length: number, matters?: Matcher): string {
   if (text.length <= length + WORTH_REPLACING) return text
-  const [headEnd, tailStart] = [Math.ceil(length * 0.6), text.length - Math.floor(length * 0.4)]
-  const picked = matters
-    ? text
-        .split('\n')
-        .filter(matters)
-        .map((line) => clip(line, 300))
-    : []
-  const kept = picked.length > 0 ? `${clip(picked.join('\n'), MAX_FOCUS_CHARACTERS)}\n[…]\n` : ''
-  const shortened = `${text.slice(0, headEnd)}\n[… ${tailStart - headEnd} characters removed by compaction]\n${kept}${text.slice(tailStart)}`
+  const [head, tail] = [text.slice(0, Math.ceil(length * 0.6)), text.slice(text.length - Math.floor(length * 0.4))]
+  // On whole lines, unless that would cost half of what stays.
+  const [lastBreak, firstBreak] = [head.lastIndexOf('\n'), tail.indexOf('\n')]
+  const start = lastBreak > head.length / 2 ? head.slice(0, lastBreak) : head
+  const end = firstBreak < tail.length / 2 ? tail.slice(firstBreak + 1) : tail
+  const removed = text.length - start.length - end.length
+  const shortened = `${start}\n[… ${removed} characters removed by compaction]\n${linesThatMatter(text, matters)}${end}`
   return shortened.length < text.length ? shortened.toWellFormed() : text
+}
+
+/** A read loses its end and not its middle, so that the offset it gives leads to all that is missing. */
+function resultExcerpt(text: string, length: number, matters?: Matcher): string {
+  const page = text.length > length + WORTH_REPLACING ? numberedPageIn(text) : undefined
+  if (!page) return excerpt(text, length, matters)
+  let left = length
+  const kept = page.lines.filter((line) => {
+    left -= line.length + 1
+    return left >= 0
+  })
+  if (kept.length === 0 || kept.length === page.lines.length) return excerpt(text, length, matters)
+  const picked = linesThatMatter(page.lines.slice(kept.length).join('\n'), matters)
+  const note = moreNote(page.length, page.first + kept.length, true)
+  const shortened = [...kept, note, picked + excerpt(page.after, length, matters)].join('\n').trimEnd()
+  return shortened.length < text.length ? shortened : text
 }
 
 function snipValue(value: unknown, length: number): unknown {
@@ -37,7 +59,7 @@ function snipValue(value: unknown, length: number): unknown {
 
 function snipContent(block: Content, length: number, matters?: Matcher): Content {
   if (block.type === 'image') return textBlock('[image removed by compaction]')
-  return {...block, text: excerpt(block.text, length, matters)}
+  return {...block, text: resultExcerpt(block.text, length, matters)}
 }
 
 /** Cuts a text, a tool's result or each of a call's arguments down to about `length` characters. */

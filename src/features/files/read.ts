@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import {CcError} from '../../core/errors.js'
 import {imageTypeOf} from '../../core/image.js'
+import {moreNote} from '../../core/numbered-page.js'
 import {plural} from '../../core/text.js'
 import type {ToolOutput} from '../../core/tool.js'
 import type {CallContext} from '../../engine/registry.js'
@@ -37,7 +38,7 @@ function shownPage(file: string, size: number, {first, lines, total}: Page): Too
   const content = lines.map((line) => line.slice(line.indexOf('\t') + 1)).join('\n')
   const next = first + lines.length
   const length = total === undefined ? plural(size, 'byte') : plural(total, 'line')
-  const more = next > (total ?? next) ? [] : [`(More follows: ${length} in all. Go on with offset ${next}.)`]
+  const more = next > (total ?? next) ? [] : [moreNote(length, next)]
   return {
     text: [...lines, ...more].join('\n'),
     hookResponse: {file: {filePath: file, content, numLines: lines.length, startLine: first, totalLines: total}},

@@ -1,4 +1,5 @@
 import {COMPACTIONS} from '../../core/entries.js'
+import {OVERVIEW} from '../../core/extension.js'
 import type {ToolState} from '../../core/tool.js'
 import type {Feature} from '../../engine/registry.js'
 
@@ -13,7 +14,7 @@ export const orientation: Feature = {
         const occasion = `${state.get(COMPACTIONS)} ${conversation.project.workspace.cwd}`
         if (told.get(state)?.occasion !== occasion)
           told.set(state, {occasion, text: import('./overview.js').then(({overviewOf}) => overviewOf(conversation))})
-        return {overview: await told.get(state)?.text}
+        return {[OVERVIEW]: await told.get(state)?.text}
       },
     }
   },

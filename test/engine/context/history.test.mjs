@@ -128,3 +128,40 @@ test('a flood of output gives way before an attachment does', () => {
   expect(result[0].content).toContainEqual(spec)
   expect(estimateMessages(result)).toBeLessThanOrEqual(5000)
 })
+
+const numbered = (first, last) =>
+  Array.from({length: last - first + 1}, (_, n) => `${first + n}\tsome words on a line of the file`).join('\n')
+const resultOf = (messages, id) =>
+  messages.flatMap(({content}) => content).find(({callId}) => callId === id).content[0].text
+
+test('a read is cut at its end, on a line, and its offset leads to what is missing', () => {
+  const read = `${numbered(11, 583)}\n(More follows: 1159 lines in all. Go on with offset 584.)`
+  const once = compact([user(text('go')), ...round('a', read)], {limitTokens: 3000})
+  for (const messages of [once, compact(once, {limitTokens: 1000})]) {
+    const shown = resultOf(messages, 'a')
+    const next = Number(/1159 lines in all. Go on with offset (\d+)\.\)$/.exec(shown)[1])
+    expect(next).toBeLessThan(584)
+    expect(shown.slice(0, shown.lastIndexOf('\n'))).toBe(numbered(11, next - 1))
+  }
+})
+
+test.for([0, 1])('a small result stays whole beside large ones that are %i more replies newer', (gap) => {
+  const found = 'src/a.py:12: a line that matches\n'.repeat(50)
+  const between = gap ? round('b', 'ok') : []
+  const messages = [user(text('go')), ...round('a', found), ...between, ...round('c', 'A long text.\n'.repeat(4000))]
+  expect(resultOf(compact(messages, {limitTokens: 12_000}), 'a')).toBe(found)
+})
+
+test('folded work keeps the range of a read and the verdict of a command', () => {
+  const log = `${'collecting tests\n'.repeat(20)}1 failed, 352 passed\nExit code 1.`
+  const musing = [assistant(text('Hm. '.repeat(3000))), user(text('go on'))]
+  const recent = [...round('c', 'x'.repeat(4000)), ...round('d', 'y'.repeat(4000))]
+  const folded = compact([
+    user(text('go')),
+    ...round('a', numbered(1000, 1004)),
+    ...round('b', log),
+    ...musing,
+    ...recent,
+  ])
+  expect(JSON.stringify(folded[0])).toMatch(/gave: lines 1000 to 1004.*1 failed, 352 passed Exit code 1/)
+})

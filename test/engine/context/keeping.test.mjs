@@ -96,3 +96,18 @@ test('a --fake script loses no reply to a note', async ({world}) => {
   expect(json.result).toBe('the end')
   expect(json.num_turns).toBe(13)
 })
+
+test('after a compaction there is one overview of the project', async ({world, model}) => {
+  play(model, reads(world, 14))
+  await world.agent('go', small())
+  expect(model.textOf()).toContain('was compacted')
+  expect(model.textOf().match(/The project now/g)).toHaveLength(1)
+})
+
+test('the output of a command is scaled to a small window', async ({world, model}) => {
+  play(model, [call('run_shell', {command: 'seq 5000'})])
+  await world.agent('go', small())
+  const [{text}] = model.resultsOf()
+  expect(text).toMatch(/^1\n.*All of it is in.*\n5000$/s)
+  expect(text.length).toBeLessThan(12_500)
+})
