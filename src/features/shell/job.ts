@@ -27,8 +27,8 @@ export class Job {
   private timer?: NodeJS.Timeout
   private stopping: {why: string; over: Promise<void>} | undefined
 
-  static async start(launch: Launch, cwd: string, scratch: Scratch): Promise<Job> {
-    const output = new BoundedOutput(() => scratch.newOutputFile())
+  static async start(launch: Launch, cwd: string, scratch: Scratch, shownBytes: number): Promise<Job> {
+    const output = new BoundedOutput(() => scratch.newOutputFile(), shownBytes)
     const pipe = new OutputPipe(scratch.newPath('pipe'), (chunk) => output.push(chunk))
     try {
       const {writeEnd} = pipe

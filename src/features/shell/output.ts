@@ -1,12 +1,11 @@
 import fs from 'node:fs'
 import {messageOf} from '../../core/errors.js'
 
-export const HEAD_BYTES = 10_000
-export const TAIL_BYTES = 20_000
+export const MAX_SHOWN_BYTES = 30_000
+const MIN_SHOWN_BYTES = 3000
 export const MAX_SAVED_BYTES = 64 * 1024 * 1024
 export const GAP_MARK = '[… The middle of '
 const RECENT_BYTES = 8192
-const WINDOW_BYTES = HEAD_BYTES + TAIL_BYTES
 
 const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80
 
@@ -20,24 +19,31 @@ function unfinishedBytes(bytes: Buffer): number {
 
 /** A command's output in constant memory: the head and tail are kept, and long output also goes to a file. */
 export class BoundedOutput {
-  private readonly window = Buffer.allocUnsafe(WINDOW_BYTES)
+  private readonly window: Buffer
+  private readonly headBytes: number
   private total = 0
   /** For the user, who must not take it from the model. */
   private recent = Buffer.alloc(0)
   private saved: {file?: string; bytes: number; failure?: string} = {bytes: 0}
 
-  constructor(private readonly newFile: () => string) {}
+  constructor(
+    private readonly newFile: () => string,
+    shownBytes = MAX_SHOWN_BYTES,
+  ) {
+    this.window = Buffer.allocUnsafe(Math.floor(Math.max(MIN_SHOWN_BYTES, Math.min(shownBytes, MAX_SHOWN_BYTES))))
+    this.headBytes = Math.floor(this.window.length / 3)
+  }
 
   /** Keeps no reference to `chunk`. */
   push(chunk: Buffer): void {
     this.recent = Buffer.concat([this.recent, chunk.subarray(-RECENT_BYTES)]).subarray(-RECENT_BYTES)
-    const fitted = this.total < WINDOW_BYTES ? chunk.copy(this.window, this.total) : 0
+    const fitted = this.total < this.window.length ? chunk.copy(this.window, this.total) : 0
     if (fitted < chunk.length) {
-      if (this.total <= WINDOW_BYTES) this.save(this.window)
+      if (this.total <= this.window.length) this.save(this.window)
       this.save(chunk.subarray(fitted))
-      const newest = chunk.subarray(fitted).subarray(-TAIL_BYTES)
-      this.window.copyWithin(HEAD_BYTES, HEAD_BYTES + newest.length)
-      newest.copy(this.window, WINDOW_BYTES - newest.length)
+      const newest = chunk.subarray(fitted).subarray(this.headBytes - this.window.length)
+      this.window.copyWithin(this.headBytes, this.headBytes + newest.length)
+      newest.copy(this.window, this.window.length - newest.length)
     }
     this.total += chunk.length
   }
@@ -50,9 +56,9 @@ export class BoundedOutput {
 
   /** What has come since the last call. While more may come, half a character waits for its other half. */
   take(moreMayCome = false): string {
-    const held = this.window.subarray(0, Math.min(this.total, WINDOW_BYTES))
+    const held = this.window.subarray(0, Math.min(this.total, this.window.length))
     const end = held.length - (moreMayCome ? unfinishedBytes(held) : 0)
-    const text = this.total > WINDOW_BYTES ? this.withGap(end) : held.toString('utf8', 0, end)
+    const text = this.total > this.window.length ? this.withGap(end) : held.toString('utf8', 0, end)
     this.total = held.copy(this.window, 0, end)
     this.saved = {bytes: 0}
     return text
@@ -60,9 +66,9 @@ export class BoundedOutput {
 
   private withGap(end: number): string {
     const {window, total} = this
-    const head = window.toString('utf8', 0, HEAD_BYTES - unfinishedBytes(window.subarray(0, HEAD_BYTES)))
-    let start = HEAD_BYTES
-    while (start < HEAD_BYTES + 3 && isContinuation(window[start])) start++
+    const head = window.toString('utf8', 0, this.headBytes - unfinishedBytes(window.subarray(0, this.headBytes)))
+    let start = this.headBytes
+    while (start < this.headBytes + 3 && isContinuation(window[start])) start++
     const {file, bytes, failure} = this.saved
     const part = bytes < total ? `The first ${bytes} bytes are` : 'All of it is'
     const where = failure ? `It could not be saved: ${failure}` : `${part} in ${file} for read_file or search_files.`

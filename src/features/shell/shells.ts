@@ -20,15 +20,27 @@ import {workingFolder} from './working-folder.js'
 export const MAX_COMMAND_BYTES = 100_000
 export const MAX_BACKGROUND_COMMANDS = 20
 const LIVE_OUTPUT_MS = 150
+/** At some three bytes a token, one command's output takes at most an eighth of the window. */
+const BYTES_PER_WINDOW_TOKEN = 0.375
 
 const CONFINED = /read-only file system|not permitted|permission denied|network allowlist|response 403|EAI_AGAIN/i
 const SANDBOX_HINT =
   '(Commands run in a sandbox: they write only in the project and $TMPDIR, read no credentials, and reach only allowed domains. If that is in the way, tell the user.)'
-const NOT_FOUND = /^\S*sh: .*: (command )?not found$/m
+const NOT_FOUND = /^\S*sh: (?:.*: )?(\S+): (?:command )?not found$/m
 const START_UP_HINT =
-  '(Shell start-up files such as ~/.bashrc are not read, so their aliases, functions and PATH are missing. Use the full path, or source what it needs.)'
+  '(Shell start-up files such as ~/.bashrc are not read, so their aliases, functions and PATH are missing. It may also not be installed.)'
+/** Programs that models reach for by habit, and what does the same. */
+const STAND_INS: readonly [RegExp, string][] = [
+  [/^(rg|ag|ack)$/, 'the search_files tool, or grep -rn'],
+  [/^(fd|fdfind|tree)$/, 'the find_files tool, or find'],
+]
 
-const notFoundHint = (output: string): string => (NOT_FOUND.test(output) ? START_UP_HINT : '')
+function notFoundHint(output: string): string {
+  const program = NOT_FOUND.exec(output)?.[1]
+  if (program === undefined) return ''
+  const standIn = STAND_INS.find(([names]) => names.test(program))?.[1]
+  return standIn ? `(In place of ${program}, use ${standIn}.)` : START_UP_HINT
+}
 
 export interface BackgroundShell {
   id: string
@@ -221,11 +233,12 @@ export class Shells {
       ...commandEnvironment(this.project.env, cwd, keyVariablesOf(this.project)),
       ...context.conversation.hookVariables,
     }
+    const shownBytes = (await context.conversation.models.contextWindow()) * BYTES_PER_WINDOW_TOKEN
     const launch = this.sandbox ? await this.sandbox.wrap(command, env, signal) : unconfined(command, env)
     try {
       signal.throwIfAborted()
       this.scratch ??= new Scratch()
-      return await Job.start(launch, cwd, this.scratch)
+      return await Job.start(launch, cwd, this.scratch, shownBytes)
     } catch (error) {
       await launch.release?.()
       throw error

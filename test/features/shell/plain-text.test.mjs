@@ -31,3 +31,7 @@ test('commands go on after the working directory is renamed', async ({world, mod
     BYPASS,
   )
 })
+
+test('a search program that is not found points to the search tool', async ({world, model}) => {
+  await play({world, model}, [[shell('PATH=/nowhere rg x'), failed(/In place of rg, use the search_files/)]], BYPASS)
+})
