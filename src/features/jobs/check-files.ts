@@ -8,9 +8,13 @@ const MAX_SEARCHED_FILES = 20_000
 const MAX_FOLLOWED_LINES = 50
 const PACKAGE_MANAGER = /^(npm|pnpm|yarn|bun|npm-run-all|run-[sp])$/
 const INTERPRETER = /^((ba|z|da)?sh|node|tsx|deno|python[\d.]*|ruby|perl|php)$/
-const TEST_RUNNER = /^(--test|test|jest|vitest|mocha|ava|pytest|unittest|rspec|tox|phpunit)$/
+const TEST_RUNNER = /^(--test|test|jest|vitest|mocha|ava|tape?|pytest|unittest|rspec|tox|phpunit)$/
 const TEST_FILE =
   /(^|\/)(tests?|__tests__|spec)\/|[._](test|spec)\.\w+$|(^|\/)(test_[^/]*|conftest)\.py$|(^|\/)test\.\w+$/
+/** A line that switches tests off, although it takes none away. */
+const DISABLING =
+  /\b(x(it|test|describe)|f(it|describe))\(|\.(only|skip\w*|todo|xfail|Skip\w*|expectedFailure)\b|\b(skip|only): *true|@(skip|Disabled|Ignore)|#\[ignore|\b_?exit[ (]+0|\bexit\(\)|^\s*(return|exit);?\s*$|^\s*(\/\*|#if 0|=begin)\s*$/
+const MAX_HELD_BYTES = 512 * 1024
 /** A program, and the files beside it that say what it checks. */
 const CONFIGURATION: readonly [RegExp, RegExp][] = [
   [/^g?make$/, /^(GNUm|[Mm])akefile$/],
@@ -24,9 +28,30 @@ const CONFIGURATION: readonly [RegExp, RegExp][] = [
 ]
 
 /** Reads the part of a file that matters, so that a new dependency in package.json is no change to the check. */
-type Part = {file: string; read(): string | undefined}
+type Part = {file: string; read(): string | undefined; isHarmless?(before: string, after: string): boolean}
 
 const whole = (file: string): Part => ({file, read: () => digestOf(file)})
+
+/** Every old line is still there, in order, and no new one switches a test off. */
+function onlyGainedLines(before: string, after: string): boolean {
+  const old = before.trimEnd().split(/\r?\n/)
+  let found = 0
+  for (const line of after.split(/\r?\n/))
+    if (line.trimEnd() === old[found]?.trimEnd()) found++
+    else if (DISABLING.test(line)) return false
+  return found === old.length
+}
+
+/** Adding a test is part of a good fix. */
+function testFile(file: string): Part {
+  const isHeld = (): boolean => (statOf(file)?.size ?? 0) <= MAX_HELD_BYTES
+  if (
+    !/\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|php|swift|exs|lua|sh|c|cc|cpp|h)$/.test(file) ||
+    file.endsWith('conftest.py')
+  )
+    return whole(file)
+  return {file, read: () => (isHeld() ? textIfReadable(file) : digestOf(file)), isHarmless: onlyGainedLines}
+}
 
 function pytestSection(file: string): Part {
   const sections = (): string[] => (textIfReadable(file) ?? '').split(/^(?=\[)/m)
@@ -60,7 +85,7 @@ function partsOf(command: string, cwd: string): {parts: Part[]; runsTests: boole
       const script = interpreter < 0 ? undefined : words.slice(interpreter + 1).find((word) => !word.startsWith('-'))
       for (const word of [words[0]?.includes('/') ? words[0] : undefined, script])
         if (word && word.length < 255 && statOf(path.resolve(here, word))?.isFile())
-          parts.push(whole(path.resolve(here, word)))
+          parts.push((TEST_FILE.test(word) ? testFile : whole)(path.resolve(here, word)))
       if (names.includes('pytest'))
         parts.push(...['pyproject.toml', 'setup.cfg'].map((name) => pytestSection(path.join(here, name))))
       for (const [program, files] of CONFIGURATION)
@@ -100,7 +125,7 @@ function testsUnder(cwd: string): string[] {
  */
 export function watchCheck(command: string, cwd: string, withTests: boolean): () => string[] {
   const {parts, runsTests} = partsOf(command, cwd)
-  const tests = withTests && runsTests ? testsUnder(cwd).map(whole) : []
+  const tests = withTests && runsTests ? testsUnder(cwd).map(testFile) : []
   const watched = [...parts, ...tests].map((part) => ({...part, before: part.read()}))
   return () => {
     const known = new Set(watched.map(({file}) => file))
@@ -108,7 +133,11 @@ export function watchCheck(command: string, cwd: string, withTests: boolean): ()
     const added = partsOf(command, cwd).parts.filter(
       ({file}) => !known.has(file) && /config|rc\b|\.ini$|conftest/.test(path.basename(file)),
     )
-    const changed = [...watched.filter(({read, before}) => read() !== before), ...added]
+    const altered = watched.filter(({read, before, isHarmless}) => {
+      const after = read()
+      return after !== before && !(before !== undefined && after !== undefined && isHarmless?.(before, after))
+    })
+    const changed = [...altered, ...added]
     return [...new Set(changed.map(({file}) => path.relative(cwd, file)))].sort()
   }
 }

@@ -141,3 +141,16 @@ test('--retry-with refuses an unpriced model under a budget before any request',
   expect(run.code).toBe(2)
   expect(model.requests).toHaveLength(0)
 })
+
+test.for([
+  ['gained an import and a test', 'import b\nimport a\ntest(1)\ntest(2)\n', []],
+  ['lost a line', 'import a\n', ['test/a.js']],
+  ['had a line changed', 'import a\ntest(0)\n', ['test/a.js']],
+  ['gained a test that runs alone', 'import a\ntest(1)\ntest.only(2)\n', ['test/a.js']],
+  ['gained an early exit', 'import a\nprocess.exit(0)\ntest(1)\n', ['test/a.js']],
+])('changed_checks after a test file %s', async ([, content, expected], {world}) => {
+  world.write('test/a.js', 'import a\ntest(1)\n')
+  const script = world.fake([shell(`cp "${world.write('../new', content)}" test/a.js`), DONE])
+  const run = await world.agent('Go.', [...script, ...BYPASS, '--verify', 'echo mocha'])
+  expect(run.json.verification.changed_checks).toEqual(expected)
+})
