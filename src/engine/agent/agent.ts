@@ -87,8 +87,13 @@ export class Agent {
 
       const calls = toolCallsOf(message)
       pieces = stop === 'max_tokens' && calls.length === 0 ? [...pieces, textOf(message.content)] : []
-      if (calls.length > 0) this.tell(await progress.watchRound((watched) => rounds.run(calls, watched)))
-      else if (stop === 'paused') this.tell([reminderBlock('pause', 'Go on.')])
+      if (calls.length > 0) {
+        this.tell(await progress.watchRound((watched) => rounds.run(calls, watched)))
+        const answer = progress.releasedAnswer(calls)
+        if (answer === undefined || this.lastText.trim() !== '') continue
+        this.lastText = answer
+        if (await this.mayStop(stopBlocks++, channel)) return
+      } else if (stop === 'paused') this.tell([reminderBlock('pause', 'Go on.')])
       else if (stop === 'max_tokens') this.continueCutReply(pieces.length)
       else if (isFirst && this.lastText.trim() === '')
         throw new CcError('The model sent an empty reply. Try again, or try another model.')

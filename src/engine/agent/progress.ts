@@ -26,6 +26,8 @@ export class Progress {
   private nudges = 0
   private hasDoubted = false
   private hasUnclearCall = false
+  /** A final answer that only open todos stood against. */
+  private heldAnswer: string | undefined
 
   constructor(
     private readonly parts: ProgressParts,
@@ -61,12 +63,21 @@ export class Progress {
     return verdict === 'stuck' ? this.nudge(repeatedCall(round[0]?.call.name ?? 'tool')) : []
   }
 
+  /** The answer that was held back, if the calls after it did no more than close the todos. That saves a request. */
+  releasedAnswer(calls: readonly ToolCall[]): string | undefined {
+    const {heldAnswer} = this
+    this.heldAnswer = undefined
+    const isClosed = this.parts.state.get<Todo[]>(TODOS)?.every(({status}) => status === 'completed')
+    return calls.length === 1 && isClosed ? heldAnswer : undefined
+  }
+
   /** A nudge, if a reply that would end the prompt stops short. `canGoOn` is false at a limit. */
   beforeStop(text: string, canGoOn: boolean): Content[] {
     const {state, mustFinish} = this.parts
     const list = state.get<Todo[]>(TODOS)
     const todos = list === this.todosBefore ? [] : (list ?? [])
     const stall = this.hasUnclearCall ? UNCLEAR_CALL : stallIn({text, todos, mustFinish: mustFinish()})
+    this.heldAnswer = stall?.isAboutTodos ? text : undefined
     if (!stall?.isDoubt) return stall ? this.nudge(stall) : []
     if (!this.hasDoubted && canGoOn && this.nudges < MAX_NUDGES) {
       this.hasDoubted = true

@@ -20,6 +20,8 @@ export interface Stall {
   advice: string
   /** It may be harmless, so it is raised once and fails nothing. */
   isDoubt?: boolean
+  /** The list may only be out of date, in which case the reply stands. */
+  isAboutTodos?: boolean
 }
 
 export const EMPTY_REPLY: Stall = {
@@ -71,7 +73,8 @@ export function stallIn({text, todos, mustFinish}: LastReply): Stall | undefined
   if (!mustFinish || open.length === 0) return undefined
   return {
     what: `stopped with ${open.length} of ${todos.length} todos open`,
-    advice: `These todos are still open: ${oneLine(open.map(({content}) => content).join('; '), 600)}. Finish them, or update the list if they are done or not needed. Then give your final answer.`,
+    advice: `These todos are still open: ${oneLine(open.map(({content}) => content).join('; '), 600)}. Finish them, then give your final answer. If they are done or not needed, only update the list, and your answer stands.`,
+    isAboutTodos: true,
     isDoubt: open.length < todos.length,
   }
 }

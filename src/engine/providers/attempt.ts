@@ -31,13 +31,15 @@ async function* watched(
   events: AsyncIterable<WireEvent>,
   exchange: Exchange,
   silences: Silences,
+  told: {silenceMs: number},
 ): AsyncIterable<WireEvent> {
-  const noticeMs = Math.min(NOTICE_AFTER_MS, silences.idleMs / 2)
   let idleMs = silences.startMs
   const iterator = events[Symbol.asyncIterator]()
   for (;;) {
     const askedAt = performance.now()
     const silence = (): number => performance.now() - Math.max(askedAt, exchange.lastHeardAt)
+    // With a server that is always slow, only a longer silence than the last is news.
+    const noticeMs = Math.min(Math.max(Math.min(NOTICE_AFTER_MS, silences.idleMs / 2), told.silenceMs * 2), idleMs)
     const pending = iterator.next()
     let next = await within(pending, noticeMs)
     for (let noticed = false; !next; next = await within(pending, (noticed ? idleMs : noticeMs) - silence())) {
@@ -47,6 +49,8 @@ async function* watched(
       }
       if (noticed || silence() < noticeMs) continue
       noticed = true
+      if (noticeMs >= idleMs) continue
+      told.silenceMs = noticeMs
       yield {type: 'notice', text: `No word from the model for ${formatDuration(noticeMs)}; still waiting.`}
     }
     if (next.done) return
@@ -57,6 +61,7 @@ async function* watched(
 
 /** One attempt: what was billed is reported however it ends, and its connection never outlives it. */
 export function attempts(wire: Wire, endpoint: Endpoint, silencesOf: (model: string) => Silences): Stream {
+  const told = {silenceMs: 0}
   return async function* (request) {
     const {model, signal} = request
     signal.throwIfAborted()
@@ -67,7 +72,7 @@ export function attempts(wire: Wire, endpoint: Endpoint, silencesOf: (model: str
     let outcome: WireEvent | Error = brokenReply()
     let heardBytes = 0
     try {
-      for await (const event of watched(wire.stream(request, exchange), exchange, silencesOf(model))) {
+      for await (const event of watched(wire.stream(request, exchange), exchange, silencesOf(model), told)) {
         if (event.type === 'text' || event.type === 'thinking') heardBytes += Buffer.byteLength(event.text)
         if (event.type === 'tool_input') heardBytes += event.length
         if (event.type === 'reply') outcome = event

@@ -103,3 +103,10 @@ test('the model is warned when time would not last three more such steps', async
   await world.agent('Go.', ['--timeout', '11s', ...BYPASS])
   expect(model.textOf(1)).toContain('of the time limit is left')
 })
+
+test('closing the todos after a reminder lets the answer stand', async ({world, model}) => {
+  model.script(todos('in_progress', 'pending'), {text: 'All fixed.'}, todos('completed', 'completed'))
+  const {json} = await world.agent('Go.')
+  expect(json).toMatchObject({subtype: 'success', result: 'All fixed.'})
+  expect(model.requests).toHaveLength(3)
+})

@@ -135,3 +135,10 @@ test('a recording plays back, and a script that is wrong or runs out says so', a
     stderr: expect.stringContaining('reply 1'),
   })
 })
+
+test('a server that is always slow is remarked on once', async ({world, model}) => {
+  model.script({text: 'Late', stallAt: 300}, {text: 'Late', stallAt: 300}, {text: 'Here'})
+  const run = await world.agent('Go', [], {env: {CC_IDLE_TIMEOUT: '1s'}})
+  expect(run.json.result).toBe('Here')
+  expect(run.stderr.match(/No word from the model/g)).toHaveLength(1)
+})

@@ -1,6 +1,6 @@
 import {expect} from 'vitest'
 import {call, test} from '../../support/fixtures.mjs'
-import {failed, ok, play} from '../../support/play.mjs'
+import {BYPASS, failed, ok, play} from '../../support/play.mjs'
 
 const search = (pattern, more) => call('search_files', {pattern, ...more})
 const find = (pattern, more) => call('find_files', {pattern, ...more})
@@ -55,7 +55,8 @@ test('todos are listed, nobody is asked in a headless run, and the specs stay sm
   ]
   // The open todo brings one nudge.
   model.otherwise = {text: 'Done.'}
-  await play({world, model}, [[call('todo_write', {todos}), exactly('[x] Fix', '[>] Test')]])
+  // In this mode every tool is offered.
+  await play({world, model}, [[call('todo_write', {todos}), exactly('[x] Fix', '[>] Test')]], BYPASS)
   const {tools} = model.requests[0]
   const ours = tools.slice(0, tools.findIndex(({name}) => name === 'todo_write') + 1)
   expect(tools.map(({name}) => name)).not.toContain('ask_user_question')
