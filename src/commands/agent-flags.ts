@@ -54,9 +54,22 @@ const claudeFlags = defineFlags({
   'max-thinking-tokens': {type: 'integer', ...HIDDEN, min: 0},
 })
 
+const TOOL = String.raw`(Bash|Read|Write|Edit|Glob|Grep|LS|Task|Agent|Skill|Notebook(Edit|Read)|MultiEdit|Web(Fetch|Search)|TodoWrite|mcp__[\w*-]+|[a-z]+(_[a-z]+)+)`
+const TOOL_LIST = new RegExp(String.raw`^${TOOL}(\([^()]*\))?([, ]+${TOOL}(\([^()]*\))?)*$`)
+
+/** Claude Code takes these lists as several words. Since the prompt may follow, a further word must look the part. */
+const listFlags = defineFlags({
+  'allowed-tools': {...runFlags['allowed-tools'], moreValues: TOOL_LIST},
+  'disallowed-tools': {...runFlags['disallowed-tools'], moreValues: TOOL_LIST},
+  tools: {...runFlags.tools, moreValues: TOOL_LIST},
+  'add-dir': {...runFlags['add-dir'], moreValues: /^(\.\.?|~|\/[^\s/]+)\/\S*$/},
+  'mcp-config': {...runFlags['mcp-config'], moreValues: /^\S+\.json$|^\{\s*"mcpServers"/},
+})
+
 /** The flags of `cc agent` and `cc agents run`. */
 export const agentFlags = defineFlags({
   ...runFlags,
+  ...listFlags,
   ...sessionFlags,
   ...unattendedFlags,
   ...claudeFlags,

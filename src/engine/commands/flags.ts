@@ -36,6 +36,8 @@ export interface StringFlag extends ValueFlag {
   optionalValue?: {bare: string; accepts: RegExp}
   /** The next word is its value even when that looks like one of the command's flags. */
   anyValue?: boolean
+  /** With `multiple`: the words after its value that match are values too. */
+  moreValues?: RegExp
 }
 
 export interface NumberFlag extends ValueFlag {

@@ -51,12 +51,18 @@ function findFlag(word: string, flags: Flags): Found | undefined {
   return named(word.slice(2)) ?? (mayNegate ? {...negated, isNegated: true} : undefined)
 }
 
+/** How many of the words after a flag's value are further values. */
+function furtherValues(flag: Flag, rest: readonly string[]): number {
+  const other = rest.findIndex((word) => flag.type !== 'string' || !flag.moreValues?.test(word))
+  return other < 0 ? rest.length : other
+}
+
 /** How many words at the start are flags and their values. */
 export function leadingFlags(words: readonly string[], flags: Flags): number {
   let count = 0
   for (let word = words[0]; word !== undefined && isFlag(word); word = words[count]) {
     const flag = word.startsWith('--') || word.length === 2 ? findFlag(word, flags)?.flag : undefined
-    count += flag && flag.type !== 'boolean' ? 2 : 1
+    count += flag && flag.type !== 'boolean' ? 2 + furtherValues(flag, words.slice(count + 2)) : 1
   }
   return count
 }
@@ -118,7 +124,8 @@ function readWords(words: readonly string[], {flags = {}, freeText, strict = tru
       if (name in given && !flag.multiple) throw new ParseError(`Flag --${name} can only be specified once`)
       const text = (isLong ? joined : joined?.replace(/^=/, '')) ?? takeValue(found, rest, flags)
       const value = convert(name, flag, text)
-      given[name] = flag.multiple ? [...((given[name] as unknown[]) ?? []), value] : value
+      const more = joined === undefined ? rest.splice(0, furtherValues(flag, rest)) : []
+      given[name] = flag.multiple ? [...((given[name] as unknown[]) ?? []), value, ...more] : value
     }
   }
   if (unknown.length > 0) throw new ParseError(`Nonexistent ${plural('flag', unknown)}: ${unknown.join(', ')}`, !strict)

@@ -140,3 +140,32 @@ test('a message with the priority "now" steers the running turn, and gets no res
   expect(jsonLines((await done).stdout).filter(({type}) => type === 'result')).toHaveLength(1)
   expect(model.textOf()).toContain('Use tabs.')
 })
+
+test.for([
+  [['go', '--disallowedTools', 'Bash(git push *)', 'Write', 'WebFetch'], ''],
+  [['--disallowedTools', 'Bash(git push *)', 'Write', 'go'], ''],
+  [['--disallowedTools', 'Bash', 'Write'], 'go'],
+  [['go', '--tools', 'Bash', 'Read'], ''],
+])('a list of tools may be several words: %j', async ([words, input], {world, model}) => {
+  model.script(DONE)
+  await world.cc(['agent', '-p', ...words], {input})
+  const offered = model.requests[0].tools.map(({name}) => name)
+  expect(offered).toContain('read_file')
+  expect(offered).not.toContain('write_file')
+})
+
+test.for(['Hello', 'Read the notes', 'Bash(x) is a rule (I think)'])(
+  'a prompt after a list of tools stays the prompt: %s',
+  async (prompt, {world, model}) => {
+    model.script(DONE)
+    await world.cc(['agent', '-p', '--allowedTools', 'Read', prompt])
+    expect(model.requests[0].messages[0].content.at(-1).text).toBe(prompt)
+  },
+)
+
+test('--add-dir takes several folders as several words', async ({world, model}) => {
+  model.script(DONE)
+  for (const name of ['apps', 'lib']) world.write(`../${name}/x`, '')
+  await world.cc(['agent', '-p', '--add-dir', '../apps', '../lib', 'go'])
+  expect(model.textOf()).toContain(world.path('../lib'))
+})
