@@ -37,7 +37,12 @@ async function startHeadless(
   const sdkMeanings = forSdk && {allowedTools: undefined, approvedTools: options.run.allowedTools}
   return runHeadless({
     ...options,
-    run: {...options.run, ...sdkMeanings, editsAsk: forSdk || asksProgram},
+    run: {
+      ...options.run,
+      ...sdkMeanings,
+      editsAsk: forSdk || asksProgram,
+      programAnswers: asksProgram ? 'approvals and questions' : undefined,
+    },
     output: {
       format,
       verbose: flags.verbose,

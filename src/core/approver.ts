@@ -10,6 +10,8 @@ export interface ApprovalRequest {
   /** "Always" can be offered only when it has `suggestions`. */
   verdict: Verdict
   change?: FileChange
+  /** Set when a sub-agent makes the call. */
+  agentId?: string
 }
 
 export type Approval =

@@ -41,6 +41,8 @@ export interface PermissionOptions {
   approvedTools?: string[]
   /** Edits ask in the default mode although the run is not interactive, since a program answers. */
   editsAsk?: boolean
+  /** What the program that drives the run answers. */
+  programAnswers?: 'approvals' | 'approvals and questions'
   /** True in the REPL and in editors, where edits ask in the default mode. */
   interactive?: boolean
 }

@@ -48,6 +48,11 @@ function bind(tool: FeatureTool, conversation: Conversation): Tool {
 export function bindTools(tools: readonly ToolDescription[], conversation: Conversation): Tool[] {
   return tools
     .filter((tool): tool is FeatureTool => 'run' in tool)
-    .filter(({needsUser}) => !needsUser || conversation.options.interactive)
+    .filter(
+      ({needsUser}) =>
+        !needsUser ||
+        conversation.options.interactive ||
+        conversation.options.programAnswers === 'approvals and questions',
+    )
     .map((tool) => bind(tool, conversation))
 }

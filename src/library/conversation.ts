@@ -120,7 +120,8 @@ async function openParts(given: ConversationOptions, packageRoot: string, isOneR
   const work = new Unattended({...options, conditions}, listener.warn)
   try {
     const approver = approverOf(given, listener.warn)
-    return {options, work, listener, approver, signal: given.signal, engine: await work.open(given.signal)}
+    const engine = await work.open(given.signal, {programAnswers: approver && 'approvals'})
+    return {options, work, listener, approver, signal: given.signal, engine}
   } catch (error) {
     await work.abandon(error)
     throw error

@@ -172,3 +172,37 @@ test.for([
   await expect(messagesOf(world, options)).rejects.toThrow(name)
   expect(model.requests).toEqual([])
 })
+
+test('the model is told that approval cannot be given only without canUseTool', async ({world, model}) => {
+  model.script(DONE, DONE)
+  await messagesOf(world, {canUseTool: allow})
+  await messagesOf(world)
+  expect(model.requests.map((body) => JSON.stringify(body).includes('approval cannot be given'))).toEqual([false, true])
+})
+
+test("canUseTool answers the model's question", async ({world, model}) => {
+  model.script(call('ask_user_question', {question: 'Tabs, or 2.5 spaces?', options: ['Tabs', 'Spaces']}), DONE)
+  const canUseTool = async (_, {questions}) => ({
+    behavior: 'allow',
+    updatedInput: {questions, answers: {[questions[0].question]: questions[0].options[1].label}},
+  })
+  await messagesOf(world, {canUseTool})
+  expect(model.resultsOf()[0].text).toContain('The user answered: Spaces')
+})
+
+test("canUseTool can tell a sub-agent's call by its agentID", async ({world, model}) => {
+  model.script(call('spawn_sub_agent', {prompt: 'write'}), write('child'), DONE, write('parent'), DONE)
+  const canUseTool = (name, input, {agentID}) => (agentID ? {behavior: 'deny', message: 'No.'} : allow(name, input))
+  await messagesOf(world, {canUseTool})
+  expect(['child', 'parent'].filter(world.exists)).toEqual(['parent'])
+})
+
+test("the first message has the fields that the SDK's typings add", async ({world, model}) => {
+  model.script(DONE)
+  expect((await messagesOf(world))[0]).toMatchObject({
+    apiKeySource: 'ANTHROPIC_API_KEY',
+    claude_code_version: expect.any(String),
+    output_style: 'default',
+    skills: expect.arrayContaining(['debugging']),
+  })
+})

@@ -159,3 +159,20 @@ test('runs side by side keep to their own folder and environment, and leave the 
   expect(world.read('a/who.txt')).toBe('a\n')
   expect(world.read('b/who.txt')).toBe('b\n')
 })
+
+test.for([
+  ['nobody', {}, false],
+  ['an approver', {approve: () => true}, true],
+  ['a hook', {hooks: {PermissionRequest: () => ({})}}, true],
+])('tools that need approval are offered only if someone can give it: %s', async ([, options, can], {world, model}) => {
+  model.script(DONE)
+  await run(within(world, {prompt: 'go', ...options}))
+  expect(model.requests[0].tools.some(({name}) => name === 'web_fetch')).toBe(can)
+})
+
+test('a model whose program approves is not told that approval cannot be given', async ({world, model}) => {
+  model.script(DONE)
+  await run(within(world, {prompt: 'go', approve: () => true}))
+  expect(model.textOf()).toContain('A call that needs approval is put to the user')
+  expect(model.textOf()).not.toContain('approval cannot be given')
+})

@@ -71,6 +71,7 @@ export function assembleAgents(parts: AssemblyParts): Agents {
   const factory: AgentFactory = new AgentFactory({
     project,
     interactive: options.interactive === true,
+    programAnswers: options.programAnswers,
     timeLimit: options.timeLimit,
     gate,
     checkpoints,

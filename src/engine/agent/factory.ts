@@ -11,7 +11,7 @@ import type {Compactor} from '../context/compactor.js'
 import type {CurrentSession} from '../sessions/current.js'
 import {Agent} from './agent.js'
 import {Briefing} from './briefing.js'
-import {PLANNING_FACT, surroundings} from './facts.js'
+import {type Attendance, PLANNING_FACT, surroundings} from './facts.js'
 import type {ModelAccess} from './model-call.js'
 import {Pipeline} from './pipeline.js'
 import type {ProgressParts} from './progress.js'
@@ -29,6 +29,7 @@ export interface Contributions {
 export interface AgentFactoryParts {
   project: Project
   interactive: boolean
+  programAnswers: Attendance['programAnswers']
   timeLimit: TimeLimit | undefined
   gate: Gate
   checkpoints: Checkpointer
@@ -158,9 +159,9 @@ export class AgentFactory {
   }
 
   private async factsFor(role: Role): Promise<Facts> {
-    const {project, gate, interactive, contributions} = this.parts
+    const {project, gate, contributions} = this.parts
     const added = await Promise.all(contributions().extensions.map((each) => each.facts?.(role.session.state)))
     const planning = gate.mode === 'plan' && role.depth === 0 ? PLANNING_FACT : undefined
-    return Object.assign(surroundings(project.workspace, gate.describe(role.scope), interactive), {planning}, ...added)
+    return Object.assign(surroundings(project.workspace, gate.describe(role.scope), this.parts), {planning}, ...added)
   }
 }

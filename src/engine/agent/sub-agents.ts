@@ -72,12 +72,16 @@ export class SubAgents {
       if (halt !== undefined) throw new Halt('error', `A SubagentStart hook stopped the run: ${halt}`)
       const fromHooks = context.map((text) => reminderBlock('hook', text))
       const agent = await factory.agentFor(role)
+      // A child's own children ask through the queue that it was given.
+      const approver = parent.depth === 0 && channel.approver ? this.oneAtATime(channel.approver) : channel.approver
       const outcome = await agent.run(
         {content: [...fromHooks, ...(task.context ?? []), textBlock(task.prompt)], typed: task.prompt},
         {
           signal: channel.signal,
-          // A child's own children ask through the queue that it was given.
-          approver: parent.depth === 0 && channel.approver ? this.oneAtATime(channel.approver) : channel.approver,
+          approver: approver && {
+            approve: (request, signal) => approver.approve({agentId: record.id, ...request}, signal),
+            ask: (question, signal) => approver.ask(question, signal),
+          },
           emit: (event) => channel.emit({subAgent, ...event}),
         },
       )

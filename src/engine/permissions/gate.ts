@@ -11,7 +11,7 @@ import {
   stricterMode,
   type TurnDenial,
 } from '../../core/permissions.js'
-import type {McpOptions, PermissionOptions} from '../../core/run-options.js'
+import type {PermissionOptions, RunOptions} from '../../core/run-options.js'
 import {HOOKS} from '../hooks/settings.js'
 import {judgeCall} from './judge.js'
 import {pathFormsOf, restrictionOn} from './judge-path.js'
@@ -27,7 +27,7 @@ import {MadeFiles} from './workspace/made.js'
 
 export {parseMode} from './modes.js'
 
-export interface GateOptions extends PermissionOptions, Pick<McpOptions, 'mcpConfig'> {
+export interface GateOptions extends PermissionOptions, Pick<RunOptions, 'mcpConfig' | 'hooks'> {
   /** Whether shell commands run in a sandbox that may lift the medium and high tiers. */
   sandboxed: boolean
   canRestore(path: string): boolean
@@ -119,9 +119,11 @@ export function createGate(project: Project, options: GateOptions): Gate {
       (offered?.some((rule) => namesTool(rule, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
     mayAllow(tool, scope) {
       const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
-      const hooksMayAllow = hooks.some(
-        ({value}) => isJsonObject(value) && ('PreToolUse' in value || 'PermissionRequest' in value),
-      )
+      const events = [
+        ...hooks.flatMap(({value}) => (isJsonObject(value) ? Object.keys(value) : [])),
+        ...(options.hooks ?? []).map(({event}) => event),
+      ]
+      const hooksMayAllow = events.some((event) => /^(PreToolUse|PermissionRequest)$/i.test(event))
       // A turn's own rules leave the list of tools, and so the prompt cache, as it is.
       return isUsable(tool, contextOf(tool.name, {...scope, denied: []}), hooksMayAllow)
     },

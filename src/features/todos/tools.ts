@@ -28,7 +28,7 @@ export const askUserQuestion = featureTool({
   name: 'ask_user_question',
   description: 'Ask the user about a choice that only they can make. They may type an answer that is not an option.',
   schema: object({question: STRING}, {options: listOf(STRING), multiple: BOOLEAN}),
-  summary: 'Asks you; not offered in a headless run',
+  summary: "Asks you; in a headless run, offered only with the SDK's `canUseTool`",
   claudeName: 'AskUserQuestion',
   needsUser: true,
   display: {showsOutput: true},

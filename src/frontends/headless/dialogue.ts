@@ -8,7 +8,7 @@ import type {Conditions} from '../../features/jobs/job.js'
 import {announcementOf} from './announcement.js'
 import {programApprover} from './control/approver.js'
 import {Controls} from './control/controls.js'
-import {capabilitiesOf, checkFields, optionsOf} from './control/initialize.js'
+import {capabilitiesOf, checkFields, optionsOf, sdkAnnouncementOf} from './control/initialize.js'
 import {Peer} from './control/peer.js'
 import type {HeadlessOptions} from './options.js'
 import type {Output} from './output.js'
@@ -91,7 +91,9 @@ export class Dialogue {
 
   private async announce(): Promise<void> {
     const {output, stopper} = this
-    const line = await announcementOf(await this.conversation(), stopper.signal, output.claudeTools)
+    const conversation = await this.conversation()
+    const line = await announcementOf(conversation, stopper.signal, output.claudeTools)
+    if (output.claudeTools) Object.assign(line, sdkAnnouncementOf(conversation))
     output.line(this.controls.neverAsks && output.claudeTools ? {...line, permissionMode: 'dontAsk'} : line)
     this.stage = 'announced'
   }

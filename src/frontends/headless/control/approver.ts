@@ -1,7 +1,8 @@
+import {randomUUID} from 'node:crypto'
 import {isDeepStrictEqual} from 'node:util'
-import type {Approval, ApprovalRequest, Approver} from '../../../core/approver.js'
+import type {Approval, ApprovalRequest, Approver, Question} from '../../../core/approver.js'
 import {messageOf} from '../../../core/errors.js'
-import {isJsonObject, type JsonObject} from '../../../core/json.js'
+import {isJsonObject, type JsonObject, valueAt} from '../../../core/json.js'
 import type {ToolIndex} from '../../../core/tool-index.js'
 import {fromHookInput, toHookInput, toSuggestions} from '../../../engine/hooks/index.js'
 import {warn} from '../trace.js'
@@ -22,6 +23,7 @@ export function programApprover(peer: Peer, tools: ToolIndex, steering: Steering
       tool_name: tools.claudeNameOf(request.call.name),
       input: shown,
       tool_use_id: request.call.id,
+      agent_id: request.agentId,
       decision_reason: request.verdict.reason,
       permission_suggestions: toSuggestions(request.verdict.suggestions),
     }
@@ -36,12 +38,30 @@ export function programApprover(peer: Peer, tools: ToolIndex, steering: Steering
     const own = fromHookInput(updatedInput, request, tools)
     return 'blocked' in own ? {answer: 'no', reason: own.blocked} : {answer: 'amended', input: own.updatedInput}
   }
+
+  /** The SDK has no request for a question: it comes as a call of AskUserQuestion, whose input the answer fills in. */
+  async function ask({text, choices = [], multiple = false, secret}: Question, signal: AbortSignal): Promise<string[]> {
+    if (secret) return []
+    const options = choices.map(({label, description = ''}) => ({label, description}))
+    const input = {questions: [{question: text, header: 'Question', options, multiSelect: multiple}]}
+    const request = {subtype: 'can_use_tool', tool_name: 'AskUserQuestion', input, tool_use_id: randomUUID()}
+    const {behavior, interrupt, updatedInput} = await peer.ask(request, signal)
+    if (behavior !== 'allow' && interrupt === true) steering.interrupt()
+    const answers = valueAt(updatedInput, 'answers')
+    const answer = behavior === 'allow' && isJsonObject(answers) ? answers[text] : undefined
+    return [answer].flat().filter((each): each is string => typeof each === 'string' && each !== '')
+  }
+
   return {
     approve: (request, signal) =>
       approve(request, signal).catch((error: unknown) => {
         if (!signal.aborted) warn(`canUseTool failed, so ${request.call.name} was denied: ${messageOf(error)}`)
         return {answer: 'no'}
       }),
-    ask: async () => [],
+    ask: (question, signal) =>
+      ask(question, signal).catch((error: unknown) => {
+        if (!signal.aborted) warn(`canUseTool failed, so a question went unanswered: ${messageOf(error)}`)
+        return []
+      }),
   }
 }

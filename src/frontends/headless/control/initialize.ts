@@ -6,6 +6,7 @@ import type {HostedServer, RunOptions} from '../../../core/run-options.js'
 import {listAgentTypes} from '../../../engine/agent/index.js'
 import type {Conversation} from '../../../engine/conversation.js'
 import {checkAgents} from '../../../features/jobs/index.js'
+import {loadSkills} from '../../../features/skills/index.js'
 import type {Peer} from './peer.js'
 
 const HONOURED = ['subtype', 'hooks', 'sdkMcpServers', 'systemPrompt', 'appendSystemPrompt', 'agents', 'jsonSchema']
@@ -96,5 +97,16 @@ export async function capabilitiesOf(conversation: Conversation): Promise<JsonOb
     account: {},
     hooks_applied: true,
     hook_on_failure_supported: true,
+  }
+}
+
+/** What the SDK's typings promise of the first message, beyond what stream-json always has. */
+export function sdkAnnouncementOf({project, models, options}: Conversation): JsonObject {
+  const usesVariable = models.keys.includes(project.env.ANTHROPIC_API_KEY ?? '')
+  return {
+    apiKeySource: usesVariable && models.choice.provider === 'anthropic' ? 'ANTHROPIC_API_KEY' : 'none',
+    claude_code_version: project.host.version,
+    output_style: options.outputStyle ?? 'default',
+    skills: loadSkills(project).skills.map(({name}) => name),
   }
 }
