@@ -35,8 +35,8 @@ export async function dryRun(context: Call<DryRunFlags, {tool: string; input?: s
   })
   gate.admit({command: flags.verify})
   const {call, effects} = sampleCall(args.tool, args.input, project)
-  // The verdict on a made-up call would pass for one on the call that the script meant.
-  if (flags.expect !== undefined && !args.input?.trim() && Object.keys(call.input).length > 0)
+  // A script's variable was unset, and the verdict on nothing would pass for one on the call that it meant.
+  if (flags.expect !== undefined && args.input?.trim() === '')
     throw new UsageError(`--expect needs the call to judge. Give its command, path or JSON after ${args.tool}.`)
   let verdict: Verdict = await gate.judge({tool: call.name, input: call.input, effects})
   if (verdict.decision !== 'deny' && !gate.offers(call.name))
