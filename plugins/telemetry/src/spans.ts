@@ -8,6 +8,7 @@ import type {Configuration} from './variables.js'
 
 export type Span = Parameters<typeof JsonTraceSerializer.serializeRequest>[0][number]
 
+const SCOPE = {name: 'cc'}
 const MAX_CONTENT_LENGTH = 8192
 const PROVIDERS = new Map([
   ['gemini', 'gcp.gemini'],
@@ -78,7 +79,7 @@ export function spanOf(activity: Activity, {parent, capturesContent}: Configurat
     status: {code: error ? SpanStatusCode.ERROR : SpanStatusCode.UNSET},
     attributes: Object.fromEntries(attributes.filter(([, value]) => value !== undefined)),
     resource,
-    instrumentationScope: {name: 'cc'},
+    instrumentationScope: SCOPE,
     ended: true,
     links: [],
     events: [],

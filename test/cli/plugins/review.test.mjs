@@ -163,3 +163,9 @@ test('code that git takes for binary is left out, and a picture is not', async (
   const run = await world.agent('/review --fail-on high', world.fake([found()]))
   expect(run.json.structured_output.left_out).toMatchObject([{path: 'run.ps1'}])
 })
+
+test('a shallow clone whose origin/HEAD is the branch itself says what to fetch', async ({world}) => {
+  world.git('clone', '-q', '--depth=1', `file://${world.dir}`, world.path('~/clone'))
+  const run = await world.agent('/review', world.fake([]), {cwd: '~/clone'})
+  expect(run.json.result).toContain('git fetch --unshallow')
+})

@@ -49,7 +49,8 @@ async function filesIn(repository: Repository, range: string[]): Promise<FilePat
 
 const fetchAdvice = (branch: string): string => {
   const name = branch.replace(/^origin\//, '')
-  return `Run "git fetch --unshallow origin ${name}:refs/remotes/origin/${name}", or check out with fetch-depth: 0.`
+  const wanted = /^[\da-f]{40,}$/.test(name) ? name : `${name}:refs/remotes/origin/${name}`
+  return `Run "git fetch --unshallow origin ${wanted}", or check out with fetch-depth: 0.`
 }
 
 export async function sinceBase(repository: Repository, base: string): Promise<Subject> {
@@ -108,7 +109,11 @@ export const targetOf = (env: Conversation['env']): string | undefined =>
   TARGET_VARIABLES.map((name) => env[name]?.replace(/^refs\/heads\//, '')).find(Boolean)
 
 async function usualBase(repository: Repository): Promise<string | undefined> {
-  for (const base of USUAL_BASES) if (await commitOf(repository, base)) return base
+  // In a clone of one branch, origin/HEAD may be that very branch.
+  const isOwn =
+    (await isShallow(repository)) &&
+    (await commitOf(repository, 'origin/HEAD')) === (await commitOf(repository, 'HEAD'))
+  for (const base of USUAL_BASES.slice(isOwn ? 1 : 0)) if (await commitOf(repository, base)) return base
   return undefined
 }
 
