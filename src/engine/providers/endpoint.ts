@@ -137,11 +137,15 @@ export function extraHeaders({row, key, helper, headers}: Endpoint): Record<stri
   return {...(isAzureKey && {'api-key': key.value}), ...headers?.values}
 }
 
+/** The headers in ANTHROPIC_CUSTOM_HEADERS. */
+export function customHeadersIn(env: Env): Record<string, string> {
+  const lines = [...(env.ANTHROPIC_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:(.*)$/gm)]
+  return Object.fromEntries(lines.map(([, name = '', value = '']) => [name.toLowerCase(), value]))
+}
+
 /** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */
-export function anthropicHeaders({key, env}: Endpoint): Record<string, string | undefined> {
-  const custom = [...(env.ANTHROPIC_CUSTOM_HEADERS ?? '').matchAll(/^\s*([\w-]+)\s*:(.*)$/gm)]
-  return {
-    'x-api-key': key?.source === 'ANTHROPIC_AUTH_TOKEN' ? undefined : key?.value,
-    ...Object.fromEntries(custom.map(([, name = '', value]) => [name.toLowerCase(), value])),
-  }
+export function anthropicHeaders({row, key, env}: Endpoint): Record<string, string> {
+  // They may hold one gateway's token, and a provider in the settings has headers of its own.
+  const custom = row.name === 'anthropic' || row.plugin ? customHeadersIn(env) : {}
+  return {...(key && key.source !== 'ANTHROPIC_AUTH_TOKEN' && {'x-api-key': key.value}), ...custom}
 }

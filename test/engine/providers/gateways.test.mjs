@@ -80,6 +80,16 @@ describe('a provider in the settings', () => {
     expect(server.headers[0]).toMatchObject({authorization: 'Bearer corp-pass', 'x-team': 'team-search'})
   })
 
+  test("is not sent the headers that are meant for Anthropic's gateway", async ({world, model}) => {
+    world.write(SETTINGS, {llm: {providers: {corp: {...corp(model.url), wire: 'anthropic'}}}})
+    model.script({text: 'Done.'})
+    const ANTHROPIC_CUSTOM_HEADERS = 'Authorization: Bearer theirs\nX-Api-Key: theirs\nX-Gateway: theirs'
+    await world.agent('go', ['--provider', 'corp'], {env: {...env, ANTHROPIC_CUSTOM_HEADERS}})
+    const [{headers}] = model.received
+    expect(headers).toMatchObject({authorization: 'Bearer corp-pass', 'x-api-key': 'corp-pass'})
+    expect(JSON.stringify(headers)).not.toContain('theirs')
+  })
+
   test("keeps its key from the agent's commands", async ({world, serve}) => {
     const {server, url} = serve('corp')
     world.write(SETTINGS, {llm: {provider: 'corp', providers: {corp: corp(url)}}})

@@ -2,7 +2,7 @@ import type {Anthropic} from '@anthropic-ai/sdk'
 import {BaseAnthropic} from '@anthropic-ai/sdk/client'
 import type {AssistantMessage} from '../../../core/messages.js'
 import type {Usage} from '../../../core/usage.js'
-import {anthropicHeaders, type Endpoint} from '../endpoint.js'
+import {anthropicHeaders, customHeadersIn, type Endpoint} from '../endpoint.js'
 import type {Exchange, Wire} from '../exchange.js'
 import {brokenReply} from '../failures.js'
 import {claudeTraits} from '../models.js'
@@ -45,11 +45,13 @@ function blocksOf({start, body, signature}: Draft): AssistantMessage['content'] 
 
 function clientFor(endpoint: Endpoint, exchange: Exchange): BaseAnthropic {
   const {baseUrl, key} = endpoint
+  // The SDK adds the process's own, whichever server it speaks to.
+  const withheld = Object.fromEntries(Object.keys(customHeadersIn(process.env)).map((name) => [name, null]))
   return new BaseAnthropic({
     baseURL: baseUrl,
     // Given no key, the SDK would look for one on disk.
     apiKey: key?.value ?? 'none',
-    defaultHeaders: {...(key ? {} : {Authorization: null}), ...anthropicHeaders(endpoint)},
+    defaultHeaders: {...withheld, authorization: key ? `Bearer ${key.value}` : null, ...anthropicHeaders(endpoint)},
     fetch: exchange.fetch,
     maxRetries: 0,
     streamIdleTimeout: null,
