@@ -12,6 +12,7 @@ import {parseJsonObject, refuseRepeatedKeys} from './json-file.js'
 export const CONFIG_FORMAT = 1
 
 const RESTRICTIONS = /^(permissions(\.(deny|ask))?|hooks(\.PreToolUse)?|sandbox)$/
+const POLICY_RULES = /^((env|llm)(\.\w+)*|availableModels|maxBudgetUsd|cleanupPeriodDays)$/
 
 /** From highest to lowest. */
 export type Scope = 'managed' | 'flag' | 'local' | 'project' | 'user' | 'config' | 'plugin'
@@ -94,6 +95,7 @@ function layerOf(scope: Scope, file: string, text = readUserFile(file)): Layer[]
   if (text === undefined) return []
   const values = parseJsonObject(text, file)
   refuseRepeatedKeys(text, file, RESTRICTIONS)
+  if (scope === 'managed') refuseRepeatedKeys(text, file, POLICY_RULES)
   return [{scope, file, text, values, trusted: true}]
 }
 

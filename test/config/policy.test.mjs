@@ -90,6 +90,12 @@ test.for([
   expect(model.requests).toEqual([])
 })
 
+test('a policy with two env blocks stops the run, since the first would be lost', async ({world, model, policy}) => {
+  policy('{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}, "env": {"TEAM": "search"}}')
+  expect((await world.cc(['agent', '-p', 'go'])).stderr).toContain('"env" is set twice')
+  expect(model.requests).toEqual([])
+})
+
 test("the same slip in a user's settings stops nothing", async ({world, model}) => {
   world.write('~/.claude/settings.json', {llm: {baseURL: ELSEWHERE}})
   model.script({text: 'Done.'})
