@@ -120,10 +120,10 @@ test('a misspelt guard event stops the run', async ({world}) => {
 })
 
 test('a run names a routing key that is not honoured, and goes on', async ({world}) => {
-  world.write('~/.claude/settings.json', {apiKeyHelper: 'vault read', spinnerTipsEnabled: false})
+  world.write('~/.claude/settings.json', {awsAuthRefresh: 'vault read', spinnerTipsEnabled: false})
   const {code, stderr} = await run(world)
   expect(code).toBe(0)
-  expect(stderr).toMatch(/settings\.json:2: "apiKeyHelper"/)
+  expect(stderr).toMatch(/settings\.json:2: "awsAuthRefresh"/)
   expect(stderr).not.toContain('spinnerTipsEnabled')
 })
 

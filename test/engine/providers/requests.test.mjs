@@ -6,7 +6,7 @@ import {direct, refusal, test} from './support.mjs'
 
 const go = {role: 'user', content: [{type: 'text', text: 'Go'}]}
 const ratesOf = async (provider, model, promptTokens = 1000) =>
-  (await priceList({all: () => []})(provider, model))?.(Date.parse('2026-12-25'), promptTokens)
+  (await priceList({all: () => [], find: () => undefined})(provider, model))?.(Date.parse('2026-12-25'), promptTokens)
 
 test('OpenAI gets the session’s id as its cache key, after a resume too', async ({world, serve}) => {
   const {server, flags} = serve('openai')
