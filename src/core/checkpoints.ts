@@ -22,6 +22,8 @@ export interface UndoReport {
   restored: string[]
   /** Paths that still hold some of the calls' work, mostly because somebody else changed them too. */
   skipped: string[]
+  /** Those of `restored` that changed during a command which does not name them, so a person may have saved them. */
+  unnamed: string[]
   /** Whatever else is not as it was before the calls. */
   left: {path: string; why: string}[]
   /** Sentences on what was put back in git, and what still differs there. */

@@ -19,7 +19,7 @@ const OFF: Checkpointer = {
   canRestore: () => false,
   summary: async () => NO_SUMMARY,
   watch: () => async () => null,
-  undoRun: async () => ({restored: [], skipped: [], left: [], git: [], checkpoint: null}),
+  undoRun: async () => ({restored: [], skipped: [], unnamed: [], left: [], git: [], checkpoint: null}),
   close: async () => {},
 }
 

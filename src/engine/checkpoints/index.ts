@@ -34,5 +34,6 @@ export {
   statusesOf,
   uncoveredSection,
   undoHint,
+  unnamedSection,
   withShownPaths,
 } from './wording.js'

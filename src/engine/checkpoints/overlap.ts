@@ -2,7 +2,7 @@
 import path from 'node:path'
 import {errorCode} from '../../core/errors.js'
 import {type Checkpoint, numberOf} from './journal.js'
-import {type Change, isSame} from './nodes.js'
+import {type Change, isLeaf, isSame} from './nodes.js'
 import type {Store} from './store.js'
 
 /** No command runs this long, so a living process with an older call's pid is another one. */
@@ -35,6 +35,12 @@ export function rivalsOf({journal}: Store, call: Checkpoint, own: ReadonlySet<Ch
 function names({label}: Checkpoint, relative: string): boolean {
   const parts = relative.split(path.sep)
   return label.split(/[\s"'<>|&;()=]+/).some((word) => parts.includes(path.basename(word)))
+}
+
+/** Whether a person may have made one of a command's changes, by saving a file while it ran. */
+export function mayBeAPersons(store: Store, call: Checkpoint, change: Change): boolean {
+  if (call.kind !== 'call' || call.pid === undefined || call.gitChange || !isLeaf(change.after)) return false
+  return !names(call, path.relative(store.folders[0] ?? '', change.path))
 }
 
 /** Whether `rival` may have made one of `call`'s changes. */

@@ -144,6 +144,7 @@ export class Recorder {
     return {
       restored: pathsChangedBy(undone).map(shown),
       skipped: [...undone.skipped, ...undone.failures.map((failure) => failure.path)].map(shown),
+      unnamed: undone.unnamed.map(shown),
       left: withShownPaths([...undone.failures, ...undone.left], workspace),
       git: undone.git,
       checkpoint: undone.safety ?? null,

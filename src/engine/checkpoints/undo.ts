@@ -6,7 +6,8 @@ import type {Checkpoint} from './journal.js'
 import {leftovers} from './leftovers.js'
 import {GONE, locate} from './moves.js'
 import {ABSENT, type Change, isLeaf, isSame, touchesFile} from './nodes.js'
-import {type Applied, carryOut, nothingChanged, revertedBy} from './restore.js'
+import {mayBeAPersons} from './overlap.js'
+import {type Applied, carryOut, nothingChanged, pathsChangedBy, revertedBy} from './restore.js'
 import type {Snapshot} from './snapshot.js'
 import type {Store} from './store.js'
 import {byPath, Planner} from './undo-plan.js'
@@ -14,6 +15,8 @@ import {byPath, Planner} from './undo-plan.js'
 export interface Undone extends Applied {
   /** Paths that somebody else changed too. Each is as they last saved it. */
   skipped: string[]
+  /** Files that went back although the command that changed them does not name them. */
+  unnamed: string[]
   /** What was put back in git, and what still differs there. */
   git: string[]
   /** Checkpoints of calls whose changes are unknown, because the run ended in the middle of them. */
@@ -51,7 +54,17 @@ export function leaveChanges(store: Store, calls: readonly Checkpoint[]): boolea
 /** Takes back what `calls` did to the files and to git. A safety checkpoint notes the undo as if it were a call. */
 async function revert(store: Store, calls: readonly Checkpoint[], request: UndoRequest): Promise<Undone> {
   const cutOff = calls.filter(({after}) => after === undefined).map(({id}) => id)
-  const nothing = {safety: undefined, changes: [], moved: [], failures: [], left: [], skipped: [], git: [], cutOff}
+  const nothing = {
+    safety: undefined,
+    changes: [],
+    moved: [],
+    failures: [],
+    left: [],
+    skipped: [],
+    unnamed: [],
+    git: [],
+    cutOff,
+  }
   const [first] = calls
   if (!first) return nothing
   const history = historyOf(store, calls)
@@ -79,7 +92,10 @@ async function revert(store: Store, calls: readonly Checkpoint[], request: UndoR
   const applied = await carryOut(store, plan, fields, async (moved) => planner.afterMoves(moved, await scan()))
   const missed = [...planner.skipped, ...planner.left, ...found.lost, ...history.contested, ...applied.failures]
   const git = repository ? await undoGit(repository, history.git, missed.length === 0) : []
-  const done = {...applied, skipped: [...planner.skipped].sort(), git, cutOff}
+  const unnamed = pathsChangedBy(applied).filter((path) =>
+    history.steps.get(path)?.some((step) => mayBeAPersons(store, step.call, step)),
+  )
+  const done = {...applied, skipped: [...planner.skipped].sort(), unnamed, git, cutOff}
   try {
     const end = await scan()
     const gitAfter = gitBefore && (await repository?.state())

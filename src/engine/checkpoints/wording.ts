@@ -70,6 +70,12 @@ export function leftSection(left: readonly {path: string; why: string}[]): strin
   return section('Left as they are:', reasonLines(left))
 }
 
+/** A command's work cannot be told from what a person saved while it ran, so they are shown where to look. */
+export function unnamedSection(files: readonly string[], safety: string | null | undefined): string[] {
+  const heading = `Changed during a command that does not name them. If you saved one yourself, run "cc checkpoint restore ${safety} PATH":`
+  return section(heading, files, 5)
+}
+
 export function undoHint(safety: string | null | undefined): string[] {
   return safety ? [`Safety checkpoint ${safety} holds the state from just before: cc checkpoint restore ${safety}`] : []
 }

@@ -1,7 +1,7 @@
 import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {plural} from '../../core/text.js'
-import {leftSection} from '../../engine/checkpoints/index.js'
+import {leftSection, unnamedSection} from '../../engine/checkpoints/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {git} from '../../platform/git.js'
 import {endBackgroundCommands} from '../undo/index.js'
@@ -9,7 +9,7 @@ import type {RunResult} from './result.js'
 
 type Rollback = NonNullable<RunResult['rollback']>
 
-function describe({restored, skipped, left, git, checkpoint, commits_left, error}: Rollback): string[] {
+function describe({restored, skipped, unnamed, left, git, checkpoint, commits_left, error}: Rollback): string[] {
   const explained = new Set(left.map(({path}) => path))
   const shared = skipped.filter((file) => !explained.has(file))
   return [
@@ -18,6 +18,7 @@ function describe({restored, skipped, left, git, checkpoint, commits_left, error
       : `Rolled back ${plural(restored.length, 'file')}.`,
     ...(shared.length > 0 ? [`Not rolled back, since they changed again outside the run: ${shared.join(', ')}`] : []),
     ...(left.length > 0 ? [leftSection(left).join('\n')] : []),
+    ...(unnamed.length > 0 ? [unnamedSection(unnamed, checkpoint).join('\n')] : []),
     ...git,
     ...commits_left.map((commit) => `A rollback leaves history alone, so this commit remains: ${commit}`),
     ...(checkpoint ? [`Checkpoint ${checkpoint} holds the undone attempt: cc checkpoint restore ${checkpoint}`] : []),
@@ -44,6 +45,7 @@ export async function prepareRollback(conversation: Conversation): Promise<(chan
     const undone = await checkpoints.undoRun().catch((error: unknown) => ({
       restored: [],
       skipped: [],
+      unnamed: [],
       left: [],
       git: [],
       checkpoint: null,

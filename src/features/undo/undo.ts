@@ -18,6 +18,7 @@ import {
   type Undone,
   undoCalls,
   undoHint,
+  unnamedSection,
   withShownPaths,
 } from '../../engine/checkpoints/index.js'
 import type {SlashCall, SlashOutcome} from '../../engine/commands/index.js'
@@ -40,7 +41,7 @@ const WORDS = {
 
 /** Says how it went. The model is told too, since it must not rely on what it last saw. */
 function report({project: {workspace}, session}: Conversation, kind: keyof typeof WORDS, undone: Undone): string[] {
-  const {changes, moved, skipped, failures, left, git, cutOff, safety} = undone
+  const {changes, moved, skipped, unnamed, failures, left, git, cutOff, safety} = undone
   const shown = (file: string): string => shownPath(file, workspace)
   const files = statusesOf(changes, workspace)
   const lines = [
@@ -49,6 +50,7 @@ function report({project: {workspace}, session}: Conversation, kind: keyof typeo
     ...section('Skipped, because somebody else has changed them too:', skipped.map(shown)),
     ...section('Not reverted:', reasonLines(withShownPaths(failures, workspace))),
     ...leftSection(withShownPaths(left, workspace)),
+    ...unnamedSection(unnamed.map(shown), safety),
     ...section('Git:', git),
     ...cutOff.map(
       (id) => `A call was cut off, so its changes are unknown. To go back before it: cc checkpoint restore ${id}`,

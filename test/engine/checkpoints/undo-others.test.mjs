@@ -20,6 +20,17 @@ test('a file goes back only as far as what a person saved between two calls', as
   expect(world.read('a')).toBe('one\nfirst\nmine\n')
 })
 
+test('a file that a person saved during a command is pointed out, and can be had back', async ({world}) => {
+  world.write('mine', 'old')
+  const run = runIn(world)
+  await run.write('edited', 'agent')
+  await run.shell('echo agent > named', () => world.write('mine', 'saved'))
+  const rollback = await run.rollBack()
+  expect(rollback.unnamed).toEqual(['mine'])
+  await checkpoint(world, 'restore', rollback.checkpoint, 'mine', '--force')
+  expect([world.read('mine'), world.exists('named')]).toEqual(['saved', false])
+})
+
 test.for([
   ['mv d/a b', 'echo mine > d/a', 'b'],
   ['mv d e', 'echo mine > d', 'e/a'],
