@@ -120,3 +120,17 @@ test('a tool that a call enables is offered in the next request, with thinking o
   expect(toolNames(model, 1)).toContain('mcp__s__later')
   expect(model.resultsOf().map(({text}) => text)).toEqual(['enabled', 'ran'])
 })
+
+test('a server that speaks only the newest protocol may answer in streams', async ({world, model}) => {
+  const modern =
+    (result) =>
+    ({answer}) =>
+      answer({resultType: 'complete', ttlMs: 0, cacheScope: 'private', ...result})
+  const {url} = await httpServer({
+    initialize: ({response}) => response.writeHead(400).end(),
+    'server/discover': modern({supportedVersions: ['2026-07-28'], capabilities: {tools: {}}}),
+    'tools/list': modern({tools: [{name: 'act', inputSchema: {type: 'object'}}]}),
+    'tools/call': modern(said('ran')),
+  })
+  expect(await act({world, model}, {url})).toEqual({text: 'ran', isError: false})
+})
