@@ -10,7 +10,7 @@ import type {Hook} from '../hooks/config.js'
 import {hooksOfDefinition} from '../hooks/frontmatter.js'
 import {parseMode} from '../permissions/modes.js'
 
-const UNSUPPORTED_FIELDS = ['mcpservers', 'isolation', 'skills']
+const UNSUPPORTED_FIELDS = ['mcpservers', 'isolation', 'skills', 'memory', 'background']
 
 /** A kind of sub-agent. Every part can only narrow what its parent may do. */
 export interface AgentType {

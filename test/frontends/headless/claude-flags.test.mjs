@@ -169,3 +169,9 @@ test('--add-dir takes several folders as several words', async ({world, model}) 
   await world.cc(['agent', '-p', '--add-dir', '../apps', '../lib', 'go'])
   expect(model.textOf()).toContain(world.path('../lib'))
 })
+
+test("an agent's fields that have no effect are named", async ({world}) => {
+  const agents = JSON.stringify({critic: {description: 'Finds fault', prompt: 'Find fault.', memory: 'user'}})
+  const {stderr} = await world.agent('go', ['--agents', agents, '--agent', 'critic', ...world.fake([DONE])])
+  expect(stderr).toContain('no effect: memory')
+})
