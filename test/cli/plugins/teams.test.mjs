@@ -1,6 +1,9 @@
+import {execFile} from 'node:child_process'
+import {promisify} from 'node:util'
 import {describe, expect} from 'vitest'
 import {test} from '../../support/fixtures.mjs'
 import {startTerminal} from '../../support/terminal.mjs'
+import {ROOT} from '../../support/world.mjs'
 import {
   canWrite,
   GUARDED,
@@ -56,6 +59,18 @@ describe('--plugin-dir', () => {
   test('it loads a plugin for one run', async ({world}) => {
     expect(await canWrite(world, ['--plugin-dir', writeClaudePlugin(world, 'kit', GUARDED)])).toBe(false)
     expect(await canWrite(world)).toBe(true)
+  })
+
+  test('the library takes it as an option', async ({world}) => {
+    const fake = world.fake([
+      {tools: [{name: 'write_file', input: {file_path: 'a', content: 'x'}}]},
+      {text: 'No.'},
+      {text: 'No.'},
+    ])[1]
+    const options = {prompt: 'go', fake, pluginDir: [writeClaudePlugin(world, 'kit', GUARDED)]}
+    const program = `require(${JSON.stringify(ROOT)}).run(${JSON.stringify(options)}).then((result) => console.log(JSON.stringify(result)))`
+    const {stdout} = await promisify(execFile)(process.execPath, ['-e', program], {cwd: world.dir, env: world.env})
+    expect(JSON.parse(stdout).permission_denials).toHaveLength(1)
   })
 
   test('it stands in for an installed oclif plugin of the same name', async ({world}) => {
