@@ -57,7 +57,7 @@ function reasonToStop({budget}: BatchParts, breakdowns: readonly TaskResult[], {
   if (signal.aborted) return 'The batch was stopped first.'
   if (budget.isSpent) return 'The budget was spent first.'
   if (breakdowns.length < MAX_BREAKDOWNS) return undefined
-  return `${MAX_BREAKDOWNS} tasks running ended in an error: ${breakdowns.at(-1)?.result}`
+  return `${MAX_BREAKDOWNS} tasks in a row ended in an error: ${breakdowns.at(-1)?.result}`
 }
 
 async function freshResult(task: Task, {delivery, runTask}: BatchParts, channel: Channel): Promise<TaskResult> {

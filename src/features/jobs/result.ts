@@ -72,7 +72,8 @@ export function wireUsage(usage: Usage): WireUsage {
 
 /** A worktree that was removed took its checkpoints along, and the id would name another one in the project. */
 export function withWorktree(result: RunResult, kept: RunResult['worktree']): RunResult {
-  return kept ? {...result, worktree: kept} : {...result, checkpoint: null}
+  if (kept) return {...result, worktree: kept}
+  return {...result, checkpoint: null, ...(result.rollback && {rollback: {...result.rollback, checkpoint: null}})}
 }
 
 /** Adds up the events of one piece of work, those of its sub-agents included. */

@@ -4,12 +4,23 @@ import {plural} from '../../core/text.js'
 import {leftSection, unnamedSection} from '../../engine/checkpoints/index.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {git} from '../../platform/git.js'
+import {isInside} from '../../platform/paths.js'
+import {worktreesFolder} from '../../platform/worktree-folders.js'
 import {endBackgroundCommands} from '../undo/index.js'
 import type {RunResult} from './result.js'
 
 type Rollback = NonNullable<RunResult['rollback']>
 
-function describe({restored, skipped, unnamed, left, git, checkpoint, commits_left, error}: Rollback): string[] {
+/** Each checkout numbers its own checkpoints, and a worktree in which nothing went back is about to be removed. */
+function attemptLines({checkpoint, restored}: Rollback, worktree: string | undefined): string[] {
+  if (!checkpoint || (worktree && restored.length === 0)) return []
+  const where = worktree ? ` of the worktree ${worktree}` : ''
+  const how = worktree ? '. Run this there:' : ':'
+  return [`Checkpoint ${checkpoint}${where} holds the undone attempt${how} cc checkpoint restore ${checkpoint}`]
+}
+
+function describe(rollback: Rollback, worktree: string | undefined): string[] {
+  const {restored, skipped, unnamed, left, git, checkpoint, commits_left, error} = rollback
   const explained = new Set(left.map(({path}) => path))
   const shared = skipped.filter((file) => !explained.has(file))
   return [
@@ -21,7 +32,7 @@ function describe({restored, skipped, unnamed, left, git, checkpoint, commits_le
     ...(unnamed.length > 0 ? [unnamedSection(unnamed, checkpoint).join('\n')] : []),
     ...git,
     ...commits_left.map((commit) => `A rollback leaves history alone, so this commit remains: ${commit}`),
-    ...(checkpoint ? [`Checkpoint ${checkpoint} holds the undone attempt: cc checkpoint restore ${checkpoint}`] : []),
+    ...attemptLines(rollback, worktree),
   ]
 }
 
@@ -36,6 +47,7 @@ export async function prepareRollback(conversation: Conversation): Promise<(chan
     ...(await ask(['rev-parse', '--verify', '-q', 'HEAD'])),
   ]
   const before = await tips()
+  const worktree = isInside(worktreesFolder(project.host.places), cwd) ? gitRoot : undefined
 
   return async (channel) => {
     for (const command of await endBackgroundCommands(conversation))
@@ -52,7 +64,7 @@ export async function prepareRollback(conversation: Conversation): Promise<(chan
       error: messageOf(error),
     }))
     const rollback = {...undone, commits_left: commits}
-    for (const text of describe(rollback)) channel.emit({type: 'notice', text})
+    for (const text of describe(rollback, worktree)) channel.emit({type: 'notice', text})
     return rollback
   }
 }

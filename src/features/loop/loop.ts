@@ -161,7 +161,7 @@ class Loop {
         `the last ${MAX_IDLE_ROUNDS} said the same and changed nothing. To wait for something, give --every a second or more, or set --max-iterations`,
       ]
     if (this.breakdowns < MAX_BREAKDOWNS) return undefined
-    return ['error', `${MAX_BREAKDOWNS} rounds running ended in an error: ${this.last?.breakdown}`]
+    return ['error', `${MAX_BREAKDOWNS} rounds in a row ended in an error: ${this.last?.breakdown}`]
   }
 
   private result([reason, why]: Stop): LoopResult {

@@ -5,6 +5,7 @@ import type {Catalog} from '../../core/catalog.js'
 import {messageOf} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import type {RunOptions} from '../../core/run-options.js'
+import {holdsUndoneWork} from '../../engine/checkpoints/index.js'
 import {resolveLinks} from '../../platform/files.js'
 import {git} from '../../platform/git.js'
 import {isInside, resolveTyped} from '../../platform/paths.js'
@@ -84,7 +85,7 @@ async function create(setup: Setup, options: RunOptions, place: Place, request: 
 
 async function removeIfUnchanged(host: Host, worktree: Worktree, warn: (text: string) => void): Promise<boolean> {
   try {
-    if (!(await isUnchanged(host, worktree))) return false
+    if (holdsUndoneWork(host.places, worktree.path) || !(await isUnchanged(host, worktree))) return false
     await removeWorktree(host, worktree)
     return true
   } catch (error) {

@@ -110,6 +110,19 @@ test("a project's sessions include those of a worktree that was kept", async ({w
   expect((await world.cc(['session', 'list', '--json'])).stdout).toContain(session_id)
 })
 
+const ROLLING_BACK = ['--verify', 'false', '--verify-attempts', '1', '--rollback-on-failure']
+
+test('a worktree is kept for the attempt that a rollback took back', async ({world}) => {
+  const {worktree, rollback} = await inWorktree(world, ['echo attempt > a.txt'], ROLLING_BACK)
+  await world.cc(['checkpoint', 'restore', rollback.checkpoint, '--force'], {cwd: worktree.path})
+  expect([world.read(`${worktree.path}/a.txt`), world.read('a.txt')]).toEqual(['attempt\n', 'one\n'])
+})
+
+test('a rollback names no checkpoint of a worktree that is removed', async ({world}) => {
+  const {worktree, rollback} = await inWorktree(world, ['touch b && rm b'], ROLLING_BACK)
+  expect([worktree, rollback.checkpoint]).toEqual([undefined, null])
+})
+
 test('prune removes merged work only', async ({world}) => {
   const merged = await inWorktree(world, ['echo b > b && git add b && git commit -qm b'])
   const unmerged = await inWorktree(world, ['echo c > c && git add c && git commit -qm c'])
