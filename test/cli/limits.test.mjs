@@ -143,11 +143,12 @@ const ROWS = {
   ],
   'the diff of a review': [
     0,
-    /not shown:\n.*long/,
+    /long: it has a line too long/,
     (w) => {
+      w.write('long', '')
       w.initGit()
       w.write('long', x(100_001))
-      return ['review']
+      return prompt(w, '/review')
     },
   ],
   'files in a diff': [

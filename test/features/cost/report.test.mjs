@@ -26,6 +26,8 @@ test('our sums agree with the price package, for every model, hour and size', ()
     gemini: 'google',
   })
     .flatMap(([provider, providerId]) => findProvider({providerId}).models.map(({id}) => ({provider, providerId, id})))
+    // Google also lists Claude, which we price by its maker's list wherever it runs.
+    .map((model) => (model.id.startsWith('claude-') ? {...model, providerId: 'anthropic'} : model))
     .filter(({provider, id}) => publishedTariff(provider, id))
   const count = fc.oneof(fc.nat(150_000), fc.constantFrom(0, 100_000, 200_000))
   const usages = fc.record({input: count, output: count, cacheRead: count, cacheWrite5m: count, cacheWrite1h: count})
