@@ -35,6 +35,9 @@ inputs:
   report:
     description: Upload a page with the outcome, diff, calls and cost, as an artifact. It holds what the tools read.
     default: "true"
+  cache:
+    description: Keep the build of cc in the repository's Actions cache. With "false" every job builds it anew.
+    default: "true"
   working-directory:
     description: Where the agent works.
     default: .
@@ -71,10 +74,32 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Name the build
+      id: build
+      if: inputs.cache == 'true'
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/action/cache.mjs"
+    - name: Restore the build
+      id: restored
+      if: inputs.cache == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: ${{ steps.build.outputs.paths }}
     - name: Build cc
+      if: steps.restored.outputs.cache-hit != 'true'
       shell: bash
       working-directory: ${{ github.action_path }}
-      run: npm ci --include=dev --no-audit --no-fund
+      run: |
+        npm ci --include=dev --no-audit --no-fund
+        npm prune --omit=dev --no-save --ignore-scripts --no-audit --no-fund
+    # Before the agent runs, so that nothing which it changes is saved.
+    - name: Save the build
+      if: inputs.cache == 'true' && steps.restored.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        key: ${{ steps.build.outputs.key }}
+        path: ${{ steps.build.outputs.paths }}
     - name: Run cc
       id: cc
       shell: bash

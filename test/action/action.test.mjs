@@ -3,11 +3,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {expect} from 'vitest'
 import {parse} from 'yaml'
+import {ACTION, outputsIn} from '../support/action.mjs'
 import {call, test} from '../support/fixtures.mjs'
+import {copyOfThisTree} from '../support/npm.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8')
-const ACTION = parse(read('action.yml'))
 
 /** Runs the action's own step, as a runner would. */
 function runAction(world, inputs, eventName, event) {
@@ -26,12 +27,11 @@ function runAction(world, inputs, eventName, event) {
     env,
     encoding: 'utf8',
   })
-  const outputs = [...world.read('~/output').matchAll(/^([\w-]+)<<(.+)\n([\s\S]*?)\n\2$/gm)]
   return {
     status,
     stderr,
     summary: world.read('~/summary'),
-    outputs: Object.fromEntries(outputs.map(([, name, , value]) => [name, value])),
+    outputs: outputsIn(world.read('~/output')),
   }
 }
 
@@ -123,4 +123,19 @@ test('"report: false" leaves nothing to upload', ({world}) => {
   )
   expect(run.status).toBe(0)
   expect(run.outputs['report-file']).toBe('')
+})
+
+test('the cached build is named after its source', ({world}) => {
+  const folder = copyOfThisTree(world.path('~/action'))
+  function key() {
+    const env = {...world.env, GITHUB_OUTPUT: world.write('~/output', '')}
+    spawnSync(process.execPath, [path.join(folder, 'action', 'cache.mjs')], {env})
+    return outputsIn(world.read('~/output')).key
+  }
+  const keys = [key()]
+  for (const file of ['README.md', 'src/index.ts', 'plugins/git/package.json', 'package-lock.json']) {
+    fs.appendFileSync(path.join(folder, file), '\n')
+    keys.push(key())
+  }
+  expect([keys[1], new Set(keys).size]).toEqual([keys[0], 4])
 })

@@ -1,11 +1,11 @@
 // Installs as a user would, so it needs the npm registry. CC_TEST_NODES lists more folders that hold a `node`.
-import {execFileSync, spawnSync} from 'node:child_process'
+import {spawnSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import {expect} from 'vitest'
 import pkg from '../../package.json'
 import {test} from '../support/fixtures.mjs'
-import {NPM_ENV} from '../support/npm.mjs'
+import {copyOfThisTree, NPM_ENV} from '../support/npm.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const NODES = [path.dirname(process.execPath), ...(process.env.CC_TEST_NODES?.split(path.delimiter) ?? [])]
@@ -23,13 +23,7 @@ function shell(world, line, {cwd = world.dir, env = {}} = {}) {
 
 /** A repository of the files that a commit would hold now. */
 function cloneOfThisTree(world) {
-  const source = world.path('~/source')
-  const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
-    cwd: ROOT,
-    encoding: 'utf8',
-  })
-  for (const file of listed.split('\0').filter((name) => name && fs.existsSync(path.join(ROOT, name))))
-    fs.cpSync(path.join(ROOT, file), path.join(source, file))
+  const source = copyOfThisTree(world.path('~/source'))
   shell(world, 'git init -q && git add -A && git commit -qm Source', {cwd: source})
   return source
 }

@@ -1,4 +1,7 @@
 import {execFileSync} from 'node:child_process'
+import fs from 'node:fs'
+import path from 'node:path'
+import {ROOT} from './world.mjs'
 
 const npmSetting = (name) => execFileSync('npm', ['config', 'get', name], {encoding: 'utf8'}).trim()
 
@@ -20,4 +23,13 @@ export function npm(world, args, cwd = world.dir) {
 export function install(world, packages) {
   world.write('package.json', {private: true})
   npm(world, ['install', '--omit=optional', '--ignore-scripts', '--no-audit', '--no-fund', ...packages])
+}
+
+/** The files that a commit would hold now, with nothing built or installed. */
+export function copyOfThisTree(folder) {
+  const options = {cwd: ROOT, encoding: 'utf8'}
+  const listed = execFileSync('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], options)
+  for (const file of listed.split('\0').filter((name) => name && fs.existsSync(path.join(ROOT, name))))
+    fs.cpSync(path.join(ROOT, file), path.join(folder, file))
+  return folder
 }
