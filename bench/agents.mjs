@@ -1,4 +1,4 @@
-// How each agent is pointed at the scripted model, and how its tools read and write a file.
+// How each agent is pointed at the scripted model, and how its tools read, write and edit a file and run a command.
 import assert from 'node:assert/strict'
 import fs from 'node:fs'
 import path from 'node:path'
@@ -11,6 +11,9 @@ export const ourAgent = (...flags) => ({
   argv: [process.execPath, BIN, 'agent', '-p', PROMPT, '--max-turns', '1000', ...flags],
   read: (file_path) => ({name: 'read_file', input: {file_path}}),
   write: (file_path, content) => ({name: 'write_file', input: {file_path, content}}),
+  edit: (file_path, old_string, new_string) => ({name: 'edit_file', input: {file_path, old_string, new_string}}),
+  shell: (command) => ({name: 'run_shell', input: {command}}),
+  jsonFlags: ['--output-format', 'json'],
 })
 
 function claudeCode(bin, bare) {
@@ -23,6 +26,9 @@ function claudeCode(bin, bare) {
       bare
         ? {name: 'Edit', input: {file_path, old_string: '', new_string: content}}
         : {name: 'Write', input: {file_path, content}},
+    edit: (file_path, old_string, new_string) => ({name: 'Edit', input: {file_path, old_string, new_string}}),
+    shell: (command) => ({name: 'Bash', input: {command}}),
+    jsonFlags: ['--output-format', 'json'],
   }
 }
 
@@ -34,6 +40,9 @@ function pi(bin, world, model) {
     env: {PI_OFFLINE: '1'},
     read: (file) => ({name: 'read', input: {path: file}}),
     write: (file, content) => ({name: 'write', input: {path: file, content}}),
+    edit: (file, oldText, newText) => ({name: 'edit', input: {path: file, edits: [{oldText, newText}]}}),
+    shell: (command) => ({name: 'bash', input: {command}}),
+    jsonFlags: ['--mode', 'json'],
   }
 }
 
@@ -42,12 +51,16 @@ function codex(bin, world, server) {
   const quiet = 'approval_policy = "never"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false'
   const config = `model = "scripted"\nmodel_provider = "mock"\n${quiet}\n[model_providers.mock]\n${provider}\n`
   world.write('~/.codex/config.toml', config)
+  const shell = (cmd) => ({name: 'exec_command', input: {cmd, login: false}})
   return {
     server,
     argv: [path.join(bin, 'codex'), 'exec', PROMPT, '--sandbox', 'danger-full-access'],
     env: {MOCK_KEY: 'scripted'},
-    read: (file) => ({name: 'exec_command', input: {cmd: `cat ${file}`, login: false}}),
-    write: (file, content) => ({name: 'exec_command', input: {cmd: `printf %s ${content} > ${file}`, login: false}}),
+    read: (file) => shell(`cat ${file}`),
+    write: (file, content) => shell(`printf %s ${content} > ${file}`),
+    edit: (file, from, to) => shell(`sed -i s/${from}/${to}/ ${file}`),
+    shell,
+    jsonFlags: ['--json'],
   }
 }
 
@@ -63,7 +76,7 @@ export async function peerAgents(kit, world, model) {
 }
 
 /** Has an agent make these calls, one a turn, and checks that it played them all. `turnMs` is the mean turn. */
-export async function play(kit, world, model, agent, calls = []) {
+export async function play(kit, world, model, agent, calls = [], {json = false} = {}) {
   const server = agent.server ?? model
   const times = []
   const bodies = []
@@ -75,8 +88,9 @@ export async function play(kit, world, model, agent, calls = []) {
     const call = calls[times.push(performance.now()) - 1]
     return call ? {tools: [call]} : {text: 'The answer.'}
   }
-  const run = await kit.run(world, agent.argv, {env: agent.env})
-  assert.deepEqual([times.length, run.stdout.trim()], [calls.length + 1, 'The answer.'])
+  const run = await kit.run(world, [...agent.argv, ...(json ? agent.jsonFlags : [])], {env: agent.env})
+  const answer = json ? /"(The answer\.)"/.exec(run.stdout)?.[1] : run.stdout.trim()
+  assert.deepEqual([times.length, answer], [calls.length + 1, 'The answer.'])
   const [first, last = first] = bodies.map((body) => JSON.stringify(body))
   return {...run, turnMs: (times.at(-1) - times[0]) / calls.length, firstBytes: Buffer.byteLength(first), last}
 }

@@ -54,9 +54,8 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
     },
 
     /** Makes the world's project a git repository of `count` files, `src/d<n / 100>/f<n>.js`. */
-    repository(world, count) {
-      for (let n = 0; n < count; n++)
-        world.write(kit.fileName(n), `export const value${n} = ${n}\n${'// filler, as in a small module\n'.repeat(30)}`)
+    repository(world, count, filler = () => '// filler, as in a small module\n'.repeat(30)) {
+      for (let n = 0; n < count; n++) world.write(kit.fileName(n), `export const value${n} = ${n}\n${filler(n)}`)
       world.initGit()
     },
 

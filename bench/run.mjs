@@ -1,10 +1,10 @@
 // npm run bench -- [CASE…] [--rounds N] [--peers [--keep FOLDER]]
 // A case is a file in cases/ that gives rows of {work, value, unit, target}. A value may be a list of samples.
 import fs from 'node:fs'
-import os from 'node:os'
 import {parseArgs} from 'node:util'
-import {createKit, median} from './kit.mjs'
+import {createKit} from './kit.mjs'
 import {rerunBesidePeers} from './peers.mjs'
+import {HEADING, line} from './table.mjs'
 
 const {values: options, positionals} = parseArgs({
   allowPositionals: true,
@@ -26,21 +26,7 @@ if (options.peers && !peers)
     process.exit(2)
   }
 
-const figure = (value) =>
-  value >= 1000 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(3)))
-
-function line({work, value, unit, target}) {
-  const samples = [value].flat()
-  const middle = median(samples)
-  const range = samples.length > 1 ? `${figure(Math.min(...samples))}–${figure(Math.max(...samples))}` : ''
-  const verdict = target === undefined ? '' : `${figure(target)}, ${middle <= target ? 'met' : '**missed**'}`
-  return `| ${work} | ${figure(middle)} ${unit} | ${range} | ${verdict} |`
-}
-
-console.log(
-  `${os.availableParallelism()} cores of ${os.cpus()[0].model}, ${process.platform}, Node ${process.version}\n`,
-)
-console.log('| Work | Median | Range | Target (at most) |\n|---|--:|--:|---|')
+console.log(HEADING)
 for (const name of positionals.length > 0 ? positionals : known) {
   const kit = createKit({rounds: Number(options.rounds), peers})
   try {

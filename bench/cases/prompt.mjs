@@ -12,8 +12,8 @@ export default async function (kit) {
   const rows = (work, unit, figure, target) => kit.compared(work, unit, kit.forEach(runs, figure), {cc: target})
   return [
     {work: '`node -e 0`', value: node.map(({ms}) => ms), unit: 'ms'},
-    ...rows('One headless prompt', '×', (all) => kit.multiples(all, node), 5),
-    ...rows('Its peak memory', 'MiB', (all) => all.map(({mib}) => mib), 75),
+    ...rows('One headless prompt', '×', (all) => kit.multiples(all, node), 3.5),
+    ...rows('Its peak memory', 'MiB', (all) => all.map(({mib}) => mib), 62),
     ...rows('Its first request', 'bytes', ([{firstBytes}]) => firstBytes, 12_000),
   ]
 }

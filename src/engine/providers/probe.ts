@@ -34,7 +34,11 @@ export async function listModels(endpoint: Endpoint): Promise<string[] | undefin
     return namesIn(tryParseJson(String(await readBody(chunks, MAX_LIST_BYTES))))
   } catch (error) {
     if (signal.aborted)
-      throw new Failure('transient', `${serverOf(endpoint)} did not answer in ${PROBE_TIMEOUT_MS / 1000} s.`, 'Check the network and the URL.')
+      throw new Failure(
+        'transient',
+        `${serverOf(endpoint)} did not answer in ${PROBE_TIMEOUT_MS / 1000} s.`,
+        'Check the network and the URL.',
+      )
     if (error instanceof Failure && [404, 405, 501].includes(error.details.status ?? 0)) return undefined
     throw error
   }
