@@ -3,37 +3,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {expect} from 'vitest'
 import {parse} from 'yaml'
-import {ACTION, outputsIn} from '../support/action.mjs'
+import {ACTION, outputsIn, runAction} from '../support/action.mjs'
 import {call, test} from '../support/fixtures.mjs'
 import {copyOfThisTree} from '../support/npm.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8')
-
-/** Runs the action's own step, as a runner would. */
-function runAction(world, inputs, eventName, event) {
-  const defaults = Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default ?? ''])
-  const env = {
-    ...world.env,
-    CC_ACTION_INPUTS: JSON.stringify({...Object.fromEntries(defaults), ...inputs}),
-    GITHUB_ACTION_PATH: ROOT,
-    GITHUB_EVENT_NAME: eventName,
-    GITHUB_EVENT_PATH: world.write('~/event.json', event),
-    GITHUB_OUTPUT: world.write('~/output', ''),
-    GITHUB_STEP_SUMMARY: world.write('~/summary', ''),
-  }
-  const {status, stderr} = spawnSync('bash', ['-c', ACTION.runs.steps.find(({id}) => id === 'cc').run], {
-    cwd: world.dir,
-    env,
-    encoding: 'utf8',
-  })
-  return {
-    status,
-    stderr,
-    summary: world.read('~/summary'),
-    outputs: outputsIn(world.read('~/output')),
-  }
-}
 
 test("a pull request runs under the base's rules and hook scripts, and gets its own files back", ({world}) => {
   const hooks = {PreToolUse: [{hooks: [{type: 'command', command: 'sh ./tools/guard.sh'}]}]}

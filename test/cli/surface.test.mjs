@@ -6,7 +6,14 @@ import {test} from '../support/fixtures.mjs'
 import {ROOT} from '../support/world.mjs'
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8')
-const PAGES = ['README.md', ...fs.readdirSync(path.join(ROOT, 'docs')).map((name) => `docs/${name}`)]
+const PAGES = [
+  'README.md',
+  'CONTRIBUTING.md',
+  ...fs
+    .readdirSync(path.join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+]
 
 test.for([
   [['agnet', '-p', 'x'], '"cc agent"'],

@@ -1,5 +1,5 @@
 // Stands in for a GitHub runner: it plays the action's own shell steps, and keeps its cache in tar files.
-import {execFile} from 'node:child_process'
+import {execFile, spawnSync} from 'node:child_process'
 import fs from 'node:fs'
 import path from 'node:path'
 import {promisify} from 'node:util'
@@ -11,6 +11,31 @@ export const ACTION = parse(fs.readFileSync(path.join(ROOT, 'action.yml'), 'utf8
 export function outputsIn(text) {
   const found = text.matchAll(/^([\w-]+)(?:<<(.+)\n([\s\S]*?)\n\2|=(.*))$/gm)
   return Object.fromEntries([...found].map(([, name, , lines, line]) => [name, lines ?? line]))
+}
+
+/** Runs the action's own step, as a runner would. */
+export function runAction(world, inputs, eventName, event, cwd = world.dir) {
+  const defaults = Object.entries(ACTION.inputs).map(([name, input]) => [name, input.default ?? ''])
+  const env = {
+    ...world.env,
+    CC_ACTION_INPUTS: JSON.stringify({...Object.fromEntries(defaults), ...inputs}),
+    GITHUB_ACTION_PATH: ROOT,
+    GITHUB_EVENT_NAME: eventName,
+    GITHUB_EVENT_PATH: world.write('~/event.json', event),
+    GITHUB_OUTPUT: world.write('~/output', ''),
+    GITHUB_STEP_SUMMARY: world.write('~/summary', ''),
+  }
+  const {status, stderr} = spawnSync('bash', ['-c', ACTION.runs.steps.find(({id}) => id === 'cc').run], {
+    cwd,
+    env,
+    encoding: 'utf8',
+  })
+  return {
+    status,
+    stderr,
+    summary: world.read('~/summary'),
+    outputs: outputsIn(world.read('~/output')),
+  }
 }
 
 /** Runs one job with the action's files in `folder`. Gives the names of the steps that ran, and the agent's outputs. */
