@@ -27,12 +27,14 @@ export default async function (kit) {
   const world = kit.world()
   for (let n = 0; n < SESSIONS; n++) world.write(`~/.cc/sessions/p${n % 20}/s${n}.jsonl`, logOf(n, world.dir))
   const search = (words) => () => kit.cc(world, ['session', 'search', words, '--all', '--json'])
+  const first = await search('module77x')()
   const {rare, common} = await kit.rounds({rare: search('module77x'), common: search('login module77x')}, 2)
   for (const {stdout} of [...rare, ...common]) assert.equal(JSON.parse(stdout)[0].id, 's77')
   const work = '`cc session search`, 10,000 sessions'
   return [
-    {work: `${work}, a rare word`, value: rare.map(({ms}) => ms), unit: 'ms'},
-    {work: `${work}, a word in each`, value: common.map(({ms}) => ms), unit: 'ms'},
-    {work: `${work}, peak memory`, value: [...rare, ...common].map(({mib}) => mib), unit: 'MiB', target: 200},
+    {work: `${work}, the first run`, value: first.ms, unit: 'ms'},
+    {work: `${work}, a rare word`, value: rare.map(({ms}) => ms), unit: 'ms', target: 500},
+    {work: `${work}, a word in each`, value: common.map(({ms}) => ms), unit: 'ms', target: 500},
+    {work: `${work}, peak memory`, value: [first, ...rare, ...common].map(({mib}) => mib), unit: 'MiB', target: 200},
   ]
 }

@@ -5,4 +5,12 @@ export {parseEntry, readEntries} from './log-reader.js'
 export {LogWriter} from './log-writer.js'
 export {RunRecorder} from './run-recorder.js'
 export {headerOf, type PromptEntry, Session} from './session.js'
-export {markLatest, receiptFile, SessionStore, type StoredSession, subAgentFolder} from './store.js'
+export {
+  type ListedSession,
+  markLatest,
+  receiptFile,
+  SessionStore,
+  type StoredSession,
+  searchIndexFile,
+  subAgentFolder,
+} from './store.js'

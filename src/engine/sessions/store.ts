@@ -16,6 +16,8 @@ export interface StoredSession {
   file: string
 }
 
+export type ListedSession = StoredSession & {stats: fs.Stats}
+
 export function markLatest({id, file}: StoredSession): void {
   fs.writeFileSync(path.join(path.dirname(file), LATEST), id, {mode: 0o600})
 }
@@ -30,10 +32,15 @@ export function receiptFile(file: string): string {
   return path.join(path.dirname(file), DELETED, path.basename(file))
 }
 
+/** Where the terms of a folder's sessions are kept for searching. */
+export function searchIndexFile(folder: string): string {
+  return path.join(folder, 'search-index.json')
+}
+
 function sessionsIn(folder: string): StoredSession[] {
   return listFolder(folder)
     .filter(({name}) => name.endsWith(EXTENSION))
-    .map(({name}) => ({id: name.slice(0, -EXTENSION.length), file: path.join(folder, name)}))
+    .map(({name}) => ({id: name.slice(0, -EXTENSION.length), file: folder + path.sep + name}))
 }
 
 /** Finds session logs: `<ccHome>/sessions/<project>/<id>.jsonl`. */
@@ -54,7 +61,7 @@ export class SessionStore {
   }
 
   /** Newest first. A project's sessions include those in the worktrees that `cc` has made of it and kept. */
-  list(scope: 'project' | 'all'): (StoredSession & {stats: fs.Stats})[] {
+  list(scope: 'project' | 'all'): ListedSession[] {
     return (scope === 'all' ? this.all() : [this.projectFolder, ...this.worktreeFolders()].flatMap(sessionsIn))
       .flatMap((session) => {
         const stats = statOf(session.file)

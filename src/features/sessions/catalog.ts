@@ -1,10 +1,18 @@
 import fs from 'node:fs'
+import path from 'node:path'
 import type {Entry} from '../../core/entries.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {textOf} from '../../core/messages.js'
 import type {RunRecord} from '../../core/run-record.js'
 import type {Pricer} from '../../core/usage.js'
-import {LogWriter, readEntries, receiptFile, type StoredSession, subAgentFolder} from '../../engine/sessions/index.js'
+import {
+  LogWriter,
+  readEntries,
+  receiptFile,
+  type StoredSession,
+  searchIndexFile,
+  subAgentFolder,
+} from '../../engine/sessions/index.js'
 import {writeAtomically} from '../../platform/files.js'
 import {lastRun} from './runs.js'
 
@@ -89,7 +97,9 @@ export function deleteSession({file}: StoredSession): void {
   writer.lock()
   try {
     keepReceipt(file)
-    for (const each of [subAgentFolder(file), file]) fs.rmSync(each, {recursive: true, force: true})
+    // The search index holds the session's words.
+    for (const each of [searchIndexFile(path.dirname(file)), subAgentFolder(file), file])
+      fs.rmSync(each, {recursive: true, force: true})
   } finally {
     writer.close()
   }

@@ -1,13 +1,13 @@
 import type {Project} from '../../config/project.js'
 import {messageOf, UsageError} from '../../core/errors.js'
-import {SessionStore, type StoredSession} from '../../engine/sessions/index.js'
+import {type ListedSession, SessionStore, type StoredSession} from '../../engine/sessions/index.js'
 import {deleteSession} from './catalog.js'
 
 const DAY_MS = 86_400_000
 
 /** Of a list that has the newest first: those past the first `keep` that nothing has written to for so many days. */
 export function expiredAmong(
-  sessions: ReturnType<SessionStore['list']>,
+  sessions: ListedSession[],
   {days, keep = 0}: {days?: number; keep?: number},
 ): StoredSession[] {
   const cutOff = days === undefined ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS

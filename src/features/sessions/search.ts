@@ -1,22 +1,18 @@
-import {isAscii} from 'node:buffer'
-import fs from 'node:fs'
-import MiniSearch from 'minisearch'
-import {messageOf, UsageError} from '../../core/errors.js'
-import {type Message, textOf, toolCallsOf} from '../../core/messages.js'
+import {UsageError} from '../../core/errors.js'
+import type {Message} from '../../core/messages.js'
 import {oneLine} from '../../core/text.js'
 import {localMinute} from '../../core/time.js'
-import type {StoredSession} from '../../engine/sessions/index.js'
-import {parseEntry} from '../../engine/sessions/index.js'
-import {firstLineOf, scanLines} from '../../platform/lines.js'
+import type {ListedSession} from '../../engine/sessions/index.js'
+import {folded, type Passage, readPassages, termsOf} from './passages.js'
+import {indexed} from './search-index.js'
 
 export const MAX_QUERY_LENGTH = 1000
 const SHORTEST_PREFIX = 3
-/** Each result is logged on a line of its own, which need not be parsed. */
-const TOOL_OUTPUT = '"message":{"role":"user","content":[{"type":"tool_result"'
-const MAX_GLANCE_BYTES = 4 * 1024 * 1024
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`
-const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
-const RUNS = new RegExp(String.raw`([${UNSPACED}]+)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}])+`, 'gu')
+/** What a longer word that a term only begins counts for. */
+const PREFIX_WEIGHT = 0.4
+/** BM25's usual constants: how soon repeats stop counting, and how much a session's length counts against it. */
+const SATURATION = 1.2
+const LENGTH_WEIGHT = 0.75
 
 export interface SessionHit {
   id: string
@@ -29,59 +25,16 @@ export interface SessionHit {
   excerpt: string
 }
 
-type Passage = Pick<SessionHit, 'time' | 'role'> & {text: string}
-
-const folded = (text: string): string => text.normalize('NFKC').toLowerCase()
-
-/** Words, and for scripts without spaces each pair of characters. A text also gives single ones, for a short query. */
-function termsOf(text: string, isQuery = false): string[] {
-  if (!HAS_UNSPACED.test(text)) return text.match(/[\p{L}\p{N}\p{M}]+/gu) ?? []
-  return [...text.matchAll(RUNS)].flatMap(([run, unspaced]) => {
-    if (!unspaced) return run
-    const characters = [...run]
-    const pairs = characters.slice(1).map((character, at) => characters[at] + character)
-    return isQuery && pairs.length > 0 ? pairs : [...characters, ...pairs]
-  })
-}
-
-/** What was said, with the paths and commands of the calls. Tool output is bulk, and may be what a rule now denies. */
-function readPassages(file: string): {title: string; passages: Passage[]} {
-  const passages: Passage[] = []
-  let title: string | undefined
-  // Refuses a newer format.
-  parseEntry(firstLineOf(file), file)
-  scanLines(file, '"message"', (line) => {
-    if (line.includes(TOOL_OUTPUT)) return true
-    const entry = parseEntry(line, file)
-    if (entry?.type !== 'message') return true
-    const {message, prompt, time} = entry
-    const calls = toolCallsOf(message).map(({input}) => input.file_path ?? input.command)
-    const parts = [prompt ?? textOf(message.content), ...calls].filter((part) => part && typeof part === 'string')
-    title ??= prompt
-    if (parts.length > 0) passages.push({time, role: message.role, text: parts.join('\n')})
-    return true
-  })
-  return {title: oneLine(title ?? '(no prompt)'), passages}
-}
-
-/** A glance at a log's bytes rules most logs out, at a fraction of the cost of parsing them. */
-function mayHold(file: string, anyTerm: RegExp): boolean {
-  if (fs.statSync(file).size > MAX_GLANCE_BYTES) return true
-  const bytes = fs.readFileSync(file)
-  parseEntry(bytes.toString('utf8', 0, bytes.indexOf('\n')), file)
-  return anyTerm.test(isAscii(bytes) ? bytes.toString('latin1') : folded(bytes.toString()))
-}
-
 function bestPassage(
   passages: Passage[],
   terms: string[],
   length: number,
 ): Pick<SessionHit, 'time' | 'role' | 'excerpt'> {
-  const ranked = passages.map((passage) => {
+  const found = passages.map((passage) => {
     const text = folded(passage.text)
     return {...passage, places: terms.map((term) => text.indexOf(term)).filter((place) => place >= 0)}
   })
-  const {time, role, text, places} = ranked.reduce((best, next) =>
+  const {time, role, text, places} = found.reduce((best, next) =>
     next.places.length > best.places.length ? next : best,
   )
   const start = Math.max(0, (places[0] ?? 0) - Math.floor(length / 4))
@@ -95,42 +48,56 @@ export interface SearchOptions {
   warn(text: string): void
 }
 
-/** The sessions that best match a query, by BM25. Nothing is stored: only the query's own terms are indexed. */
-export function searchSessions(sessions: StoredSession[], query: string, options: SearchOptions): SessionHit[] {
+function frequencyOf(term: string, counts: string): number {
+  const start = term.length >= SHORTEST_PREFIX ? ` ${term}` : ` ${term}=`
+  let frequency = 0
+  for (let at = counts.indexOf(start); at >= 0; at = counts.indexOf(start, at + 1)) {
+    const end = counts.indexOf('=', at)
+    const times = Number.parseInt(counts.slice(end + 1, end + 12), 10)
+    frequency += end === at + 1 + term.length ? times : times * PREFIX_WEIGHT
+  }
+  return frequency
+}
+
+function ranked(
+  sessions: ListedSession[],
+  terms: string[],
+  warn: (text: string) => void,
+): {session: ListedSession; score: number}[] {
+  const all = Array.from(indexed(sessions, warn), ({session, length, counts}) => ({
+    session,
+    length,
+    frequencies: terms.map((term) => frequencyOf(term, counts)),
+  }))
+  const meanLength = all.reduce((sum, {length}) => sum + length, 0) / all.length
+  const rarities = terms.map((_, at) => {
+    const holders = all.filter(({frequencies}) => frequencies[at]).length
+    return Math.log(1 + (all.length - holders + 0.5) / (holders + 0.5))
+  })
+  return all
+    .map(({session, length, frequencies}) => {
+      const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / meanLength)
+      const scores = frequencies.map(
+        (times, at) => ((rarities[at] ?? 0) * times * (SATURATION + 1)) / (times + damping),
+      )
+      // A session with more of the terms goes ahead of one that repeats a single term.
+      return {session, score: scores.reduce((sum, score) => sum + score) * frequencies.filter(Boolean).length}
+    })
+    .filter(({score}) => score > 0)
+    .sort((a, b) => b.score - a.score)
+}
+
+/** The sessions that best match a query, by BM25. */
+export function searchSessions(sessions: ListedSession[], query: string, options: SearchOptions): SessionHit[] {
   if (query.length > MAX_QUERY_LENGTH)
     throw new UsageError(`The query is over ${MAX_QUERY_LENGTH} characters. Shorten it.`)
   const terms = [...new Set(termsOf(folded(query), true))]
   if (terms.length === 0) throw new UsageError('There is no word to search for. Give one, such as: login timeout')
-  const isPrefix = (term: string): boolean => term.length >= SHORTEST_PREFIX
-  const isWanted = (word: string): boolean =>
-    terms.some((term) => (isPrefix(term) ? word.startsWith(term) : word === term))
-  const anyTerm = new RegExp(terms.join('|'), 'i')
-  const index = new MiniSearch<{id: number; text?: string}>({
-    fields: ['text'],
-    tokenize: (text) => termsOf(text),
-    processTerm: (word) => isWanted(word) && word,
-  })
-  for (const [id, {file}] of sessions.entries())
-    try {
-      const passages = mayHold(file, anyTerm) ? readPassages(file).passages : []
-      const text = folded(passages.map((passage) => passage.text).join('\n'))
-      // One that cannot match is added without its text, since it still bears on how rare a term is.
-      index.add({id, text: anyTerm.test(text) ? text : undefined})
-    } catch (error) {
-      options.warn(messageOf(error))
-    }
-  return index
-    .search(query, {tokenize: () => terms, prefix: isPrefix})
+  return ranked(sessions, terms, options.warn)
     .slice(0, options.limit)
-    .map((result) => {
-      const {id, file} = sessions[result.id] as StoredSession
+    .map(({session: {id, file}, score}) => {
       const {title, passages} = readPassages(file)
-      return {
-        id,
-        score: Number(result.score.toFixed(3)),
-        title,
-        ...bestPassage(passages, result.terms, options.excerptLength),
-      }
+      return {id, score: Number(score.toFixed(3)), title, ...bestPassage(passages, terms, options.excerptLength)}
     })
 }
 

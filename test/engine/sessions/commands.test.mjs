@@ -86,3 +86,34 @@ test('search ranks by BM25, in English and Chinese, for people and for the model
     {isError: false, text: expect.stringMatching(/^\S+ .*Fix the login test\n {2}assistant: The Timeouts.*js$/)},
   ])
 })
+
+const idsFound = async (world, word) => (await session(world, 'search', word, '--json')).json.map(({id}) => id)
+const storedFiles = (world) =>
+  fs
+    .readdirSync(world.path('~/.cc'), {recursive: true})
+    .map((name) => world.path(`~/.cc/${name}`))
+    .filter((file) => fs.statSync(file).isFile())
+
+test('a search finds what was said since the last search', async ({world}) => {
+  const id = await talk(world, 'Name a colour', 'Teal')
+  expect(await idsFound(world, 'plum')).toEqual([])
+  await world.agent('Another', ['--continue', ...world.fake([{text: 'Plum'}])])
+  expect(await idsFound(world, 'plum')).toEqual([id])
+})
+
+test('a damaged search index is built again', async ({world}) => {
+  const id = await talk(world, 'Name a colour', 'Teal')
+  await idsFound(world, 'teal')
+  fs.truncateSync(
+    storedFiles(world).find((file) => file.endsWith('search-index.json')),
+    20,
+  )
+  expect(await idsFound(world, 'teal')).toEqual([id])
+})
+
+test("a deleted session's words stay in no index", async ({world}) => {
+  const id = await talk(world, 'Name a colour', 'vermilion')
+  await idsFound(world, 'colour')
+  await session(world, 'delete', id, '--force')
+  expect(storedFiles(world).filter((file) => fs.readFileSync(file, 'utf8').includes('vermilion'))).toEqual([])
+})
