@@ -1,4 +1,5 @@
 import type {JsonObject} from './json.js'
+import type {Tool} from './tool.js'
 import type {Effect} from './tool-data.js'
 
 /** From strictest to loosest. */
@@ -64,13 +65,15 @@ export interface Admission {
   isSavedOutput?(path: string): boolean
 }
 
+export type OfferedTool = Pick<Tool, 'name' | 'server' | 'effects'>
+
 /** The permissions of the current run. It follows changes to the settings and the roots. */
 export interface Gate {
   mode: Mode
   /** False for a tool that the flags or a bare deny rule hide from the model. */
   offers(tool: string): boolean
   /** False for a tool that would be denied whatever its input. */
-  mayAllow(tool: {name: string; server?: string}, scope?: CallScope): boolean
+  mayAllow(tool: OfferedTool, scope?: CallScope): boolean
   /** What the model is told about the mode. */
   describe(scope?: CallScope): string
   admit(admission: Admission): void

@@ -22,7 +22,7 @@ import {type JudgeContext, type Policy, policyOf} from './policy.js'
 import {allowsManagedRulesOnly, loadRules, rulesOfFlag} from './rules/load.js'
 import {namesTool, type Rule} from './rules/rule.js'
 import {RuleList} from './rules/rule-set.js'
-import {isUsable} from './usable.js'
+import {isUsable, missingRuleWarning} from './usable.js'
 import {MadeFiles} from './workspace/made.js'
 
 export {parseMode} from './modes.js'
@@ -125,7 +125,11 @@ export function createGate(project: Project, options: GateOptions): Gate {
       ]
       const hooksMayAllow = events.some((event) => /^(PreToolUse|PermissionRequest)$/i.test(event))
       // A turn's own rules leave the list of tools, and so the prompt cache, as it is.
-      return isUsable(tool, contextOf(tool.name, {...scope, denied: []}), hooksMayAllow)
+      const context = contextOf(tool.name, {...scope, denied: []})
+      if (isUsable(tool, context, hooksMayAllow)) return true
+      const warning = missingRuleWarning(tool, context, cached?.rules ?? [])
+      if (warning) warnOnce(warning)
+      return false
     },
     describe(scope) {
       const context = contextOf('', scope)

@@ -85,7 +85,7 @@ test('500 tools are looked up on demand, and judged under their own names', asyn
     {text: 'done'},
   )
   const flags = configFlags({big: scripted({count: 500, pageSize: 7}), small: scripted()})
-  const permissions = {allow: ['mcp__big__report_321'], deny: ['mcp__big__report_322']}
+  const permissions = {allow: ['mcp__big', 'mcp__small'], deny: ['mcp__big__report_322'], ask: ['mcp__big__report_5']}
   const run = await world.agent('go', [...flags, '--settings', JSON.stringify({permissions})])
   const mcpTools = () => toolNames(model).filter((name) => name.includes('mcp'))
   expect(mcpTools()).toEqual(['mcp__small__act', 'search_mcp_tools', 'call_mcp_tool'])
@@ -100,6 +100,12 @@ test('500 tools are looked up on demand, and judged under their own names', asyn
     'mcp__big__report_5',
   ])
 
-  await world.agent('go', [...flags, '--allowed-tools', 'mcp__big__report_9'])
+  await world.agent('go', [
+    ...flags,
+    '--settings',
+    JSON.stringify({permissions}),
+    '--allowed-tools',
+    'mcp__big__report_9',
+  ])
   expect(mcpTools()).toEqual(['mcp__big__report_9'])
 })

@@ -27,6 +27,7 @@ const EDITORS = {
 test.for(Object.keys(EDITORS))('selection and diagnostics from a %s editor', async (family, {world, model}) => {
   const env = await EDITORS[family](world, world.path('a.js'), `picked ${'.'.repeat(9000)} tail`)
   model.script(call('write_file', {file_path: 'a.js', content: 'x'}), {text: 'done'})
+  world.write('~/.claude/settings.json', {permissions: {allow: ['mcp__ide']}})
   expect((await world.agent('fix it', [], {env})).stderr).toBe('')
   expect(model.textOf(0)).toMatch(/lines 3-5 of a\.js.*picked \.+…\n/s)
   expect(model.resultsOf()[0].text).toMatch(/reports:\n(a\.js:7: error: x is not defined\n){10}… and 1 more$/)

@@ -24,6 +24,7 @@ test('a silent server holds up neither /mcp nor a prompt, and a server prompt is
 test('/mcp connects a registered server, and says why those of .mcp.json are off', async ({world, model}) => {
   world.write('.mcp.json', {mcpServers: {team: scripted()}})
   world.write('~/.cc/config.json', {mcpServers: {later: {...scripted(), autoConnect: false}}})
+  world.write('~/.claude/settings.json', {permissions: {allow: ['mcp__later']}})
   model.otherwise = {text: 'done'}
   const results = textsOf(await converse(world, ['/mcp', '/mcp connect team', 'go', '/mcp connect later', 'go']))
   expect(results[0]).toMatch(/later +disabled.*Off, in \.mcp\.json: team.*--project-mcp/s)
