@@ -11,6 +11,8 @@ export interface Traversal {
   from?: string
   /** Whether `find` acts on an entry, and whether it goes on into it. The folder itself is the empty entry. */
   picks?(entry: string, kind: 'file' | 'folder' | 'link'): {isPicked: boolean; enters: boolean}
+  /** False for a file whose name a search will not print. */
+  finds?(file: string): boolean
   /** The command goes through all of a folder that is picked, as `rm -r` does. */
   isWhole?: boolean
 }

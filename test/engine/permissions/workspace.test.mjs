@@ -247,3 +247,22 @@ test('plan mode asks a person about the web, and denies it with nobody there', a
   expect(await fetch(true)).toBe('ask')
   expect(await fetch(false)).toBe('deny')
 })
+
+test.for([
+  ["grep -rl '{}' . | xargs sed -i s/a/b/", 'ask'],
+  ["grep -rl 'nowhere\\|filemode' . | xargs sed -i s/a/b/", 'ask'],
+  ['grep -rL nowhere . | sort | xargs perl -pi -e s/a/b/', 'ask'],
+  ["find . -name '*.json' | sort | xargs sed -i s/a/b/", 'ask'],
+  ["sed -i s/a/b/ $(find . -name '*.json')", 'ask'],
+  ['git ls-files | xargs sed -i s/a/b/', 'ask'],
+  ['git ls-files | while read f; do sed -i s/a/b/ "$f"; done', 'ask'],
+  ['git grep -l . | xargs sed -i s/a/b/', 'ask'],
+  ["grep -rl '\\bnowhere\\b' . | xargs sed -i s/a/b/", 'allow'],
+  ["grep -rl --include='*.js' . . | xargs sed -i s/a/b/", 'allow'],
+  ['rg -l . | xargs sed -i s/a/b/', 'allow'],
+  ['git grep -l nowhere | xargs sed -i s/a/b/', 'allow'],
+  ["git ls-files '*.js' | xargs sed -i s/a/b/", 'allow'],
+  ["sed -i s/a/b/ $(find . -name '*.js')", 'allow'],
+])('whether a search hands a protected file to an edit decides on %s: %s', async ([line, decision]) => {
+  expect(await decisionOn(line)).toBe(decision)
+})

@@ -11,6 +11,7 @@ import {areMergedElsewhere, discardedBy} from './git-state.js'
 import {isInstalled} from './installed.js'
 import type {Losses} from './losses.js'
 import {isInRoots} from './places.js'
+import {protectedFileFoundBy} from './reach.js'
 
 /** The line that a step stands in. */
 export interface Line {
@@ -101,6 +102,17 @@ function judgeComputedPath(step: Step, context: JudgeContext): Finding | undefin
   return {...byRule(rule, '', context), decision: 'ask', reason}
 }
 
+/** A computed path may be a protected file that another command on the line finds. */
+function judgeFoundFiles(step: Step, {steps}: Line, context: JudgeContext): Finding | undefined {
+  const {policy} = context
+  const file = step.changesUnknown ? protectedFileFoundBy(steps.slice(0, steps.indexOf(step)), policy) : undefined
+  const finding = file === undefined ? undefined : judgePath('write', pathFormsOf(file, policy), context)
+  if (!file || !finding) return undefined
+  const name = displayPath(file, policy.workspace.cwd)
+  const reason = `the files that it changes may include "${name}", which controls what later runs may do. Search narrower folders, or leave that file out`
+  return {...finding, reason}
+}
+
 /** What a git command would throw away, as uses of each path. Undefined when git cannot say. */
 function discardsOf({discard, folders = []}: Step, disk: Disk): Access[] | undefined {
   if (!discard) return []
@@ -133,6 +145,7 @@ export function inWorkspace(step: Step, line: Line, context: JudgeContext): {ste
   const findings = [
     discarded ? loss : ask(`git cannot say what this would discard in ${folder}. Name the files`),
     judgeComputedPath(step, context),
+    judgeFoundFiles(step, line, context),
     ...judgeHints(step, context),
   ].filter((finding): finding is Finding => finding !== undefined && finding.decision !== 'allow')
   const remainders = risksIn(step).map((risk) => remainderOf(risk, step, line, context))

@@ -5,6 +5,7 @@ import {Options} from '../options.js'
 import {type Profile, READ_ONLY, RUNS_CODE, UNLISTED, type Use, using, WRITES} from '../profile.js'
 import {worst} from '../step.js'
 import {type Arg, isKnown, literalArg} from '../words.js'
+import {finderOf} from './search-pattern.js'
 import {matcherOf} from './searchers.js'
 
 export const GIT_NAMES_ONLY = nameSet(
@@ -82,7 +83,12 @@ function contentShown(name: string, options: Options): Use[] {
         .map(({text}) => text)
         .join(' '),
     )
-  const traversal: Traversal = {only: isUncommitted ? 'changed' : 'tracked', rulesOnly: isDiff, skips: excludes}
+  const traversal: Traversal = {
+    only: isUncommitted ? 'changed' : 'tracked',
+    rulesOnly: isDiff,
+    skips: excludes,
+    finds: isDiff ? undefined : finderOf(options),
+  }
   const globs = paths.filter(({text}) => GLOB_CHARACTER.test(text))
   const matches = matcherOf(globs.map(({text}) => text.replace(/.*\/(?=.)/, '')))
   const byGlob: Traversal = {

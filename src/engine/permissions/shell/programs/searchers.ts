@@ -6,6 +6,7 @@ import {DELETES, type Inner, type Profile, programs, READ_ONLY, RUNS_CODE, using
 import {type Risk, worst} from '../step.js'
 import {type Arg, isKnown, literalArg, unknownArg} from '../words.js'
 import {pickerOf} from './find-expression.js'
+import {finderOf} from './search-pattern.js'
 
 /** Whether one of the globs matches an entry: by its name, or by its path when the glob has a slash. */
 export function matcherOf(globs: readonly string[], {nocase = false, nobrace = true} = {}): (entry: string) => boolean {
@@ -38,6 +39,7 @@ function grep(args: readonly Arg[], name: string): Profile {
   const skipsFile = (entry: string): boolean => understandsAll && !includes(entry) && (onlyIncluded || excludes(entry))
   const traversal: Traversal = {
     followsLinks,
+    finds: finderOf(options),
     skips: (entry, isFolder) => (isFolder ? excludesFolder(entry) : skipsFile(entry)),
   }
   const uses = isRecursive ? using('read', Options.orHere(files), traversal) : using('read', files)
@@ -70,7 +72,7 @@ function ripgrep(args: readonly Arg[]): Profile {
     if (!isPlain || includes(entry)) return false
     return excludes(entry) || (!isFolder && wanted.length > 0) || (!showsHidden && path.basename(entry).startsWith('.'))
   }
-  const traversal = {skips, followsLinks: options.hasExactly('-L --follow')}
+  const traversal = {skips, finds: finderOf(options), followsLinks: options.hasExactly('-L --follow')}
   return {
     ...(options.hasExactly('--pre --hostname-bin') ? RUNS_CODE : READ_ONLY),
     uses: [
@@ -86,7 +88,9 @@ function fd(args: readonly Arg[]): Profile {
   const elsewhere = options.has('-C --base-directory --search-path')
   const folders = elsewhere ? [unknownArg('$FOLDER')] : Options.orHere(options.operands.slice(1))
   const excludes = matcherOf(textsOf(options.values('-E --exclude')))
-  const traversal: Traversal = {followsLinks: options.has('-L --follow'), skips: excludes}
+  const finds = (file: string): boolean =>
+    options.has('-H -u --hidden --unrestricted') || !/\/\.(git\/|claude\/|chainlesschain\/|mcp\.json$)/.test(file)
+  const traversal: Traversal = {followsLinks: options.has('-L --follow'), skips: excludes, finds}
   return runs
     ? {...RUNS_CODE, runs: [{script: unknownArg('$COMMAND')}]}
     : {...READ_ONLY, uses: using('list', folders, traversal)}
@@ -176,7 +180,9 @@ function find(args: readonly Arg[]): Profile {
         : undefined,
     folders: words.some((word) => /^-(exec|ok)dir$/.test(word)) ? [unknownArg('.')] : [],
     uses: [
-      ...using('list', words.includes('-files0-from') ? [unknownArg('$FILES')] : starts, listing),
+      ...(words.includes('-files0-from') ? [unknownArg('$FILES')] : starts).flatMap((start) =>
+        using('list', [start], {...listing, picks: pickerOf(start.text, tests)}),
+      ),
       ...(deletes ? starts : []).flatMap((start) => using('delete', [start], actingIn(start))),
       ...using('write', outputs),
       ...using('read', after(/^-files0-from$/)),
