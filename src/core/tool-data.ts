@@ -46,8 +46,15 @@ export interface ToolOutput {
   images?: ImageBlock[]
   /** For front ends to draw; the model does not get it. */
   change?: FileChange
+  /** In place of `change`, when several files changed. */
+  changes?: FileChange[]
   /** The text is what a command printed, so front ends show its end. */
   isPrinted?: boolean
   /** Extra fields of `tool_response` for PostToolUse hooks, under Claude Code's names. */
   hookResponse?: JsonObject
+}
+
+/** The diffs that a front end draws for a result. */
+export function changesIn({change, changes, isError}: ToolOutput): FileChange[] {
+  return isError ? [] : (changes ?? (change ? [change] : []))
 }

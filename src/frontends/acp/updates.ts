@@ -4,6 +4,7 @@ import type {AgentEvent} from '../../core/events.js'
 import {type Message, type ToolCall, textOf} from '../../core/messages.js'
 import {codeBlock, oneLine} from '../../core/text.js'
 import type {FileChange, Todo, ToolOutput} from '../../core/tool.js'
+import {changesIn} from '../../core/tool-data.js'
 import type {ToolIndex} from '../../core/tool-index.js'
 
 /** What drawing a call depends on. */
@@ -46,8 +47,10 @@ export function viewOf(call: ToolCall, subject: string, {cwd, tools}: Drawing): 
   }
 }
 
-function ended(toolCallId: string, {text, isError, change}: ToolOutput): SessionUpdate {
-  const content = [change && !isError ? diffContent(change) : textContent(text)]
+function ended(toolCallId: string, output: ToolOutput): SessionUpdate {
+  const {text, isError} = output
+  const diffs = changesIn(output).map(diffContent)
+  const content = diffs.length > 0 ? diffs : [textContent(text)]
   return {sessionUpdate: 'tool_call_update', toolCallId, status: isError ? 'failed' : 'completed', content}
 }
 

@@ -4,6 +4,7 @@ import {expect} from 'vitest'
 import {CcError} from '../../../src/core/errors.ts'
 import {applyHunks} from '../../../src/features/files/patch/hunks.ts'
 import {parsePatch} from '../../../src/features/files/patch/parse.ts'
+import {finishedToolRows} from '../../../src/frontends/repl/view/tool-rows.ts'
 import {call, test} from '../../support/fixtures.mjs'
 import {BYPASS, failed, ok, play, shell} from '../../support/play.mjs'
 
@@ -122,4 +123,11 @@ test.for([
   const tools = model.requests[0].tools.map((tool) => tool.name)
   expect(tools).toContain(offered)
   expect(tools).not.toContain(left)
+})
+
+test('a patch of several files draws a diff for each', () => {
+  const changes = ['a', 'b'].map((name) => ({path: `/p/${name}.txt`, before: 'old\n', after: `new ${name}\n`}))
+  const event = {call: {name: 'apply_patch'}, subject: 'a.txt, b.txt', output: {text: 'Edited.', changes}}
+  const look = {width: 80, theme: new Proxy({}, {get: () => String})}
+  expect(finishedToolRows(event, look, '/p', {diff: true}).join('\n')).toMatch(/\n +a\.txt.*new a.*\n +b\.txt.*new b/s)
 })

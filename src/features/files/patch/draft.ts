@@ -41,7 +41,8 @@ export class PatchDraft {
     for (const [file, {bytes, isKnown}] of this.targets)
       if (!bytes) this.context.state.seenFiles.delete(file)
       else if (isKnown) markKnown(file, this.context)
-    return {text: this.report.join('\n'), change: this.changes.length === 1 ? this.changes[0] : undefined}
+    const changes = this.changes.filter((change) => change !== undefined)
+    return {text: this.report.join('\n'), ...(this.changes.length === 1 ? {change: changes[0]} : {changes})}
   }
 
   /** A link that the patch has deleted no longer leads anywhere. */

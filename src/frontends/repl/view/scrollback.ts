@@ -1,6 +1,7 @@
 import type {AgentEvent} from '../../../core/events.js'
 import {clip, oneLine, plural} from '../../../core/text.js'
 import type {ToolOutput} from '../../../core/tool.js'
+import {changesIn} from '../../../core/tool-data.js'
 import {promptTokens} from '../../../core/usage.js'
 import {clean} from './clean.js'
 import {Highlighter} from './highlighter.js'
@@ -183,7 +184,7 @@ export class Scrollback {
     const {id} = call
     this.transcript.finish(id, output, call)
     // A sub-agent has its one live row, and only what the user must know of stays on the screen.
-    if (subAgent && !(denial || output.change || this.parts.verbose)) return
+    if (subAgent && !(denial || changesIn(output).length > 0 || this.parts.verbose)) return
     const show = {diff: !this.previewed.has(id), output: this.parts.verbose}
     this.block(finishedToolRows(event, this.parts.look, this.cwd, show), 'call')
   }

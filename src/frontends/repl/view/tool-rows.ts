@@ -1,5 +1,7 @@
 import type {AgentEvent} from '../../../core/events.js'
 import {oneLine, plural} from '../../../core/text.js'
+import {changesIn} from '../../../core/tool-data.js'
+import {displayPath} from '../../../platform/paths.js'
 import {fit, widthOf} from '../terminal/width.js'
 import {clean} from './clean.js'
 import {diffView} from './diff.js'
@@ -46,6 +48,12 @@ export function finishedToolRows(
     const {counts, rows} = diffView(output.change, look, DIFF_LINES)
     return [row(counts), ...(show.diff && output.change.after !== undefined ? rows : [])]
   }
+  const diffs = changesIn(output).flatMap((change) => {
+    const {counts, rows} = diffView(change, look, DIFF_LINES)
+    const name = fit(`  ${clean(oneLine(displayPath(change.path, cwd)))}`, width - widthOf(counts) - 2)
+    return [`${name}  ${counts}`, ...(show.diff && change.after !== undefined ? rows : [])]
+  })
+  if (diffs.length > 0) return [row(), ...diffs]
   const lines = output.text.trimEnd().split('\n')
   if (show.output || showsOutput)
     return [row(), ...under(textRows(firstRows(lines, VERBOSE_LINES, {...theme, dim: String}).join('\n'), width - 2))]
