@@ -57,6 +57,23 @@ export function isGroupAlive(pid: number): boolean {
   }
 }
 
+/** A process that has ended stays in its group until it is reaped, which in a container may never happen. */
+export function isGroupRunning(group: number): boolean {
+  if (!isGroupAlive(group)) return false
+  if (process.platform !== 'linux') return true
+  return fs.readdirSync('/proc').some((name) => {
+    try {
+      const [state, , own] = fs
+        .readFileSync(`/proc/${Number(name)}/stat`, 'utf8')
+        .replace(/.*\) /s, '')
+        .split(' ')
+      return Number(own) === group && state !== 'Z'
+    } catch {
+      return false
+    }
+  })
+}
+
 function collect(stream: Readable, maxBytes: number): {bytes(): Buffer; truncated(): boolean} {
   const chunks: Buffer[] = []
   let size = 0

@@ -110,7 +110,7 @@ export class Attempt {
       }
     if (this.isScriptOver) return undefined
     this.channel.emit({type: 'notice', text: 'The model stopped with a command still running, so it is reminded.'})
-    return `Still running: ${listed(labels)}. The run ends with your answer, and that kills it. With check_shell, wait for its result, or kill it if it is not needed. ${ANSWER_AGAIN}`
+    return `Still running: ${listed(labels)}. The run ends with your answer, and that kills it. Wait for its result, or kill it if it is not needed: with check_shell if it has an id, or else with a command. ${ANSWER_AGAIN}`
   }
 
   /** It is advice, so it never costs a run its success by running into a limit. */

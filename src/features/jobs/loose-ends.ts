@@ -26,18 +26,21 @@ function fileEditedBy(command: string): string | undefined {
 }
 
 export interface RunningCommand {
-  id: string
   /** Its id and its command line. */
   label: string
   isService: boolean
 }
 
 export function runningCommands(conversation: Conversation): RunningCommand[] {
-  return conversation
-    .use(shellsOf)
+  const shells = conversation.use(shellsOf)
+  const listed = shells
     .list()
     .filter(({status}) => status === 'running')
-    .map(({id, command}) => ({id, label: `${id} (${oneLine(command)})`, isService: SERVICE.test(command)}))
+    .map(({id, command}) => ({command, label: `${id} (${oneLine(command)})`}))
+  const detached = shells
+    .leftRunning()
+    .map((command) => ({command, label: `what was started with & (${oneLine(command)})`}))
+  return [...listed, ...detached].map(({command, label}) => ({label, isService: SERVICE.test(command)}))
 }
 
 /** Follows whether code was changed after the last command. */

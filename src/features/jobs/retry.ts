@@ -4,7 +4,6 @@ import {clip} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {modelNamed} from '../../engine/providers/index.js'
 import {shellsOf} from '../shell/index.js'
-import {runningCommands} from './loose-ends.js'
 import {prepareRollback} from './rollback.js'
 
 const MAX_TOLD_LENGTH = 6000
@@ -48,10 +47,8 @@ export async function prepareRetry(
   return async (model, outcome, channel) => {
     if (!WORTH_RETRYING.includes(outcome.ending) || conversation.budget.isSpent || channel.signal.aborted)
       return undefined
-    const shells = conversation.use(shellsOf)
-    for (const {id} of runningCommands(conversation))
-      await (await shells.open()).check({id, kill: true}, channel.signal)
-    const {error, skipped} = await rollBack(channel)
+    await conversation.use(shellsOf).killAll()
+    const {error, skipped, left} = await rollBack(channel)
     if (error !== undefined) return undefined
     const prompt = session.branch.entries.slice(entriesBefore).find((entry) => entry.type === 'message')
     if (prompt?.type === 'message') {
@@ -63,6 +60,6 @@ export async function prepareRetry(
       if (content.length > 0) session.append({type: 'message', message: {role: 'user', content}})
     }
     session.state.seenFiles.clear()
-    return lessonFrom(model, outcome, skipped)
+    return lessonFrom(model, outcome, [...new Set([...skipped, ...left.map(({path}) => path)])])
   }
 }

@@ -3,7 +3,7 @@ import {once} from 'node:events'
 import fs from 'node:fs'
 import {formatDuration} from '../../core/duration.js'
 import type {Launch} from '../../core/shell.js'
-import {isGroupAlive, killGroup} from '../../platform/process.js'
+import {isGroupAlive, isGroupRunning, killGroup} from '../../platform/process.js'
 import {endTree, type Reaper} from '../../platform/reaper.js'
 import {BoundedOutput} from './output.js'
 import {OutputPipe} from './output-pipe.js'
@@ -68,6 +68,11 @@ export class Job {
     return this.stopping !== undefined
   }
 
+  /** Its shell has ended, and something that it started goes on. */
+  get hasLeftovers(): boolean {
+    return this.exit !== undefined && isGroupRunning(this.group)
+  }
+
   get failed(): boolean {
     return this.wasStopped || (this.exit !== undefined && this.exit.code !== 0)
   }
@@ -86,6 +91,10 @@ export class Job {
     const over = endTree(this.group).finally(() => this.exit ?? killGroup(this.group))
     this.stopping = {why, over: over.catch(() => {})}
     return true
+  }
+
+  async endLeftovers(): Promise<void> {
+    if (this.hasLeftovers) await endTree(this.group).catch(() => killGroup(this.group))
   }
 
   stopAfter(ms: number): void {

@@ -5,7 +5,10 @@ import type {BackgroundShell, Shells} from './shells.js'
 export interface ShellService {
   open(): Promise<Shells>
   list(): BackgroundShell[]
+  leftRunning(): string[]
   kill(id: string): boolean
+  /** Ends every background command, and what was started with `&`. */
+  killAll(): Promise<void>
   moveToBackground(): boolean
   outputOf(id: string): string | undefined
   takeNews(): string[]
@@ -28,6 +31,8 @@ export function shellsOf(conversation: Conversation): ShellService {
       return shells
     },
     list: () => shells?.list() ?? [],
+    leftRunning: () => shells?.leftRunning() ?? [],
+    killAll: async () => shells?.killAll(),
     kill: (id) => shells?.kill(id) ?? false,
     isOutputFile,
     moveToBackground: () => shells?.moveToBackground() ?? false,

@@ -26,6 +26,7 @@ const BYTES_PER_WINDOW_TOKEN = 0.375
 const CONFINED = /read-only file system|not permitted|permission denied|network allowlist|response 403|EAI_AGAIN/i
 const SANDBOX_HINT =
   '(Commands run in a sandbox: they write only in the project and $TMPDIR, read no credentials, and reach only allowed domains. If that is in the way, tell the user.)'
+const DETACHES = /(?<![&|<>])&(?![&>])/
 const NOT_FOUND = /^\S*sh: (?:.*: )?(\S+): (?:command )?not found$/m
 const START_UP_HINT =
   '(Shell start-up files such as ~/.bashrc are not read, so their aliases, functions and PATH are missing. It may also not be installed.)'
@@ -93,6 +94,8 @@ export class Shells {
   private readonly background = new Map<string, {command: string; job: Job}>()
   /** Each with the way to send it to the background. */
   private readonly foreground = new Map<Job, () => void>()
+  /** Commands that ended while what they started with `&` went on. */
+  private readonly detached: {command: string; job: Job}[] = []
   /** Background commands whose end the model has not heard of. */
   private readonly untold = new Set<string>()
 
@@ -118,6 +121,7 @@ export class Shells {
       const stdout = plainText(job.output.take(true)).trimEnd()
       return {text: paragraphs(stdout, note), isPrinted: true, hookResponse: {stdout, backgroundTaskId: id}}
     }
+    if (DETACHES.test(command) && job.hasLeftovers) this.detached.push({command, job})
     const stdout = plainText(job.output.take()).trimEnd()
     const hint = this.sandbox && CONFINED.test(stdout) ? SANDBOX_HINT : ''
     return {
@@ -168,6 +172,11 @@ export class Shells {
     }))
   }
 
+  /** The commands of which a part that was started with `&` still runs. */
+  leftRunning(): string[] {
+    return this.detached.filter(({job}) => job.hasLeftovers).map(({command}) => command)
+  }
+
   /** False when no command is running in the foreground. */
   moveToBackground(): boolean {
     for (const move of this.foreground.values()) move()
@@ -188,6 +197,12 @@ export class Shells {
 
   kill(id: string): boolean {
     return this.background.get(id)?.job.stop('Killed by the user.') ?? false
+  }
+
+  async killAll(): Promise<void> {
+    const jobs = [...this.background.values(), ...this.detached.splice(0)].map(({job}) => job)
+    await Promise.all(jobs.map((job) => (job.stop('Killed.') ? job.done : job.endLeftovers())))
+    this.untold.clear()
   }
 
   isOutputFile(file: string): boolean {
