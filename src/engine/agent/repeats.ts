@@ -5,7 +5,9 @@ import {isWaitCommand} from '../../core/waiting.js'
 
 /** How often a call comes back, with nothing new in between, before it counts as stuck. */
 const MAX_RETURNS = 2
-const UNFINISHED = /\b(still running|pending|queued|in[ _]progress)\b/i
+const UNFINISHED = /\b(still running|pending|queued|in[ _]progress|health: starting|ContainerCreating)\b/i
+/** Test runners call a skipped test pending. */
+const TEST_SUMMARY = /\b\d+ (passing|examples?|specs?)\b/
 
 export type EndedCall = Extract<AgentEvent, {type: 'tool_end'}> & {effects: Effect[]}
 
@@ -21,7 +23,7 @@ function signatureOf({call, output}: EndedCall): string {
 function isWaiting({call, effects, output}: EndedCall): boolean {
   if (effects.some((effect) => effect.kind === 'exec' && isWaitCommand(effect.command))) return true
   const isLocal = 'todos' in call.input || effects.some(({kind}) => ['read', 'write', 'delete'].includes(kind))
-  return !isLocal && UNFINISHED.test(output.text.slice(-400))
+  return !isLocal && UNFINISHED.test(output.text.slice(-400)) && !TEST_SUMMARY.test(output.text)
 }
 
 /** Notices calls that come back with the same result and no effect, alone or in a cycle. */

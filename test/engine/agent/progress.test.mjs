@@ -1,4 +1,5 @@
 import {expect} from 'vitest'
+import {stallIn} from '../../../src/engine/agent/stalls.ts'
 import {call, test} from '../../support/fixtures.mjs'
 import {BYPASS, shell} from '../../support/play.mjs'
 
@@ -109,4 +110,61 @@ test('closing the todos after a reminder lets the answer stand', async ({world, 
   const {json} = await world.agent('Go.')
   expect(json).toMatchObject({subtype: 'success', result: 'All fixed.'})
   expect(model.requests).toHaveLength(3)
+})
+
+const stalls = (text) => stallIn({text, todos: [], mustFinish: true}) !== undefined
+
+test.for([
+  'I found the bug. Now let me fix it:\n\n```js\nconst a = 1\n```',
+  'Let me take a look at the file.',
+  'Now I need to find where it is defined.',
+  'Editing a.js now...',
+  "The fix is clear, so I'll apply it now.",
+  'Let me check if the file exists.',
+  'Now, I will run the tests to make sure it works.',
+  'Here is the fix:',
+  '<think>I should edit the file</think>',
+  '<|im_end|>',
+  '...',
+])('%j stops short', (text) => {
+  expect(stalls(text)).toBe(true)
+})
+
+test.for([
+  'Let me know if you need more.',
+  "I'll leave the docs to you.",
+  "I'll add a test if you want one.",
+  "I'll make sure to use tabs.",
+  'Fixed. To check it, run:\n```sh\nnpm test\n```',
+  'Let me write the query:\n```sql\nSELECT 1\n```',
+  '<think>Let me check.</think>It is 4.',
+])('%j is an answer', (text) => {
+  expect(stalls(text)).toBe(false)
+})
+
+test('work that was started with & and still runs is no success', async ({world, model}) => {
+  model.script(shell('sleep 60 > /dev/null 2>&1 &'))
+  model.otherwise = DONE
+  expect((await world.agent('Go.', BYPASS)).json.subtype).toBe('error_no_progress')
+})
+
+test.for(['sleep 0.2 & sleep 0.01', 'sleep 60 & echo $! > pid'])(
+  'work that was started by `%s` and has ended holds nothing back',
+  async (command, {world, model}) => {
+    model.script(shell(command), shell('[ ! -f pid ] || kill $(cat pid); sleep 0.4'), DONE)
+    expect((await world.agent('Go.', BYPASS)).json.subtype).toBe('success')
+    expect(model.requests).toHaveLength(3)
+  },
+)
+
+test.for([
+  ["echo '3 passing'; echo '1 pending'", 'error_no_progress'],
+  ['grep -r wait . || true', 'error_no_progress'],
+  ['true --watch=false', 'error_no_progress'],
+  ["echo 'Up (health: starting)'", 'success'],
+  ['true & wait', 'success'],
+  ['true run watch 12', 'success'],
+])('repeating `%s` ends in %s', async ([command, subtype], {world, model}) => {
+  model.script(...Array.from({length: 7}, () => shell(command)), DONE)
+  expect((await world.agent('Go.', BYPASS)).json.subtype).toBe(subtype)
 })
