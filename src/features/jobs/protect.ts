@@ -1,6 +1,7 @@
 import path from 'node:path'
 import picomatch from 'picomatch'
 import {statOf} from '../../platform/files.js'
+import {findGitRoot, inMainWorkTree} from '../../platform/git.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {CACHE_FOLDER, digestOf, filesUnder} from '../../platform/walk.js'
 
@@ -19,18 +20,28 @@ function filesMatching(typed: string, cwd: string, home: string): string[] {
   return [...named, ...[...filesUnder(root, skips)].filter((file) => matches(path.relative(root, file)))]
 }
 
+/** The same pattern in this checkout, if it names another checkout of the repository, as a full path does under `--worktree`. */
+function inThisCheckout(pattern: string, cwd: string, home: string): string {
+  const full = resolveTyped(pattern, cwd, home)
+  const [here, there] = [findGitRoot(cwd), findGitRoot(full)]
+  if (!here || !there || here === there || inMainWorkTree(here, here) !== inMainWorkTree(there, there)) return pattern
+  return path.join(here, path.relative(there, full))
+}
+
 /** The files of `--protect`, as they were when the job began. */
 export class ProtectedFiles {
   /** The patterns that covered no file. */
   readonly unmatched: string[] = []
+  private readonly patterns: string[]
   private readonly before = new Map<string, string | undefined>()
 
   constructor(
-    private readonly patterns: readonly string[],
+    typed: readonly string[],
     private readonly cwd: string,
     private readonly home: string,
   ) {
-    for (const pattern of patterns) {
+    this.patterns = typed.map((pattern) => inThisCheckout(pattern, cwd, home))
+    for (const pattern of this.patterns) {
       const files = filesMatching(pattern, cwd, home)
       for (const file of files) this.before.set(file, digestOf(file))
       if (files.every((file) => this.before.get(file) === undefined)) this.unmatched.push(pattern)

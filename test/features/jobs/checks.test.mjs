@@ -154,3 +154,20 @@ test.for([
   const run = await world.agent('Go.', [...script, ...BYPASS, '--verify', 'echo mocha'])
   expect(run.json.verification.changed_checks).toEqual(expected)
 })
+
+test.for(['test', 'test/*.js'])('--protect follows the full path of %s into a worktree', async (pattern, {world}) => {
+  world.write('test/a.js', 'old')
+  world.initGit()
+  const flags = [...world.fake([shell('echo 1 > test/a.js'), DONE]), ...BYPASS, '--worktree']
+  const run = await world.agent('Go.', [...flags, '--protect', world.path(pattern)])
+  expect(run.json.verification.protected_changed).toEqual(['test/a.js'])
+})
+
+test('--retry-with tells the next model what could not be undone', async ({world, model}) => {
+  world.write('.gitignore', 'data.db\n')
+  world.write('data.db', 'old')
+  world.initGit()
+  model.script(shell('echo new > data.db'), call('report_blocked', {reason: 'No.'}), DONE)
+  await world.agent('Go.', [...BYPASS, '--retry-with', 'opus'])
+  expect(model.textOf()).toContain('were undone, except in data.db')
+})
