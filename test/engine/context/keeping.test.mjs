@@ -76,6 +76,8 @@ test('a hand-off note stands for the work that is folded', async ({world, model}
 test.for([
   ['an error', {status: 400, error: {type: 'invalid_request_error', message: 'no'}}],
   ['a tool call', call('list_dir', {path: '.'})],
+  ['a call written as text', {text: 'Let me look.\n<tool_call>{"name": "list_dir", "arguments": {}}</tool_call>'}],
+  ['thoughts alone', {text: '<think>What did I do?</think>'}],
 ])('after %s in place of the note, the run goes on offline', async ([, note], {world, model}) => {
   play(model, musings(world, 12), note)
   const run = await world.agent('go', small())
