@@ -13,6 +13,8 @@ const MAX_BREAKDOWNS = 3
 const MAX_IDLE_ROUNDS = 5
 /** With a shorter wait, nothing outside has had time to change. */
 const REAL_WAIT_MS = 1000
+/** A round's number, the time of day and a duration differ while nothing else does. */
+const COUNTERS = /\b(round|iteration|attempt|check|try) #?\d+|\d\d?:\d\d(:[\d.]+)?|\b\d[\d.]{0,20} ?(ms|s|seconds)\b/gi
 
 export const DYNAMIC_INSTRUCTION =
   'This prompt is repeated. End your reply with [[loop:next 30s]], giving the wait that suits what you saw, or with [[loop:stop]] once there is nothing left to wait for.'
@@ -147,7 +149,8 @@ class Loop {
 
   private noteIdle({output, hasWaited}: Round, waitMs: number): void {
     const {fingerprint} = this.parts
-    const state = fingerprint && waitMs < REAL_WAIT_MS && !hasWaited ? `${fingerprint()} ${output.trim()}` : ''
+    const said = output.replace(COUNTERS, '').trim()
+    const state = fingerprint && waitMs < REAL_WAIT_MS && !hasWaited ? `${fingerprint()} ${said}` : ''
     this.idle = {rounds: state !== '' && state === this.idle.state ? this.idle.rounds + 1 : 1, state}
   }
 

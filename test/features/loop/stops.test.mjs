@@ -43,3 +43,12 @@ test.for([
       expect(search.finish(), `pieces of ${size}, ${kept} kept`).toBe(expected)
     }
 })
+
+test.for([
+  ['Round #: nothing to do.', 'no_progress'],
+  ['As of 10:00:0#, all passes in 1.#s.', 'no_progress'],
+  ['The import is at #%.', 'until'],
+])('a loop whose rounds say %j is stopped by %s', async ([text, reason], {world, model}) => {
+  model.otherwise = () => ({text: model.requests.length < 7 ? text.replaceAll('#', model.requests.length) : 'FINISHED'})
+  expect((await world.cc(LOOP)).json.stopped_by).toBe(reason)
+})
