@@ -22,6 +22,14 @@ test.for([
   `Steps to address the findings:\n${PLAIN}`,
   `Here is the plan with its risks:\n${PLAIN}`,
   `1. Edit the parser\n   1. first\n\`\`\`\n1. code\n\`\`\`\n2. Add tests`.replaceAll('\n', '\r\n'),
+  'Plan:\n\n  1. Edit the parser\n     1. first\n  2. Add tests',
+  '## Plan\n1. Edit the parser\n1. Add tests',
+  '## Plan\n### Phase 1\n1. Edit the parser\n### Phase 2: options\nThen this.\n1. Add tests\n## Risks\n1. It breaks',
+  '### Step 1: Edit the parser\n1. open it\n2. change it\n### Step 2: Add tests\n1. one\n## Questions\n1. Which',
+  `## 1. Findings\n1. a leak\n## 2. Plan\n${PLAIN}\n## 3. Risks\n1. It breaks`,
+  '- **Step 1:** Edit the parser\n- **Step 2:** Add tests',
+  '**Step 1 — Edit the parser**\n**Step 2 — Add tests**',
+  `Here it is:\n\`\`\`markdown\n${PLAIN}\n\`\`\``,
 ])('the plan is found in %j', (reply) => {
   expect(planIn(reply).steps.map(({text}) => text)).toEqual(STEPS)
 })
@@ -113,4 +121,9 @@ test('"Keep planning" stays in plan mode, and a reply with no new plan asks noth
   await terminal.idle()
   expect(model.textOf()).not.toContain('no longer applies')
   expect(stepsRun(model)).toEqual([])
+})
+
+test('phases that each count from 1 are one plan, in order', () => {
+  const {steps} = planIn('Phase 1:\n1. a\n2. b\n\nPhase 2:\n1. c\n2. d (after: 1)')
+  expect(steps.map(({number, after}) => `${number}<${after}`)).toEqual(['1<', '2<1', '3<2', '4<3'])
 })
