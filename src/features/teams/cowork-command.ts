@@ -5,7 +5,8 @@ import {cowork} from './cowork.js'
 import {COWORK_FORMATS} from './formats.js'
 
 export async function runTeam({args, words, conversation, channel}: SlashCall): Promise<SlashOutcome> {
-  const format = choose('cowork', words.slice(0, 1), Object.keys(COWORK_FORMATS) as (keyof typeof COWORK_FORMATS)[])
+  const first = words.slice(0, 1).map((word) => word.replace(/[:,]$/, ''))
+  const format = choose('cowork', first, Object.keys(COWORK_FORMATS) as (keyof typeof COWORK_FORMATS)[])
   const subject = args.replace(/^\S+\s*/, '')
   if (subject === '') throw new UsageError(`Say what the team should study, as in: /cowork ${format} the retry logic`)
   const next = await cowork(conversation, COWORK_FORMATS[format], subject, channel)

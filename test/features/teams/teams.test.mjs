@@ -94,3 +94,9 @@ test('a --fake script for a debate of one round still ends in its verdict', asyn
   const script = world.fake(['a', 'b', 'c', 'verdict'].map((text) => ({text})))
   expect((await world.agent('/cowork debate drop the cache?', script)).json.result).toBe('verdict')
 })
+
+test('the format of /cowork may end in a colon', async ({world, model}) => {
+  model.otherwise = {text: 'A view.'}
+  expect((await world.agent('/cowork Compare: two caches')).code).toBe(0)
+  expect(model.textOf(0)).toContain('The subject: two caches')
+})
