@@ -1,5 +1,5 @@
+import type {Workspace} from './host.js'
 import type {JsonObject} from './json.js'
-import type {Tool} from './tool.js'
 import type {Effect} from './tool-data.js'
 
 /** From strictest to loosest. */
@@ -65,7 +65,12 @@ export interface Admission {
   isSavedOutput?(path: string): boolean
 }
 
-export type OfferedTool = Pick<Tool, 'name' | 'server' | 'effects'>
+/** What the gate needs of a tool to say whether it is worth offering. */
+export interface OfferedTool {
+  name: string
+  server?: string
+  effects(input: JsonObject, workspace: Workspace): Effect[]
+}
 
 /** The permissions of the current run. It follows changes to the settings and the roots. */
 export interface Gate {
