@@ -1,3 +1,4 @@
+import {AsyncResource} from 'node:async_hooks'
 import type {ChildProcessWithoutNullStreams} from 'node:child_process'
 import type {Project} from '../../config/project.js'
 import type {Bundle} from '../../core/bundle.js'
@@ -25,7 +26,8 @@ export class PluginHost {
     private readonly project: Project,
     warn: (text: string) => void,
   ) {
-    this.warn = oncePerText(warn)
+    // Bound, so that what it prints is not taken for the output of the plugin that calls it.
+    this.warn = AsyncResource.bind(oncePerText(warn))
   }
 
   /** Loads what making a context takes, which a run with no plugin at work never needs. */

@@ -162,6 +162,11 @@ for (const [name, value] of Object.entries({PROTOCOL: 'grpc', ENDPOINT: '127.0.0
     expect(collector.posts).toEqual([])
   })
 
+test('a warning names the plugin once', async ({world}) => {
+  const {stderr} = await hello(world, {OTEL_EXPORTER_OTLP_ENDPOINT: 'collector'})
+  expect(stderr).toMatch(/^warning: No spans are exported[^(]*\(plugin telemetry\)$/m)
+})
+
 test('a busy collector is tried again', async ({world, collector}) => {
   collector.statuses.push(503)
   await hello(world)
