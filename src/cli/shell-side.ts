@@ -4,7 +4,8 @@ import {Stopper} from '../frontends/headless/stopper.js'
 import {say} from '../frontends/headless/trace.js'
 
 export function shellSide({timeoutMs, level}: ShellSideOptions): ShellSide {
-  const stopper = new Stopper(timeoutMs)
+  // A batch, a merge or a loop is no session that --continue could go on with.
+  const stopper = new Stopper(timeoutMs, '')
   const line = new ProgressLine(level)
   return {
     channel: {signal: stopper.signal, approver: undefined, emit: (event) => line.event(event)},

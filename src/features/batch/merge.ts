@@ -34,11 +34,16 @@ interface MergeReport {
 async function mergePatch(file: string, {root, cwd, env, verify, signal}: Checkout): Promise<string | null> {
   signal?.throwIfAborted()
   const git = gitIn(root, env)
-  const commit = await commitOnHead({cwd: root, env}, `${subjectOfPatch(file)}\n`, (scratch) =>
-    scratch(['apply', '--cached', '--3way', '--whitespace=nowarn', file]),
-  ).catch((error: unknown) => {
-    throw new Error(`It does not apply. ${messageOf(error)}`)
-  })
+  const apply = (...flags: string[]): Promise<string | undefined> =>
+    commitOnHead({cwd: root, env}, `${subjectOfPatch(file)}\n`, (scratch) =>
+      scratch(['apply', '--cached', ...flags, '--whitespace=nowarn', file]),
+    )
+  const commit = await apply('--3way').catch((error: unknown) =>
+    // Git cannot apply a patch that adds or deletes a file twice, but it can tell that the branch has it.
+    apply('--reverse', '--check').catch(() => {
+      throw new Error(`It does not apply. ${messageOf(error)}`)
+    }),
+  )
   if (commit === undefined) return null
   await git(['merge', '--quiet', '--ff-only', '--no-overwrite-ignore', '--no-autostash', commit])
   const failure = verify && (await runUserCommand(verify, {cwd, env, signal}).catch(messageOf))

@@ -17,13 +17,14 @@ export class Stopper {
   private stopExitCode: number | undefined
   pipeClosed = false
 
-  constructor(timeoutMs?: number) {
+  /** `advice` tells whoever sent a signal how to go on. */
+  constructor(timeoutMs?: number, advice = 'The session is saved: go on with --continue.') {
     for (const name of SIGNALS)
       process.on(name, () => {
         // Whoever signals twice does not want to wait for the result.
         if (this.signalExitCode !== undefined) process.exit(this.signalExitCode)
         this.signalExitCode = 128 + constants.signals[name]
-        this.stop(new Halt('interrupted', `Interrupted by ${name}. The session is saved: go on with --continue.`))
+        this.stop(new Halt('interrupted', `Interrupted by ${name}. ${advice}`.trim()))
       })
     process.stderr.on('error', () => {})
     process.stdout.on('error', () => {

@@ -142,3 +142,18 @@ test('merge warns when its check rewrote what it checked', async ({world}) => {
   await shard(world, 't', 'touch b')
   expect((await merge(world, 'echo formatted > b')).stderr).toContain('the commits do not hold that')
 })
+
+test.for(['echo new > b', 'rm a.txt', 'mv a.txt b'])('a second merge knows `%s` as merged', async (line, {world}) => {
+  await shard(world, 't', line)
+  await merge(world, 'true')
+  expect(await merge(world, 'true')).toMatchObject({code: 0, json: {merged: [{id: 't', commit: null}]}})
+})
+
+test('an interrupted merge takes its patch back, and speaks of no session', async ({world}) => {
+  await shard(world, 't', 'touch b')
+  const {child, done} = world.start(['batch', 'merge', world.path('~/out'), '--verify', 'touch ~/began; sleep 60'])
+  await until(() => world.exists('~/began'))
+  child.kill('SIGINT')
+  expect((await done).stdout).toContain('t: Interrupted by SIGINT.\n')
+  expect(world.exists('b')).toBe(false)
+})
