@@ -36,6 +36,8 @@ export async function runWithPlugins(argv: string[], config: Config): Promise<vo
   if (command?.pluginName === config.name) return config.runCommand(id, rest, command)
   if (!owner) return void (await run(argv, config))
 
+  if (owner.origin === 'installed' || owner.origin === 'linked')
+    (await import('./plugins/shell-context.js')).refuseIfSwitchedOff(owner.name, config)
   // Opening the project costs time, and a fault in its settings should stop only the commands that read them.
   const usesContext = command && (command.tool || owner.parts.settings.length > 0)
   const close = usesContext

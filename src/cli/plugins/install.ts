@@ -4,6 +4,7 @@ import type {Interfaces} from '@oclif/core'
 import type {Project} from '../../config/project.js'
 import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import {tryParseJson, valueAt} from '../../core/json.js'
+import {nearestName} from '../../core/nearest.js'
 import {readUserFile, statOf} from '../../platform/files.js'
 import {runProcess} from '../../platform/process.js'
 import {PLUGIN_JSON} from './claude/contents.js'
@@ -40,6 +41,18 @@ export async function installNeeded(id: string, project: Project, warn: Warn): P
   throw new CcError(`${id} is from a marketplace that you do not have. Add it with "cc plugins marketplace add".`)
 }
 
+const isVersion = (word: string): boolean => /^[\d^~<>=*]|^latest$/.test(word)
+
+/** Keeps a slip in a marketplace's name from fetching whatever npm has under the plugin's. */
+function refuseSlip({name, marketplace}: {name: string; marketplace: string}, {host}: Project): void {
+  const known = knownMarketplaces(host.places).map((each) => each.name)
+  const meant = isVersion(marketplace) ? undefined : nearestName(marketplace, known)
+  if (meant)
+    throw new UsageError(
+      `You have no marketplace named ${marketplace}. Did you mean ${name}@${meant}? For a package on npm, give its version.`,
+    )
+}
+
 export class Installation {
   private readonly policy: PluginPolicy
 
@@ -61,10 +74,11 @@ export class Installation {
     const listed = source ? undefined : listedAs(typed)
     const marketplace = listed && (await marketplaceFor(listed.marketplace, project, warn))
     if (marketplace) return [await new ClaudeInstaller(host, warn).installListed(listed.name, marketplace)]
+    if (listed && !listed.name.startsWith('@')) refuseSlip(listed, project)
     if (source?.source === 'git' || source?.source === 'directory') return this.fromFiles(typed, source)
     const name = /^(@[^/@]+\/)?[^/@:]+(?=(@[^:/]*)?$)/.exec(typed)?.[0]
     return this.fromNpm(typed, name).catch((error: unknown) => {
-      if (!listed || /^[\d^~<>=*]|^latest$/.test(listed.marketplace) || error instanceof UsageError) throw error
+      if (!listed || isVersion(listed.marketplace) || error instanceof UsageError) throw error
       throw new CcError(
         `${messageOf(error)} If ${listed.marketplace} is a marketplace, run "cc plugins marketplace add" first.`,
       )

@@ -6,7 +6,7 @@ import {Settings} from '../../config/settings.js'
 import type {UsageError} from '../../core/errors.js'
 import type {Host} from '../../core/host.js'
 import {ALLOWED_MARKETPLACES, ALLOWED_PLUGINS, BLOCKED_MARKETPLACES, PLUGIN_SETTINGS} from './settings.js'
-import {describeSource, matchesSource, type Source} from './source.js'
+import {describeSource, matcherOf, type Source} from './source.js'
 
 export interface Candidate {
   name: string
@@ -42,13 +42,18 @@ export class PluginPolicy {
     return list && policyRefusal(list.layer.file, `does not allow the plugin ${id}`, advice)
   }
 
-  /** A source that is not known is on no list. */
+  /** A source that is not known is on no list. A block that cannot be read may mean any source. */
   objectionToSource(source: Source | undefined): UsageError | undefined {
+    const blocks = this.settings.all(BLOCKED_MARKETPLACES)
     const isListed = ({value}: {value: unknown[]}): boolean =>
-      source !== undefined && value.some((entry) => matchesSource(entry, source))
-    const list =
-      this.settings.all(BLOCKED_MARKETPLACES).find(isListed) ??
-      this.settings.all(ALLOWED_MARKETPLACES).find((each) => !isListed(each))
+      source !== undefined && value.some((entry) => matcherOf(entry)?.(source))
+    const omission = this.settings.all(ALLOWED_MARKETPLACES).find((each) => !isListed(each))
+    for (const {value, layer} of omission ? [...blocks, omission] : blocks) {
+      const slip = value.find((entry) => !matcherOf(entry))
+      if (slip !== undefined)
+        return policyRefusal(layer.file, `lists ${JSON.stringify(slip)}, which cannot be read as a source`, 'Mend it')
+    }
+    const list = blocks.find(isListed) ?? omission
     const rule = `does not allow plugins from ${source ? describeSource(source) : 'an unknown source'}`
     return list && policyRefusal(list.layer.file, rule, 'Use a marketplace that it allows')
   }

@@ -1,8 +1,8 @@
 // Where a marketplace or a plugin comes from.
 import path from 'node:path'
 import {isJsonObject} from '../../core/json.js'
-import {statOf} from '../../platform/files.js'
-import {resolveTyped} from '../../platform/paths.js'
+import {resolveLinks, statOf} from '../../platform/files.js'
+import {isInside, resolveTyped} from '../../platform/paths.js'
 
 export type Source =
   | {source: 'directory'; path: string}
@@ -14,6 +14,7 @@ export type Source =
 
 const GITHUB_NAME = /^(?:github:)?(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:@([^#]+))?$/
 const GIT_URL = /^(?:(?:git\+)?(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/
+const SSH_PORT = '22'
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
 
 /** A URL or GitHub's OWNER/REPO, with an optional `#REF`. */
@@ -72,25 +73,45 @@ function addressOf(source: Source): string {
   if (source.source === 'npm') return `npm:${source.package}`
   const full = source.url.includes('://') ? source.url : `ssh://${source.url.replace(':', '/')}`
   if (!URL.canParse(full)) return full
-  const {host, pathname} = new URL(full)
-  const address = host.toLowerCase() + pathname.replace(/(\.git)?\/*$/, '')
+  const {hostname, port, pathname} = new URL(full)
+  const host = hostname.toLowerCase().replace(/^www\.(?=github\.com)|\.$/g, '')
+  const address = host + (port && port !== SSH_PORT ? `:${port}` : '') + pathname.replace(/(\.git)?\/*$/, '')
   return address.startsWith('github.com/') ? address.toLowerCase() : address
 }
 
-/** Whether an entry of a policy's list covers a source. A `ref` or `path` in it narrows it. */
-export function matchesSource(entry: unknown, source: Source): boolean {
-  const address = addressOf(source)
-  const isLocal = address.startsWith('/')
-  if (isJsonObject(entry) && entry.source === 'hostPattern')
-    return !isLocal && new RegExp(String(entry.hostPattern)).test(address.replace(/[:/].*/, ''))
-  if (isJsonObject(entry) && entry.source === 'pathPattern')
-    return isLocal && new RegExp(String(entry.pathPattern)).test(address)
+function patternOf(written: unknown, flags?: string): RegExp | undefined {
+  try {
+    return typeof written === 'string' ? new RegExp(written, flags) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+/** Which sources an entry of a policy's list covers; undefined if it cannot be read. A `ref` or `path` narrows it. */
+export function matcherOf(entry: unknown): ((source: Source) => boolean) | undefined {
+  const isLocal = (source: Source): boolean => addressOf(source).startsWith('/')
+  if (isJsonObject(entry) && entry.source === 'hostPattern') {
+    const pattern = patternOf(entry.hostPattern, 'i')
+    return pattern && ((source) => !isLocal(source) && pattern.test(addressOf(source).replace(/[:/].*/, '')))
+  }
+  if (isJsonObject(entry) && entry.source === 'pathPattern') {
+    const pattern = patternOf(entry.pathPattern)
+    const pathsOf = (source: Source): string[] => [addressOf(source), resolveLinks(addressOf(source))]
+    return pattern && ((source) => isLocal(source) && pathsOf(source).some((each) => pattern.test(each)))
+  }
   const owner = /^([\w-]+)\/\*$/.exec(String(isJsonObject(entry) ? entry.repo : entry))?.[1]
-  if (owner) return address.startsWith(`github.com/${owner.toLowerCase()}/`)
+  if (owner) return (source) => addressOf(source).startsWith(`github.com/${owner.toLowerCase()}/`)
+  // A policy is shared with Claude Code, which has these too. Nothing here comes from them.
+  if (isJsonObject(entry) && ['settings', 'skills-dir'].includes(String(entry.source))) return () => false
   const listed = writtenSource(entry, 'marketplace', '/')
-  if (!listed || addressOf(listed) !== address) return false
-  if (listed.source !== 'git') return true
-  return (['ref', 'path'] as const).every(
-    (key) => !listed[key] || (source.source === 'git' && source[key] === listed[key]),
-  )
+  if (!listed) return undefined
+  const address = addressOf(listed)
+  if (listed.source === 'directory')
+    return (source) => isLocal(source) && isInside(resolveLinks(address), resolveLinks(addressOf(source)))
+  return (source) =>
+    addressOf(source) === address &&
+    (listed.source !== 'git' ||
+      (['ref', 'path'] as const).every(
+        (key) => !listed[key] || (source.source === 'git' && source[key] === listed[key]),
+      ))
 }

@@ -40,7 +40,7 @@ function findId({config}: LoadedPlugins, project: Project, typed: string): strin
 }
 
 /** Tells the rest of the team where the plugin's marketplace is. */
-function marketplaceEdits(id: string, {host, workspace}: Project, current: JsonObject): JsonEdit[] {
+function marketplaceEdits(id: string, {host, workspace}: Project, current: JsonObject, warn: Call['warn']): JsonEdit[] {
   const {name, source} = knownMarketplaces(host.places).find(isNamed(listedAs(id)?.marketplace ?? '')) ?? {}
   const declared = current[EXTRA_MARKETPLACES.key]
   if (!name || !source || (isJsonObject(declared) && name in declared)) return []
@@ -51,6 +51,10 @@ function marketplaceEdits(id: string, {host, workspace}: Project, current: JsonO
           ...source,
           path: source.path.replace(workspace.projectRoot, '.'),
         }
+  if (!shared)
+    warn(
+      `The marketplace ${name} is a folder outside this project, so each colleague must add it. Put it in git to share it.`,
+    )
   return shared ? [{path: [EXTRA_MARKETPLACES.key, name], value: {source: shared}}] : []
 }
 
@@ -68,7 +72,7 @@ export async function setSwitch(call: SwitchCall, plugins: LoadedPlugins, enable
   const scope = flags.project ? 'project' : flags.local ? 'local' : 'config'
   const file = await project.edit(scope, (current) => [
     {path: [ENABLED_PLUGINS.key, id], value: enabled},
-    ...(enabled && scope === 'project' ? marketplaceEdits(id, project, current) : []),
+    ...(enabled && scope === 'project' ? marketplaceEdits(id, project, current, call.warn) : []),
   ])
   const inForce = pluginSwitches(project.settings.layers).get(id)
   if (scope !== 'config' && !project.trust.trusted)

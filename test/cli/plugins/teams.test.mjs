@@ -1,6 +1,8 @@
 import {execFile} from 'node:child_process'
+import fs from 'node:fs'
 import {promisify} from 'node:util'
 import {describe, expect} from 'vitest'
+import {matcherOf, remoteSource} from '../../../src/cli/plugins/source.ts'
 import {test} from '../../support/fixtures.mjs'
 import {startTerminal} from '../../support/terminal.mjs'
 import {ROOT} from '../../support/world.mjs'
@@ -46,6 +48,21 @@ describe('switches', () => {
     await plugins(world, 'disable', 'kit', '--local')
     expect(await slashNames(world)).toEqual([])
     expect(await slashNames(world, {cwd: world.home})).toEqual(['word'])
+  })
+
+  test('a plugin that a project switches off has no subcommand there', async ({world}) => {
+    register(world, await writePlugin(world, 'kit', {word: saying('hi')}))
+    await plugins(world, 'disable', 'kit', '--project')
+    expect(await world.cc(['word'])).toMatchObject({code: 2, stderr: expect.stringContaining('settings.json switches')})
+    expect((await world.cc(['word'], {cwd: world.home})).stdout).toBe('hi\n')
+    await plugins(world, 'enable', 'kit', '--local')
+    expect((await world.cc(['word'])).stdout).toBe('hi\n')
+  })
+
+  test("a project's broken settings do not stop a plugin's subcommand", async ({world}) => {
+    register(world, await writePlugin(world, 'kit', {word: saying('hi')}))
+    world.write('.claude/settings.json', '{"enabledPlugins": ')
+    expect((await world.cc(['word'])).stdout).toBe('hi\n')
   })
 
   test('a project that is not trusted cannot switch a guard off', async ({world}) => {
@@ -127,6 +144,18 @@ describe("a project's plugins", () => {
     await terminal.waitFor('Greeted.')
   })
 
+  test('a slip in the name of a marketplace does not go to npm', async ({world}) => {
+    await plugins(world, 'marketplace', 'add', writeMarketplace(world, ['kit']))
+    const {code, stderr} = await world.cc(['plugins', 'install', 'kit@taem'], {env: {npm_config_offline: 'true'}})
+    expect([code, stderr]).toEqual([2, expect.stringContaining('Did you mean kit@team?')])
+  })
+
+  test('enable --project says when the team cannot reach the marketplace', async ({world}) => {
+    await plugins(world, 'marketplace', 'add', writeMarketplace(world, ['kit'], world.path('~/tools')))
+    await plugins(world, 'install', 'kit@team')
+    expect((await plugins(world, 'enable', 'kit', '--project')).stderr).toContain('a folder outside this project')
+  })
+
   test('enable --project records the marketplace for the team', async ({world}) => {
     await plugins(world, 'marketplace', 'add', writeMarketplace(world, ['kit'], world.path('tools')))
     await plugins(world, 'install', 'kit@team')
@@ -187,6 +216,57 @@ describe('a policy', () => {
       expect(await slashNames(world)).toEqual([])
     },
   )
+
+  const ACME = {source: 'hostPattern', hostPattern: '^Git\\.acme\\.test$'}
+  test.for([
+    [ACME, 'https://git.acme.test/a/b.git', true],
+    [ACME, 'git@GIT.acme.test:a/b.git', true],
+    [ACME, 'ssh://git@git.acme.test.:7999/a/b.git', true],
+    [ACME, 'https://git.acme.test/marketplace.json', true],
+    [ACME, 'https://git.acme.test.other.test/b.git', false],
+    [ACME, 'https://git.acme.test@other.test/b.git', false],
+    [ACME, 'file:///git.acme.test/b.git', false],
+    [{source: 'pathPattern', pathPattern: '^/opt/'}, 'file:///opt/b.git', true],
+    [{source: 'pathPattern', pathPattern: '^/opt/'}, 'file:///opt/../srv/b.git', false],
+    [{source: 'pathPattern', pathPattern: '/opt/'}, 'https://other.test/opt/b.git', false],
+    [{source: 'github', repo: 'acme/*'}, 'ssh://git@github.com:22/Acme/b.git', true],
+    [{source: 'github', repo: 'acme/*'}, 'acme-labs/b', false],
+    [{source: 'github', repo: 'acme/b'}, 'https://www.github.com/acme/b/', true],
+  ])('%j and %s match: %s', ([entry, address, matches]) => {
+    expect(matcherOf(entry)(remoteSource(address))).toBe(matches)
+  })
+
+  test('a pathPattern allows the folders that it matches, and no others', async ({world}) => {
+    setPolicy(world, {strictKnownMarketplaces: [{source: 'pathPattern', pathPattern: '/approved$'}]})
+    const add = (name) => plugins(world, 'marketplace', 'add', writeMarketplace(world, [], world.path(name)))
+    expect([(await add('mine')).code, (await add('approved')).code]).toEqual([2, 0])
+  })
+
+  test.for(['directory', 'pathPattern'])(
+    'a blocked %s covers a link to it, and its plugins',
+    async (source, {world}) => {
+      const path = writeMarketplace(world, [], world.path('barred'))
+      world.write('barred/kit/.claude-plugin/plugin.json', {name: 'kit'})
+      fs.symlinkSync(path, world.path('link'))
+      setPolicy(world, {blockedMarketplaces: [{source, path, pathPattern: '/barred'}]})
+      const runs = [
+        await plugins(world, 'marketplace', 'add', './link'),
+        await run(world, '--plugin-dir', 'barred/kit'),
+      ]
+      for (const {stderr} of runs) expect(stderr).toContain('does not allow plugins from')
+    },
+  )
+
+  test.for([
+    ['blockedMarketplaces', 'team'],
+    ['blockedMarketplaces', {source: 'pathPattern', pattern: 'team'}],
+    ['blockedMarketplaces', {source: 'hostPattern', hostPattern: '*.acme.test'}],
+    ['strictKnownMarketplaces', {source: 'pathPattern', pathPattern: '*/team'}],
+  ])('%s with the unreadable entry %j refuses, and names it', async ([key, entry], {world}) => {
+    setPolicy(world, {[key]: [entry]})
+    const {code, stderr} = await plugins(world, 'marketplace', 'add', writeMarketplace(world, ['kit']))
+    expect([code, stderr]).toEqual([2, expect.stringContaining(`policy.json lists ${JSON.stringify(entry)}`)])
+  })
 
   test('a plugin that it switches on cannot be switched off', async ({world}) => {
     await plugins(world, 'install', writeClaudePlugin(world, 'kit'))
