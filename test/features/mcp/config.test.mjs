@@ -100,3 +100,11 @@ test("Claude Code's state file is skipped past its limit", async ({world}) => {
   fs.truncateSync(world.write('~/.claude.json', ''), 64 * 1024 * 1024 + 1)
   expect(await world.cc(['mcp', 'list'])).toMatchObject({code: 0, stderr: expect.stringContaining('over the limit')})
 })
+
+test.for([{name: 'own'}, {serverCommand: 'no-such-program'}])(
+  'the unreadable denial %j keeps a server from starting',
+  async (rule, {world}) => {
+    world.write('~/.cc/config.json', {mcpServers: {own: entry}, deniedMcpServers: [rule]})
+    expect((await world.cc(['mcp', 'tools', 'own'])).stdout).toMatch(/own: disabled .*write a serverName/)
+  },
+)

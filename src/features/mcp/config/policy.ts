@@ -4,6 +4,11 @@ import {matchesWildcard} from '../../../core/wildcard.js'
 import {ALLOWED_SERVERS, DENIED_SERVERS} from '../settings.js'
 import {type Definition, expandEndpoint} from './definition.js'
 
+function isReadable(rule: unknown): boolean {
+  if (!isJsonObject(rule)) return typeof rule === 'string'
+  return typeof (rule.serverName ?? rule.serverUrl) === 'string' || Array.isArray(rule.serverCommand)
+}
+
 /** The setting that forbids a server: `deniedMcpServers` names it, or an `allowedMcpServers` list does not. */
 export function objectionTo({name, endpoint: written}: Definition, {settings, env}: Project): string | undefined {
   const endpoint = expandEndpoint(written, env, () => {})
@@ -16,6 +21,12 @@ export function objectionTo({name, endpoint: written}: Definition, {settings, en
   }
   const denial = settings.all(DENIED_SERVERS).find(({value}) => [value].flat().some(isNamedBy))
   if (denial) return `deniedMcpServers in ${denial.layer.file} names it`
+  for (const {value, layer} of settings.all(DENIED_SERVERS)) {
+    // It may mean any server.
+    const slip = [value].flat().find((rule) => rule !== null && !isReadable(rule))
+    if (slip !== undefined)
+      return `deniedMcpServers in ${layer.file} lists ${JSON.stringify(slip)}; write a serverName, a serverUrl, or a serverCommand as a list`
+  }
   const omission = settings.all(ALLOWED_SERVERS).find(({value}) => ![value].flat().some(isNamedBy))
   return omission && `allowedMcpServers in ${omission.layer.file} does not name it`
 }
