@@ -16,7 +16,8 @@ export interface Labels {
 export function parseTags(typed: readonly string[] | undefined): Labels['tags'] {
   if (!typed?.length) return undefined
   const tags = new Map<string, string>()
-  for (const text of typed) {
+  // A comma stays in a value, unless another tag follows it.
+  for (const text of typed.flatMap((each) => each.split(/,(?=\s*[\p{L}\p{N}_./-]+\s*=)/u))) {
     const [, written, value] = /^\s*([\p{L}\p{N}][\p{L}\p{N}_./-]*)\s*=\s*(\P{Cc}*?)\s*$/u.exec(text) ?? []
     if (text.length > MAX_TAG_LENGTH) throw new UsageError(`A --tag has at most ${MAX_TAG_LENGTH} characters.`)
     if (!written || !value)

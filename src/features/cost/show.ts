@@ -39,6 +39,8 @@ export async function showCost(call: Call<CostFlags, {session?: string}>): Promi
   const claudeCode = flags['claude-code'] === true
   const session = args.session ?? (flags.all || claudeCode || flags.dir ? undefined : conversation?.session)
   if (flags.dir?.includes('')) throw new UsageError('--dir is empty. Name a folder of logs.')
+  if (flags.dir && args.session?.includes('/'))
+    throw new UsageError('--dir takes one folder. Repeat it for each, or name the folder above them.')
   const project = call.openProject()
   const folders = flags.dir?.map((folder) => resolveTyped(folder, project.workspace.cwd, call.host.places.home))
   const query = {by: parseGrouping(flags.by), tags: parseTags(flags.tag), sinceMs, untilMs}

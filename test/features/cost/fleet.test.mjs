@@ -103,3 +103,12 @@ test('a report says how many requests are estimated', async ({world}) => {
   world.write('logs/aa.jsonl', log('aa', dollar('1'), dollar('2', {estimated: true})))
   expect((await world.cc(['cost', '--dir', 'logs'])).stdout).toContain('1 request that broke off')
 })
+
+test('one --tag can hold several tags, and a value can hold a comma', () => {
+  expect(parseTags(['team=pay, job=nightly', 'owners=ann,bo'])).toEqual({team: 'pay', job: 'nightly', owners: 'ann,bo'})
+})
+
+test('a second folder after --dir is not taken for a session', async ({world}) => {
+  const {code, stderr} = await world.cc(['cost', '--dir', 'logs/a', 'logs/b'])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('--dir takes one folder')])
+})
