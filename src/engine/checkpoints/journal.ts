@@ -107,6 +107,7 @@ export class Journal {
     const found =
       this.checkpoints.find((checkpoint) => numberOf(checkpoint.id) === numberOf(id)) ??
       (wanted === 'latest' ? this.checkpoints.at(-1) : undefined) ??
+      this.checkpoints.findLast(({label}) => label !== '' && label === id) ??
       this.checkpoints.findLast(({label}) => label !== '' && label.toLowerCase() === wanted)
     if (!found) throw new UsageError(`This project has no checkpoint "${id}". Run "cc checkpoint list" to see them.`)
     return found

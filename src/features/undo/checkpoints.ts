@@ -39,12 +39,15 @@ export async function create(call: Call<{'add-dir'?: string[]; json?: boolean}>)
   const {positionals, flags} = call
   const project = call.openProject({addDirs: flags['add-dir']})
   const store = new Store(project)
+  const label = oneLine(positionals.join(' '))
   const result = await store.locked(async () => {
     const snapshot = await store.scan()
     const git = await repositoryOf(store)?.position()
-    const {id} = store.record(snapshot, {kind: 'manual', label: oneLine(positionals.join(' ')), git})
+    const {id} = store.record(snapshot, {kind: 'manual', label, git})
     return {id, uncovered: withShownPaths(snapshot.uncovered(), project.workspace)}
   })
+  if (/^((cp)?\d+|latest)$/i.test(label))
+    call.warn(`The label "${label}" reads as an id, so it may find another checkpoint. Use ${result.id} for this one.`)
   call.report(flags.json, result, () => [`Created ${result.id}.`, ...uncoveredSection(result.uncovered)].join('\n'))
 }
 

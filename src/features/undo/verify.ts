@@ -28,7 +28,7 @@ export async function verify(call: Call<{json?: boolean}>): Promise<void> {
       ...section('Repaired from the files on disk:', result.repaired),
       ...section(
         'Damaged, with no intact file to repair them from:',
-        result.damaged.map(({path, checkpoints}) => `${path} (in ${idsOf(checkpoints)})`),
+        result.damaged.map(({path, checkpoints}) => `${path === '.' ? 'every file' : path} (in ${idsOf(checkpoints)})`),
       ),
       ...(found.unreadableLines > 0
         ? [`${plural(found.unreadableLines, 'line')} of the journal cannot be read, so a checkpoint may be missing.`]
@@ -38,7 +38,7 @@ export async function verify(call: Call<{json?: boolean}>): Promise<void> {
   )
   if (found.damaged.length > 0)
     throw new CcError(
-      'Some stored copies are lost. Other files still restore; "cc checkpoint delete ID" removes a damaged checkpoint.',
+      'Some stored copies are lost. What is not named here still restores; "cc checkpoint delete ID" removes a damaged checkpoint.',
     )
   if (!result.ok)
     throw new CcError('The journal is damaged. "cc checkpoint prune" drops the lines that cannot be read.')

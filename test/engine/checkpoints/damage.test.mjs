@@ -94,3 +94,10 @@ test('verify names what is lost, and exits 1', async ({world}) => {
   expect(run.code).toBe(1)
   expect(run.stdout).toContain('a (in cp0001)')
 })
+
+test('verify says when a whole checkpoint is lost', async ({world}) => {
+  await settled(world)
+  fs.rmSync(`${storeOf(world)}/packs`, {recursive: true})
+  world.write('a', 'new')
+  expect((await world.cc(['checkpoint', 'verify'])).stdout).toContain('every file (in cp0001)')
+})

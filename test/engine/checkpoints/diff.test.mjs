@@ -34,3 +34,12 @@ test('an empty id matches no checkpoint that lacks a label', async ({world}) => 
   const {journal} = await twoVersions(world)
   expect(() => journal.find('')).toThrow('no checkpoint ""')
 })
+
+test('of two labels that differ only in case, the one typed is taken', async ({world}) => {
+  for (const label of ['Before', 'before']) await save(world, {label})
+  expect((await world.cc(['checkpoint', 'diff', 'Before', '--json'])).json.from).toBe('cp0001')
+})
+
+test.for(['1', 'Latest'])('the label %s, which reads as an id, gets a warning', async (label, {world}) => {
+  expect((await world.cc(['checkpoint', 'create', label])).stderr).toContain('Use cp0001 for this one')
+})
