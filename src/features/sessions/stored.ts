@@ -135,6 +135,9 @@ export async function exportSession(call: Call<ExportFlags, {id: string}>): Prom
   if (existing && !existing.isFile()) throw new UsageError(`${file} is not a regular file. Give --output a file name.`)
   if (existing && !flags.force) throw new UsageError(`${file} exists, and was left alone. Add --force to replace it.`)
   writeAtomically(file, await exportText(call, stored), {shared: true})
+  const suited = /\.html?$/i.test(file) ? 'html' : /\.jsonl$/i.test(file) && 'raw'
+  if (suited && !isWhole && !flags.json)
+    call.warn(`The export is Markdown, whatever its name. For the other kind, add --${suited} --force.`)
   call.report(flags.json, {id: stored.id, file}, () => `Saved the conversation to ${file}`)
 }
 

@@ -125,3 +125,11 @@ test("a worktree's diff is in the report, which is written outside it", async ({
   await world.agent('Add', ['--worktree', ...REPORT, ...world.fake([write('a.txt', 'two\n'), {text: 'Done.'}])])
   expect(textAt(world, '#changes')).toMatch(/^Changes\s*a\.txt.*\+two/s)
 })
+
+test.for([
+  ['a.html', '--html'],
+  ['a.jsonl', '--raw'],
+])('Markdown that is exported as %s points to %s', async ([file, flag], {world}) => {
+  const {json} = await world.agent('hi', world.fake([{text: 'Hi.'}]))
+  expect((await world.cc(['session', 'export', json.session_id, '-o', file])).stderr).toContain(`add ${flag}`)
+})
