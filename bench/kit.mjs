@@ -56,6 +56,10 @@ export function createKit({rounds: defaultRounds = 10, peers} = {}) {
     /** Makes the world's project a git repository of `count` files, `src/d<n / 100>/f<n>.js`. */
     repository(world, count, filler = () => '// filler, as in a small module\n'.repeat(30)) {
       for (let n = 0; n < count; n++) world.write(kit.fileName(n), `export const value${n} = ${n}\n${filler(n)}`)
+      // A large commit starts git's packing, which must not go on behind the runs.
+      world.git('init', '-q', '-b', 'main')
+      world.git('config', 'gc.autoDetach', 'false')
+      world.git('config', 'maintenance.autoDetach', 'false')
       world.initGit()
     },
 
