@@ -57,7 +57,7 @@ export function coerced(given: unknown, wanted: unknown, others?: Dialect['argum
   const entries = Object.entries(others ? renamed(value, schema, others) : value)
   // A number is plain as an id or a page, but as a file's content or a command it is more likely a mistake.
   const isNumberedId = (key: string, item: unknown): boolean =>
-    /id$|number$/i.test(key) && Number.isSafeInteger(item) && valueAt(properties[key], 'type') === 'string'
+    /id$|number$|^pages?$/i.test(key) && Number.isSafeInteger(item) && valueAt(properties[key], 'type') === 'string'
   return Object.fromEntries(
     entries.map(([key, item]) => [
       key,
