@@ -5,6 +5,7 @@ import type {Check} from '../../core/run-record.js'
 import {plural} from '../../core/text.js'
 import {MAX_NUDGES} from '../../engine/agent/index.js'
 import type {Conversation} from '../../engine/conversation.js'
+import {shellsOf} from '../shell/index.js'
 import {type Baseline, listed} from './baseline.js'
 import {type Conditions, DEFAULT_VERIFY_ATTEMPTS} from './conditions.js'
 import {runningCommands, UncheckedEdits} from './loose-ends.js'
@@ -66,7 +67,7 @@ export class Attempt {
     while (outcome.ending === 'success') {
       const objection =
         this.background() ?? (await this.reminderToCheck()) ?? (await this.verify()) ?? this.misfit(outcome.text)
-      if (objection === undefined) return this.accept(outcome)
+      if (objection === undefined) return (await this.lastWrites(outcome)) ?? this.accept(outcome)
       outcome =
         typeof objection === 'string'
           ? await this.conversation.prompt({...this.turn, text: objection, continuesTurn: true}, this.channel)
@@ -172,6 +173,26 @@ export class Attempt {
     return {ending: 'structured_output', failure}
   }
 
+  /** A server may write as it is killed, so protected files are judged once more after that. */
+  private async lastWrites(outcome: Outcome): Promise<Outcome | undefined> {
+    const {protectedFiles} = this.baseline
+    if (!protectedFiles || !this.warnOfDoomed()) return undefined
+    await this.conversation.use(shellsOf).killAll()
+    const changed = protectedFiles.changed()
+    if (changed.length === 0) return undefined
+    this.extras.verification = {...this.verification(), passed: false, protected_changed: changed}
+    const failure = `Verification failed. A background command changed protected files as it ended: ${listed(changed)}.`
+    return {...outcome, ending: 'verification', failure}
+  }
+
+  /** Whether there is any such command. */
+  private warnOfDoomed(): boolean {
+    const running = this.doomedCommands().map(({label}) => label)
+    const text = `What is still running is killed as the run ends: ${listed(running)}.`
+    if (running.length > 0) this.channel.emit({type: 'warning', text})
+    return running.length > 0
+  }
+
   private accept(outcome: Outcome): Outcome {
     const {denials} = this.tally
     if (this.conditions.failOnDenial && denials.length > 0) {
@@ -188,8 +209,7 @@ export class Attempt {
   private reportChecks({ending}: Outcome): void {
     const warn = (text: string): void => this.channel.emit({type: 'warning', text})
     const {protectedFiles, changedChecks} = this.baseline
-    const running = this.doomedCommands().map(({label}) => label)
-    if (running.length > 0) warn(`What is still running is killed as the run ends: ${listed(running)}.`)
+    this.warnOfDoomed()
     const isJudged = ending === 'success' || (ending === 'verification' && this.extras.verification?.passed === false)
     const changed = isJudged ? (this.extras.verification?.protected_changed ?? []) : (protectedFiles?.changed() ?? [])
     if (!isJudged && changed.length > 0) warn(`The run changed protected files: ${listed(changed)}.`)

@@ -171,3 +171,11 @@ test('--retry-with tells the next model what could not be undone', async ({world
   await world.agent('Go.', [...BYPASS, '--retry-with', 'opus'])
   expect(model.textOf()).toContain('were undone, except in data.db')
 })
+
+test('--protect sees what a server writes as it is killed', async ({world}) => {
+  world.write('a.txt', 'old')
+  world.write('server.sh', "trap 'echo new > a.txt; exit' TERM; touch up; while :; do sleep 0.1; done")
+  const script = [background('sh server.sh'), shell('until [ -e up ]; do sleep 0.05; done'), DONE]
+  const run = await world.agent('Go.', [...world.fake(script), ...BYPASS, '--protect', 'a.txt'])
+  expect(run.json).toMatchObject({subtype: 'error_verification', verification: {protected_changed: ['a.txt']}})
+})
