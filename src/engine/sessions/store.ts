@@ -60,7 +60,7 @@ export class SessionStore {
     return {id, file: path.join(folder, id + EXTENSION)}
   }
 
-  /** Newest first. A project's sessions include those in the worktrees that `cc` has made of it and kept. */
+  /** Newest first. A project's sessions include those in the worktrees that `cc` has made of it. */
   list(scope: 'project' | 'all'): ListedSession[] {
     return (scope === 'all' ? this.all() : [this.projectFolder, ...this.worktreeFolders()].flatMap(sessionsIn))
       .flatMap((session) => {
@@ -109,9 +109,12 @@ export class SessionStore {
     const {gitRoot} = this.workspace
     if (gitRoot === undefined) return []
     const parent = worktreesFolderOf(this.places, gitRoot)
-    return listFolder(parent)
-      .filter((entry) => entry.isDirectory())
-      .map(({name}) => path.join(this.root, folderKey(path.join(parent, name))))
+    const keyOf = (name: string): string => folderKey(path.join(parent, name))
+    // A key begins with its folder's name, which finds the sessions of a worktree that is gone.
+    const stored = listFolder(this.root).filter(({name}) => keyOf(name.replace(/-\w+$/, '')) === name)
+    const kept = listFolder(parent).filter((entry) => entry.isDirectory())
+    return [...new Set([...stored.map(({name}) => name), ...kept.map(({name}) => keyOf(name))])]
+      .map((key) => path.join(this.root, key))
       .filter((folder) => folder !== this.projectFolder)
   }
 }

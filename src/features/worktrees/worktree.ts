@@ -42,7 +42,8 @@ export async function baseCommit({env}: Host, root: string): Promise<string> {
 
 /** Where a new worktree goes, on the branch `cc/<label>-<random>`. */
 export function planWorktree(host: Host, root: string, label: string): Worktree {
-  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 40)}-${newId().slice(0, 8)}`
+  // The whole name fits in a folder key, by which its sessions are found after it is removed.
+  const name = `${label.replace(/[^\w-]+/g, '-').slice(0, 31)}-${newId().slice(0, 8)}`
   return worktreeAt(root, path.join(worktreesFolderOf(host.places, root), name))
 }
 

@@ -110,6 +110,16 @@ test("a project's sessions include those of a worktree that was kept", async ({w
   expect((await world.cc(['session', 'list', '--json'])).stdout).toContain(session_id)
 })
 
+test("a project's sessions include a failed run whose worktree was removed, and no other project's do", async ({
+  world,
+}) => {
+  const {session_id} = await inWorktree(world, ['true'], ['--verify', 'false', '--verify-attempts', '1'])
+  expect((await world.cc(['worktree', 'list', '--json'])).json).toEqual([])
+  expect((await world.cc(['session', 'list', '--json'])).json).toMatchObject([{id: session_id}])
+  world.git('init', '--quiet', 'other')
+  expect((await world.cc(['session', 'list', '--json'], {cwd: world.path('other')})).json).toEqual([])
+})
+
 const ROLLING_BACK = ['--verify', 'false', '--verify-attempts', '1', '--rollback-on-failure']
 
 test('a worktree is kept for the attempt that a rollback took back', async ({world}) => {
