@@ -1,4 +1,5 @@
 import path from 'node:path'
+import {UsageError} from '../../core/errors.js'
 import {tryParseJson, valueAt} from '../../core/json.js'
 import {readUserFile, statOf} from '../../platform/files.js'
 
@@ -12,4 +13,12 @@ export function isClaudeFormat(folder: string): boolean {
   const has = (name: string): boolean => statOf(path.join(folder, name)) !== undefined
   if (valueAt(packageIn(folder), 'oclif')) return false
   return has('.claude-plugin/plugin.json') || (!has('package.json') && CLAUDE_PARTS.some(has))
+}
+
+/** For a folder that was given as a plugin, and is none in Claude Code's format. */
+export function refuseMarketplace(folder: string, typed = folder): void {
+  if (statOf(path.join(folder, '.claude-plugin/marketplace.json')) && !valueAt(packageIn(folder), 'oclif'))
+    throw new UsageError(
+      `${typed} is a marketplace. Name one of its plugins' folders, or run "cc plugins marketplace add ${typed}" and install from it.`,
+    )
 }

@@ -10,8 +10,8 @@ import {runProcess} from '../../platform/process.js'
 import {PLUGIN_JSON} from './claude/contents.js'
 import {fetchSource, withScratch} from './claude/fetch.js'
 import {ClaudeInstaller} from './claude/installer.js'
-import {isNamed, knownMarketplaces, MARKETPLACE_JSON, type Marketplace} from './claude/marketplace.js'
-import {isClaudeFormat, packageIn} from './format.js'
+import {isNamed, knownMarketplaces, type Marketplace} from './claude/marketplace.js'
+import {isClaudeFormat, packageIn, refuseMarketplace} from './format.js'
 import {Installer} from './installer.js'
 import {declaredSource, listedAs} from './needed.js'
 import {PluginPolicy, refuse} from './policy.js'
@@ -98,10 +98,7 @@ export class Installation {
       if (statOf(root)?.isFile()) return this.fromNpm(typed, await this.nameInTarball(root))
       if (statOf(path.join(root, PLUGIN_JSON)) && isClaudeFormat(root))
         return [await new ClaudeInstaller(host, this.warn).installFetched(source, fetched, scratch)]
-      if (statOf(path.join(root, MARKETPLACE_JSON)) && !valueAt(packageIn(root), 'oclif'))
-        throw new UsageError(
-          `${typed} is a marketplace. Run "cc plugins marketplace add ${typed}", and install from it.`,
-        )
+      refuseMarketplace(root, typed)
       const isNpmName = source.source === 'directory' && !/^([./~]|file:)/.test(typed) && !packageIn(root)
       if (!isNpmName && readUserFile(path.join(root, 'package.json')) === undefined)
         throw new UsageError(`${typed} has no package.json and no ${PLUGIN_JSON}. Give the address of a plugin.`)

@@ -10,7 +10,7 @@ import {withLock} from '../../platform/lock.js'
 import {resolveTyped} from '../../platform/paths.js'
 import {runProcess} from '../../platform/process.js'
 import {fenced} from './fence.js'
-import {packageIn} from './format.js'
+import {packageIn, refuseMarketplace} from './format.js'
 import {MANIFEST} from './manifest.js'
 import {CcPlugin} from './plugin.js'
 import {PluginPolicy, refuse} from './policy.js'
@@ -85,6 +85,7 @@ export class Installer {
   }
 
   private nameOfPluginIn(root: string): string {
+    refuseMarketplace(root)
     const name = valueAt(packageIn(root), 'name')
     if (typeof name === 'string') return name
     throw new UsageError(`${root} has no valid package.json with a name. Give the folder of a plugin.`)

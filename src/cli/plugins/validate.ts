@@ -20,7 +20,7 @@ import {runProcess} from '../../platform/process.js'
 import {nameIn} from './claude/contents.js'
 import {ClaudePlugin} from './claude/plugin.js'
 import {summaryOfClaudePlugin} from './claude/summary.js'
-import {isClaudeFormat} from './format.js'
+import {isClaudeFormat, refuseMarketplace} from './format.js'
 import type {LoadedPlugins} from './loaded.js'
 import {MANIFEST} from './manifest.js'
 import {bundleOf} from './parts.js'
@@ -165,6 +165,7 @@ export async function validate(call: Call<{json?: boolean}, {path: string}>, {co
   const {host, args} = call
   const root = resolveTyped(args.path, call.projectOptions.cwd, host.places.home)
   if (statOf(root)?.isDirectory() && isClaudeFormat(root)) return validateClaudePlugin(call, root)
+  refuseMarketplace(root)
   const text = statOf(root)?.isDirectory() ? readUserFile(path.join(root, 'package.json')) : undefined
   if (text === undefined) throw new UsageError(`${root} has no package.json. Give the folder of a plugin.`)
   const plugin = new CcPlugin(String(valueAt(tryParseJson(text), 'name') ?? path.basename(root)), root, 'linked')

@@ -118,3 +118,8 @@ test('a marketplace given to install is pointed to the right command', async ({w
   const {stderr} = await world.cc(['plugins', 'install', writeMarketplace(world, ['kit'])])
   expect(stderr).toContain('cc plugins marketplace add')
 })
+
+test.for(['validate', 'link', 'install'])('%s names a marketplace that is given as a plugin', async (verb, {world}) => {
+  const {code, stderr} = await world.cc(['plugins', verb, writeMarketplace(world, ['kit'])])
+  expect([code, stderr]).toEqual([2, expect.stringContaining('is a marketplace')])
+})
