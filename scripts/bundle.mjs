@@ -20,8 +20,6 @@ const AGENT_START = [
   'src/cli/shell-adapter.ts',
   'src/commands/index.ts',
   'src/commands/start-agent.ts',
-  'src/features/orientation/overview.ts',
-  'src/features/orientation/git-state.ts',
 ]
 /** The sandbox's library looks for these one folder above its code. */
 const SANDBOX_FILES = [

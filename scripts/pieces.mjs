@@ -13,6 +13,10 @@ const exportInPlace = (code) =>
     'module.exports=Object.defineProperty(stdin_exports,"__esModule",{value:!0})',
   )
 
+/** esbuild also copies all of `node:fs` or `node:path` again for each file that imports it. */
+const shareBuiltIns = (code) =>
+  `var __builtIns={};${code.replace(/__toESM\(require\(("node:[\w/]+")\)(,1)?\)/g, '(__builtIns[$1]??=$&)')}`
+
 /** CommonJS is the only form that Node 20 can code-cache. */
 export async function toCommonJs(file, root) {
   const importer = path.relative(path.dirname(file.path), path.join(root, 'bin', 'import.js'))
@@ -27,7 +31,7 @@ export async function toCommonJs(file, root) {
     format: 'cjs',
     supported: {'dynamic-import': false},
   })
-  return {path: file.path, text: exportInPlace(code)}
+  return {path: file.path, text: shareBuiltIns(exportInPlace(code))}
 }
 
 function withImports(outputs, names, found = new Set()) {

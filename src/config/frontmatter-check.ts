@@ -56,7 +56,7 @@ export function checkRestrictions(kind: string, fields: Fields, body: string): s
         throw new UsageError(`"${name}" is not a field. Write "${key}".`)
       // An indented line goes on with the text above it.
       const isRunOn = value === undefined || (typeof value === 'string' && !/^\s*[|>"']/.test(written))
-      if (!own && isRunOn && startsLine(key).test(written.replace(/^.*/, '')))
+      if (!own && isRunOn && written.trimEnd().includes('\n') && startsLine(key).test(written.replace(/^.*/, '')))
         throw new UsageError(`"${key}" is read as part of "${name}". Start its line with "${key}:", unindented.`)
     }
     if (fields.size === 0 && isOutsideFences(key, body))

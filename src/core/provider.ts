@@ -49,6 +49,8 @@ export interface Provider {
   stream(request: ModelRequest): AsyncIterable<ProviderEvent>
   /** How many tokens a request to this model may hold. */
   contextWindow(model: string): Promise<number>
+  /** Says that a request is coming, so that its code can load while we wait for something else. */
+  prepare?(): void
   /** How many replies a script has still to play. */
   repliesLeft?(): number
   /** Whether a script has played its last reply. */

@@ -79,16 +79,23 @@ const MAX_LINKS = 40
 
 /** Where a path really leads, even when its end, or a link's target, does not exist yet. */
 export function resolveLinks(file: string, linksLeft = MAX_LINKS): string {
+  const real = realPathOf(file)
+  if (real !== undefined) return real
+  const parent = path.dirname(file)
+  if (parent === file) return file
+  const place = path.join(resolveLinks(parent, linksLeft), path.basename(file))
+  const target = linksLeft > 0 ? linkTarget(place) : undefined
+  if (target === undefined) return place
+  // Joined by hand, since path.resolve would fold a `..` that follows another link.
+  return resolveLinks(path.isAbsolute(target) ? target : `${path.dirname(place)}/${target}`, linksLeft - 1)
+}
+
+/** Most guarded paths do not exist, and asking first costs far less than an error for each. */
+function realPathOf(file: string): string | undefined {
   try {
-    return fs.realpathSync.native(file)
+    return fs.statSync(file, {throwIfNoEntry: false}) && fs.realpathSync.native(file)
   } catch {
-    const parent = path.dirname(file)
-    if (parent === file) return file
-    const place = path.join(resolveLinks(parent, linksLeft), path.basename(file))
-    const target = linksLeft > 0 ? linkTarget(place) : undefined
-    if (target === undefined) return place
-    // Joined by hand, since path.resolve would fold a `..` that follows another link.
-    return resolveLinks(path.isAbsolute(target) ? target : `${path.dirname(place)}/${target}`, linksLeft - 1)
+    return undefined
   }
 }
 
@@ -100,7 +107,7 @@ export function ownPlaceOf(file: string): string {
 
 function linkTarget(file: string): string | undefined {
   try {
-    return fs.readlinkSync(file)
+    return fs.lstatSync(file, {throwIfNoEntry: false})?.isSymbolicLink() ? fs.readlinkSync(file) : undefined
   } catch {
     return undefined
   }

@@ -51,9 +51,10 @@ export class Agent {
 
   /** Never rejects, and always leaves a conversation that can go on. */
   async run(prompt: AgentPrompt, channel: Channel): Promise<Outcome> {
-    const {session, briefing} = this.parts
+    const {session, briefing, access} = this.parts
     try {
       await briefing.prefix()
+      access.provider.prepare?.()
       const content = [...(await briefing.news()), ...prompt.content]
       const {id} = session.append({type: 'message', message: {role: 'user', content}, prompt: prompt.typed})
       prompt.onLogged?.(id)

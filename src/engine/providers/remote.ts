@@ -80,6 +80,8 @@ export function remoteProvider(
   const usualThinking = servesClaude(row) ? claudeThinkingOf(project) : {}
   return {
     name: row.name,
+    // A failure to load is reported by the request.
+    prepare: () => void (loading ?? setImmediate(() => loaded().catch(() => {}))),
     async *stream(request) {
       // Whatever chose the model, and however, nothing is sent for one that the policy leaves out.
       checkModel(choice.allowed, request.model)

@@ -2,6 +2,7 @@ import {COMPACTIONS} from '../../core/entries.js'
 import {OVERVIEW} from '../../core/extension.js'
 import type {ToolState} from '../../core/tool.js'
 import type {Feature} from '../../engine/registry.js'
+import {overviewOf} from './overview.js'
 
 /** Tells each agent where it is with its first message, so that it need not spend its first turns looking around. */
 export const orientation: Feature = {
@@ -12,8 +13,7 @@ export const orientation: Feature = {
       async facts(state) {
         // The agent knows of its own changes, so it is told again only in a new folder or after a compaction.
         const occasion = `${state.get(COMPACTIONS)} ${conversation.project.workspace.cwd}`
-        if (told.get(state)?.occasion !== occasion)
-          told.set(state, {occasion, text: import('./overview.js').then(({overviewOf}) => overviewOf(conversation))})
+        if (told.get(state)?.occasion !== occasion) told.set(state, {occasion, text: overviewOf(conversation)})
         return {[OVERVIEW]: await told.get(state)?.text}
       },
     }

@@ -3,7 +3,7 @@ import path from 'node:path'
 import {oneLine, printable} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {findCommands, folderAt} from '../../platform/project-commands.js'
-import type {GitState} from './git-state.js'
+import {type GitState, readGitState} from './git-state.js'
 
 /** The bytes that each list may take, which keeps the first request small in any repository. */
 const BYTES = {changes: 200, commits: 240, entries: 260}
@@ -80,7 +80,7 @@ function testLine({project: {workspace}}: Conversation): string {
 /** The branch, changed files, recent commits, top-level entries and test command. Outside git, no process is started. */
 export async function overviewOf(conversation: Conversation): Promise<string> {
   const {workspace, host} = conversation.project
-  const pending = workspace.gitRoot && (await import('./git-state.js')).readGitState(workspace.gitRoot, host.env)
+  const pending = workspace.gitRoot && readGitState(workspace.gitRoot, host.env)
   // The folder is read while git runs.
   const own = [entriesLine(conversation), testLine(conversation)]
   const fromGit = pending ? gitLines(await pending, conversation) : []
