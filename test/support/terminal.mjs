@@ -65,6 +65,8 @@ export function startTerminal(world, args, {columns = 80, rows = 24, env = {}, c
     terminal.raw += data
     emulator.write(data)
   })
+  // The emulator answers questions, such as where the cursor is.
+  emulator.onData((answer) => child.stdin.write(answer))
   const closed = new Promise((resolve) => child.on('close', () => emulator.write('', resolve)))
   const buffer = () => emulator.buffer.active
   const lineAt = (row) => buffer().getLine(row).translateToString(true).trimEnd()

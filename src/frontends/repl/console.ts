@@ -43,9 +43,11 @@ export class Console implements Look {
     verbose: boolean,
   ) {
     this.keyboard = new Keyboard(env)
+    // xterm cuts rows off instead of wrapping them, so nothing has moved there.
+    if (!env.XTERM_VERSION) this.screen.locateCursor = () => this.keyboard.locateCursor()
     this.attention = new Attention(env, () => this.preferences.notify)
     this.theme = this.preferredTheme()
-    this.scrollback = new Scrollback({look: this, print: (rows) => this.screen.print(rows), verbose})
+    this.scrollback = new Scrollback({look: this, print: (...block) => this.screen.print(...block), verbose})
   }
 
   get width(): number {
@@ -77,10 +79,14 @@ export class Console implements Look {
         if (isFirst) introduce?.()
         this.scrollback.makeRoom()
         this.setQuestion('open')
-        const prompter = new InquirerPrompter(this, signal)
-        const press = (key: Key): void => (key.name === 'ctrl+c' ? this.onInterrupt() : prompter.press(key))
+        const prompter = new InquirerPrompter(this, this.screen, signal)
+        const press = (key: Key): void => {
+          if (key.name === 'ctrl+c') this.onInterrupt()
+          else if (key.name === 'ctrl+o') void this.showTranscript()
+          else prompter.press(key)
+        }
         try {
-          return await this.withKeys(press, () => this.screen.lend(() => dialog(prompter)))
+          return await this.withKeys(press, () => this.screen.showDialog(() => prompter.frame(), () => dialog(prompter)))
         } catch (error) {
           if (!(error instanceof TypedMessage)) throw error
           this.typedAt = performance.now()
@@ -129,7 +135,7 @@ export class Console implements Look {
   async handOver<Result>(program: () => Promise<Result>): Promise<Result> {
     this.isLent = true
     try {
-      return await this.screen.lend(() => this.keyboard.lend(program))
+      return await this.screen.handOver(() => this.keyboard.lend(program))
     } finally {
       this.isLent = false
     }

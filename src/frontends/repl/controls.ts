@@ -52,11 +52,12 @@ export class Controls {
     else if (name === 'tab' && worker.current && !isEmpty && !editor.isCompleting) editor.submit({afterTurn: true})
     else if (name === 'ctrl+g' || name === 'ctrl+v')
       await this.fetch(name).catch((error) => console.scrollback.warn(messageOf(error)))
-    else if (name === 'ctrl+z') await console.screen.lend(() => console.keyboard.suspend())
+    else if (name === 'ctrl+z') await console.screen.handOver(() => console.keyboard.suspend())
     else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.takeBack() ?? '')
     else {
       await editor.press(key)
-      const isSent = name === 'enter' && editor.draft.text === ''
+      // An Enter that sends nothing counts as typing, so that a run of them cannot reach a question.
+      const isSent = name === 'enter' && !isEmpty && editor.draft.text === ''
       console.typedAt = isSent ? Number.NEGATIVE_INFINITY : performance.now()
     }
   }

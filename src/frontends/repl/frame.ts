@@ -47,7 +47,8 @@ function workRows({console, worker: {current, queue}}: FrameParts): string[] {
     ? theme.caution('?')
     : theme.accent(SPINNER.charAt(Math.floor(elapsed / SPINNER_MS) % SPINNER.length))
   const tokens = scrollback.isModelAtWork ? Math.round(scrollback.streamed / CHARACTERS_A_TOKEN) : 0
-  const parts = [formatElapsed(elapsed), tokens > 0 && !question && `↓ ${formatCount(tokens)} tokens`, 'esc to stop']
+  const progress = question ? [] : [formatElapsed(elapsed), tokens > 0 && `↓ ${formatCount(tokens)} tokens`]
+  const parts = [...progress, 'esc to stop']
   const detail = ` ${parts.filter(Boolean).join(' · ')}`
   const first = Math.max(0, queue.length - QUEUE_ROWS)
   return [

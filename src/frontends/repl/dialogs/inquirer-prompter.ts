@@ -3,9 +3,11 @@ import inquirer, {type DistinctQuestion} from 'inquirer'
 import type {Choice, Question} from '../../../core/approver.js'
 import {oneLine} from '../../../core/text.js'
 import type {Key} from '../terminal/keys.js'
+import {type Frame, NO_FRAME, type Screen} from '../terminal/screen.js'
 import {fit, padTo, widthOf} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import {hang, type Look, textRows} from '../view/rows.js'
+import {InquirerOutput} from './inquirer-output.js'
 import type {Prompter} from './prompter.js'
 
 const SEQUENCES: Record<string, string> = {
@@ -25,6 +27,8 @@ const KEY_HELP: Record<string, string> = {
   checkbox: 'space mark · enter done',
 }
 const LONGEST_QUESTION = 2000
+/** What a list and its hints need under a question. */
+const LIST_ROWS = 16
 const PREVIEW_ROWS = 7
 const MAX_NUMBERED = 9
 /** A digit answers unless more text follows within this time, as in "1 more thing". */
@@ -67,13 +71,19 @@ export class InquirerPrompter implements Prompter {
   private current = new AbortController()
   /** The list that is open. `numbered` choices have a digit. */
   private list?: {numbered: number; takesSpace: boolean}
+  private output?: InquirerOutput
   private hasMatch = true
   private digit?: {key: Key; timer: NodeJS.Timeout}
 
   constructor(
     private readonly look: Look & {height: number},
+    private readonly screen: Pick<Screen, 'refresh' | 'printNow'>,
     private readonly signal: AbortSignal,
   ) {}
+
+  frame(): Frame {
+    return this.output?.frame(this.look.width) ?? NO_FRAME
+  }
 
   press(key: Key): void {
     if (this.unused) return void this.unused.push(key)
@@ -144,11 +154,12 @@ export class InquirerPrompter implements Prompter {
   }
 
   private async ask<Answer>(text: string, question: {type: string}): Promise<Answer | undefined> {
-    const {theme, width} = this.look
+    const {theme, width, height} = this.look
     this.signal.throwIfAborted()
     this.current = new AbortController()
     const signal = AbortSignal.any([this.signal, this.current.signal])
-    const prompt = inquirer.createPromptModule({input: this.input, signal, clearPromptOnDone: true})
+    this.output = new InquirerOutput(() => this.screen.refresh())
+    const prompt = inquirer.createPromptModule({input: this.input, output: this.output, signal, clearPromptOnDone: true})
     const keys = `${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
     const style = {
       message: String,
@@ -162,6 +173,9 @@ export class InquirerPrompter implements Prompter {
       keysHelpTip: () => theme.dim(fit(`  ${keys}`, width)),
     }
     const rows = textRows(text.slice(0, LONGEST_QUESTION), width - 2).map(theme.bold)
+    // A frame cannot be scrolled, so the start of a tall question goes into the scrollback.
+    const start = rows.splice(0, rows.length > Math.max(4, height - LIST_ROWS) ? rows.length - 1 : 0)
+    if (start.length > 0) this.screen.printNow(start.map((row) => `  ${row}`))
     const asked = {
       ...question,
       name: 'answer',
@@ -180,6 +194,7 @@ export class InquirerPrompter implements Prompter {
       return undefined
     } finally {
       clearTimeout(this.digit?.timer)
+      this.output = undefined
     }
   }
 }

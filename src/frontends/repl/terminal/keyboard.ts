@@ -4,6 +4,8 @@ import {type Key, KeyDecoder} from './keys.js'
 type Listener = (key: Key) => void
 
 const SHOW_CURSOR = '\x1b[?25h'
+const ASK_CURSOR = '\x1b[6n'
+const ANSWER_WAIT_MS = 1000
 const BRACKETED_PASTE = {on: '\x1b[?2004h', off: '\x1b[?2004l'}
 
 /** Asks for Shift+Enter as a key of its own, only where the request is known not to be misread. */
@@ -18,6 +20,7 @@ export class Keyboard {
   private readonly listeners: Listener[] = []
   private readonly unheard: Key[] = []
   private claimed = false
+  private onCursor?: (row: number) => void
 
   constructor(private readonly env: Env) {
     const decoder = new KeyDecoder((key) => this.deliver(key))
@@ -31,6 +34,15 @@ export class Keyboard {
     this.listeners.push(listener)
     if (typeAhead) for (const key of this.unheard.splice(0)) listener(key)
     return () => void this.listeners.splice(this.listeners.indexOf(listener), 1)
+  }
+
+  /** How many rows are above the cursor; undefined if the terminal does not say. */
+  locateCursor(): Promise<number | undefined> {
+    return new Promise((resolve) => {
+      this.onCursor = (row) => resolve(row - 1)
+      setTimeout(() => resolve(undefined), ANSWER_WAIT_MS).unref()
+      process.stdout.write(ASK_CURSOR)
+    })
   }
 
   /** Stops the job as Ctrl+Z does in a shell, and returns when it is brought back. */
@@ -67,7 +79,8 @@ export class Keyboard {
 
   deliver(key: Key): void {
     const listener = this.listeners.at(-1)
-    if (listener) listener(key)
+    if (key.name === 'cursor') this.onCursor?.(Number(key.text))
+    else if (listener) listener(key)
     else this.unheard.push(key)
   }
 }

@@ -1,4 +1,4 @@
-/** `name` is `text`, `paste`, or a key such as `enter`, `ctrl+a`, `alt+left` or `shift+tab`. */
+/** `name` is `text`, `paste`, or a key such as `enter`, `ctrl+a`, `alt+left` or `shift+tab`. `cursor` is the terminal's report of the cursor's row. */
 export interface Key {
   name: string
   text: string
@@ -52,6 +52,7 @@ function withModifiers(name: string, parameter = 1): Key {
 /** Reads xterm's sequences, its modifyOtherKeys form, and the kitty keyboard protocol. */
 function keyOfSequence(parameters: string, final: string): Key {
   const [first = 0, modifiers, third = 0] = parameters.split(';').map((part) => Number.parseInt(part, 10) || 1)
+  if (final === 'R' && parameters !== '') return {name: 'cursor', text: String(first)}
   if (final === 'Z') return named('shift+tab')
   if (final === 'u' || (final === '~' && first === 27)) {
     const code = final === 'u' ? first : third
