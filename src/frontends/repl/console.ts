@@ -86,7 +86,12 @@ export class Console implements Look {
           else prompter.press(key)
         }
         try {
-          return await this.withKeys(press, () => this.screen.showDialog(() => prompter.frame(), () => dialog(prompter)))
+          return await this.withKeys(press, () =>
+            this.screen.showDialog(
+              () => prompter.frame(),
+              () => dialog(prompter),
+            ),
+          )
         } catch (error) {
           if (!(error instanceof TypedMessage)) throw error
           this.typedAt = performance.now()

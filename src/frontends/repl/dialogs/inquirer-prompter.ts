@@ -159,7 +159,12 @@ export class InquirerPrompter implements Prompter {
     this.current = new AbortController()
     const signal = AbortSignal.any([this.signal, this.current.signal])
     this.output = new InquirerOutput(() => this.screen.refresh())
-    const prompt = inquirer.createPromptModule({input: this.input, output: this.output, signal, clearPromptOnDone: true})
+    const prompt = inquirer.createPromptModule({
+      input: this.input,
+      output: this.output,
+      signal,
+      clearPromptOnDone: true,
+    })
     const keys = `${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
     const style = {
       message: String,

@@ -46,16 +46,18 @@ export function padTo(styled: string, width: number): string {
   return styled + ' '.repeat(Math.max(0, width - widthOf(styled)))
 }
 
-/** Unstyled text cut into rows at any character, so that code keeps every space. */
-export function chop(text: string, width: number): string[] {
+/** Unstyled text cut into rows, so that code keeps every space. A word of up to `wholeWords` cells is not split. */
+export function chop(text: string, width: number, wholeWords = 0): string[] {
   if (widthOf(text) <= width) return [text]
   const rows: string[] = []
   let [start, used] = [0, 0]
   for (let index = 0; index < text.length; ) {
     const character = characterAt(text, index)
     if (used > 0 && used + widthOf(character) > width) {
-      rows.push(text.slice(start, index))
-      ;[start, used] = [index, 0]
+      const word = character === ' ' ? '' : text.slice(start, index).split(' ').at(-1) || ''
+      const moved = widthOf(word) < Math.min(wholeWords, width / 2) && word.length < index - start ? word : ''
+      rows.push(text.slice(start, index - moved.length))
+      ;[start, used] = [index - moved.length, widthOf(moved)]
     }
     used += widthOf(character)
     index += character.length

@@ -6,6 +6,7 @@ import type {Theme} from './theme.js'
 export type Span = readonly [number, number]
 
 const LONGEST_COMPARED = 500
+const LONGEST_WHOLE_WORD = 20
 /** Lines that share less are different lines, and marks would only be noise. */
 const LEAST_SHARED = 0.4
 
@@ -38,7 +39,7 @@ export function changedWords(lines: readonly {sign: string; text: string}[]): Sp
 /** A line cut into rows, with its spans marked. */
 export function markedRows(text: string, spans: readonly Span[], width: number, theme: Theme): string[] {
   let start = 0
-  return chop(text, width).map((piece) => {
+  return chop(text, width, LONGEST_WHOLE_WORD).map((piece) => {
     const within = (index: number): number => Math.max(0, Math.min(piece.length, index - start))
     let [row, done] = ['', 0]
     for (const [from, to] of spans) {

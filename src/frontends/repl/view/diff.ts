@@ -1,4 +1,5 @@
 import {structuredPatch} from 'diff'
+import {plural} from '../../../core/text.js'
 import type {FileChange} from '../../../core/tool.js'
 import {changedWords, markedRows} from './changed-words.js'
 import {clean} from './clean.js'
@@ -59,7 +60,7 @@ export function diffView(change: FileChange, {theme, width}: Look, maxLines: num
       (piece, index) => `  ${theme.dim((index === 0 ? number : '').padStart(digits))} ${paint(`${sign} ${piece}`)}`,
     )
   })
-  if (lines.length > maxLines) rows.push(theme.dim(`  … ${lines.length - maxLines} more lines`))
+  if (lines.length > maxLines) rows.push(theme.dim(`  … ${plural(lines.length - maxLines, 'more line')}`))
   const count = (wanted: string): string => {
     const {length} = lines.filter(({sign}) => sign === wanted)
     return length > 0 ? wanted + length : ''

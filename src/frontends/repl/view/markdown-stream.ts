@@ -1,4 +1,5 @@
 import type {Token} from 'marked'
+import type {Redraw} from '../terminal/printed.js'
 import {clean} from './clean.js'
 import type {Highlighter} from './highlighter.js'
 import {blocksOf, Markdown} from './markdown.js'
@@ -8,6 +9,12 @@ import type {Look} from './rows.js'
 const SLICE = 8000
 /** The last rows of a list or of code may still change; those above are printed. */
 const UNSETTLED_ROWS = 3
+
+/** A block that is being printed. It has its `token` once it is whole. */
+interface Printing {
+  token?: Token
+  redraw: Redraw
+}
 
 /** One reply as it arrives. Rows are handed on once they can no longer change. */
 export class MarkdownStream {
@@ -20,11 +27,12 @@ export class MarkdownStream {
   /** Kept while a block is half printed, so that its rows stay the same. */
   private width: number
   private gap: string[] = []
+  private printing?: Printing
 
   constructor(
     private readonly look: Look,
     highlighter: Highlighter,
-    private readonly print: (rows: string[]) => void,
+    private readonly print: (rows: string[], redraw: Redraw) => void,
   ) {
     this.markdown = new Markdown(look.theme, highlighter)
     this.width = look.width
@@ -51,9 +59,10 @@ export class MarkdownStream {
   }
 
   end(): void {
-    this.print(this.tail())
+    for (const block of blocksOf(this.open)) this.printWhole(block)
     this.open = ''
     this.printedOfOpen = 0
+    this.printing = undefined
   }
 
   private rowsOf(block: Token): string[] {
@@ -68,18 +77,31 @@ export class MarkdownStream {
     const last = blocks.pop()
     const start = last ? lines.lastIndexOf(last.raw.trimEnd()) : -1
     if (!last || start < 0) return
-    for (const block of blocks) {
-      this.printOpen(this.rowsOf(block))
-      this.printedOfOpen = 0
-      this.gap = ['']
-    }
+    for (const block of blocks) this.printWhole(block)
     this.open = this.open.slice(start)
     if (last.type === 'code' || last.type === 'list') this.printOpen(this.rowsOf(last).slice(0, -UNSETTLED_ROWS))
   }
 
+  private printWhole(block: Token): void {
+    this.printOpen(this.rowsOf(block))
+    if (this.printing) this.printing.token = block
+    this.printing = undefined
+    this.printedOfOpen = 0
+    this.gap = ['']
+  }
+
+  private beginBlock(): Printing {
+    const {gap, markdown, look} = this
+    const block: Printing = {
+      redraw: () => block.token && [...gap, ...markdown.rows(block.token, look.width - 2)],
+    }
+    return block
+  }
+
   private printOpen(rows: string[]): void {
     if (rows.length <= this.printedOfOpen) return
-    this.print([...this.gap, ...rows.slice(this.printedOfOpen)])
+    this.printing ??= this.beginBlock()
+    this.print([...this.gap, ...rows.slice(this.printedOfOpen)], this.printing.redraw)
     this.printedOfOpen = rows.length
     this.gap = []
   }

@@ -10,6 +10,8 @@ import {type ToolStart, tailRows, toolRow} from './tool-rows.js'
 const LIVE_LINES = 5
 /** A command that has run for this long may be worth sending to the background. */
 const SLOW_MS = 2000
+/** In a narrower window a hint has a row of its own. */
+const HINT_BESIDE_FROM = 70
 
 interface SubAgent {
   name: string
@@ -33,6 +35,12 @@ export class Running {
       for (const each of [this.calls, this.subAgents, this.outputs]) each.delete(event.call.id)
   }
 
+  /** What the sub-agent that a call started has done so far. */
+  countsOf(callId: string): string | undefined {
+    const agent = this.subAgents.get(callId)
+    return agent && countsOf(agent)
+  }
+
   clear(): void {
     for (const each of [this.calls, this.subAgents, this.outputs]) each.clear()
   }
@@ -41,14 +49,20 @@ export class Running {
     const ids = new Set([...this.calls.keys(), ...this.subAgents.keys(), ...this.outputs.keys()])
     return [...ids].flatMap((id) => {
       const [call, subAgent, output] = [this.calls.get(id), this.subAgents.get(id), this.outputs.get(id)]
-      if (subAgent) return subAgentRow(subAgent, call?.event.subject, look)
+      if (subAgent) return subAgentRow(subAgent, call?.event.subject, look, cwd)
       const tail = tailRows(output ?? '', LIVE_LINES, look)
       // A `! command` has output, but is no call.
       if (!call) return tail
       const elapsed = performance.now() - call.startedAt
-      const hint = output !== undefined && elapsed >= SLOW_MS && look.width >= 70 ? ' · ctrl+b to background' : ''
-      const time = elapsed >= 1000 ? look.theme.dim(formatElapsed(elapsed) + hint) : ''
-      return [toolRow(look.theme.dim('○'), call.event, look, cwd, time), ...tail]
+      const hint = output !== undefined && elapsed >= SLOW_MS ? 'ctrl+b to background' : ''
+      const isBeside = look.width >= HINT_BESIDE_FROM
+      const time =
+        elapsed >= 1000 ? look.theme.dim(formatElapsed(elapsed) + (hint && isBeside ? ` · ${hint}` : '')) : ''
+      return [
+        toolRow(look.theme.dim('○'), call.event, look, cwd, time),
+        ...tail,
+        ...(hint && !isBeside ? [look.theme.dim(`  ${hint}`)] : []),
+      ]
     })
   }
 
@@ -63,14 +77,14 @@ export class Running {
   }
 }
 
+const countsOf = ({calls, startedAt}: SubAgent): string =>
+  `${plural(calls, 'call')} · ${formatElapsed(performance.now() - startedAt)}`
+
 /** `task` is the subject of the call that started it, which begins with its name. */
-function subAgentRow(
-  {name, startedAt, calls, doing}: SubAgent,
-  task: string | undefined,
-  {theme, width}: Look,
-): string {
-  const counts = theme.dim(`${plural(calls, 'call')} · ${formatElapsed(performance.now() - startedAt)}`)
+function subAgentRow(agent: SubAgent, task: string | undefined, {theme, width}: Look, cwd: string): string {
+  const {name, doing} = agent
+  const counts = theme.dim(countsOf(agent))
   const room = width - widthOf(counts) - 2
   const label = fit(`${theme.accent('◐')} ${theme.bold(clean(oneLine(task ?? name, 200)))}`, Math.ceil(room * 0.6))
-  return `${fit(`${label} ${theme.dim(`› ${clean(oneLine(doing, 200))}`)}`, room)}  ${counts}`
+  return `${fit(`${label} ${theme.dim(`› ${clean(oneLine(doing.replace(` ${cwd}/`, ' '), 200))}`)}`, room)}  ${counts}`
 }
