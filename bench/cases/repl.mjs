@@ -1,9 +1,12 @@
+import assert from 'node:assert/strict'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {KEYS, startTerminal} from '../../test/support/terminal.mjs'
 
 const MACROS = 1000
 const PROMPTS = 500
-const KEYSTROKES = 300
+const LONGEST_DRAFT = 50
+/** Enough for ten of them to lie beyond the 99th percentile. */
+const KEYSTROKES = 1000
 
 /** Milliseconds until `wanted` is written, timed on the bytes so that the emulator and polling add nothing. */
 function timeUntil(terminal, wanted, started = performance.now()) {
@@ -20,8 +23,10 @@ function timeUntil(terminal, wanted, started = performance.now()) {
   })
 }
 
-async function timeKey(terminal, key, wanted) {
-  await sleep(50)
+async function timeKey(terminal, key, wanted, pause = 50) {
+  await sleep(pause)
+  // A search of all that was ever written would be timed too.
+  terminal.raw = ''
   const drawn = timeUntil(terminal, wanted)
   terminal.type(key)
   return drawn
@@ -44,12 +49,19 @@ async function startAndLeave(world, flags) {
 
 const slowest = (times, share) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1]
 
-/** The time of each of many keystrokes. */
+/** The time of each of many keystrokes. The pauses vary from 10 to 50 ms, so as not to keep step with any timer. */
 async function timeKeys(terminal) {
   const times = []
+  let draft = ''
+  terminal.type(KEYS.ctrl('u'))
   for (let n = 0; n < KEYSTROKES; n++) {
-    terminal.type(KEYS.ctrl('u'), `key ${n}`)
-    times.push(await timeKey(terminal, 'x', `key ${n}x`))
+    // Every key that is sent is timed, so that no stall can hide behind one that is not.
+    const isFull = draft.length === LONGEST_DRAFT
+    const key = String.fromCharCode(97 + (n % 26))
+    draft = isFull ? key : draft + key
+    times.push(
+      await timeKey(terminal, (isFull ? KEYS.ctrl('u') : '') + key, `❯ \x1b[39m${draft}`, 10 + ((n * 17) % 41)),
+    )
   }
   return times
 }
@@ -60,6 +72,10 @@ async function timeKeysInFlood(world) {
   terminal.submit('go')
   await terminal.waitFor('│ line')
   const times = await timeKeys(terminal)
+  const printed = () => Math.max(...[...terminal.screen().matchAll(/│ line (\d+) of/g)].map(([, n]) => Number(n)))
+  const atEnd = printed()
+  assert.ok(atEnd > 1e6, `The command printed only ${atEnd} lines`)
+  await terminal.waitFor(() => printed() > atEnd)
   terminal.type(KEYS.escape)
   await terminal.waitFor('Interrupted')
   return times

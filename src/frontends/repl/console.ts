@@ -21,6 +21,7 @@ const POLL_MS = 50
 /** The terminal as the REPL has it: keys, screen, looks, and the lending of all three to a dialog. */
 export class Console implements Look {
   readonly screen = new Screen(process.stdout)
+  readonly hasTranscript = true
   readonly keyboard: Keyboard
   readonly scrollback: Scrollback
   theme: Theme
@@ -47,7 +48,12 @@ export class Console implements Look {
     if (!env.XTERM_VERSION) this.screen.locateCursor = () => this.keyboard.locateCursor()
     this.attention = new Attention(env, () => this.preferences.notify)
     this.theme = this.preferredTheme()
-    this.scrollback = new Scrollback({look: this, print: (...block) => this.screen.print(...block), verbose})
+    this.scrollback = new Scrollback({
+      look: this,
+      print: (...block) => this.screen.print(...block),
+      hasFrame: true,
+      verbose,
+    })
   }
 
   get width(): number {

@@ -199,7 +199,7 @@ class Repl {
     if (exit) this.ending.exit()
     if (conversationChanged) {
       console.screen.clear()
-      console.scrollback.block(welcomeRows(conversation.project, console))
+      console.scrollback.block(() => welcomeRows(conversation.project, console))
       showRecap(conversation.session, console.scrollback)
     }
     if (editorText !== undefined) editor.setText([editorText, editor.draft.text].filter(Boolean).join('\n'))
@@ -222,7 +222,7 @@ export async function runInteractive({setup, run, prompt, images, verbose}: Repl
   process.stdin.on('end', () => ending.exit(129))
   try {
     console.follow(project)
-    scrollback.block(welcomeRows(project, console))
+    scrollback.block(() => welcomeRows(project, console))
     await askOpeningQuestions(setup, project, run, {converse, scrollback, signal: ending.signal})
     conversation = await openConversation(setup, run, warn, {project})
     console.follow(project)

@@ -110,3 +110,14 @@ test('Ctrl+B backgrounds a command, whose end the user and the model are told of
   await terminal.waitFor('Noted.')
   expect(JSON.stringify(model.requests.at(-1))).toContain('failed. Exit code 3.')
 })
+
+test('Enter, pressed again and again, does not answer an approval', async ({world}) => {
+  const terminal = await openRepl(world, world.fake([call('run_shell', {command: 'touch a'}), {text: 'Done.'}]))
+  terminal.type('go', KEYS.enter, KEYS.enter)
+  await terminal.waitFor(() => {
+    terminal.type(KEYS.enter)
+    return terminal.screen().includes('A question waits')
+  })
+  await terminal.waitFor('Allow this?')
+  expect(world.exists('a')).toBe(false)
+})

@@ -125,7 +125,7 @@ export function createApprover({converse, scrollback, look, stop, conversation}:
   return {
     async approve(request, signal) {
       const show = (): void => {
-        scrollback.block(previewRows(request, look, scrollback.cwd))
+        scrollback.block(() => previewRows(request, look, scrollback.cwd))
         scrollback.previewed.add(request.call.id)
       }
       const approval = await converse(signal, (prompter) => decide(optionsFor(request, conversation), prompter), show)

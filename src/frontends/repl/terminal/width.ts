@@ -6,6 +6,9 @@ export const STYLE_CODE = /(\x1b\[[\d;:]*m)/g
 /** Longer than any emoji sequence. */
 const LONGEST_CHARACTER = 32
 
+/** Moving a longer word to the next row would leave more of a hole than it is worth. */
+export const LONGEST_WHOLE_WORD = 20
+
 const segmenter = new Intl.Segmenter()
 const standsAlone = (unit: string): boolean => unit === '\n' || hasPlainWidth(unit)
 

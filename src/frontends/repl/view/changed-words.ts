@@ -1,12 +1,11 @@
 import {diffWordsWithSpace} from 'diff'
-import {chop} from '../terminal/width.js'
+import {chop, LONGEST_WHOLE_WORD} from '../terminal/width.js'
 import type {Theme} from './theme.js'
 
 /** From the first changed character of a stretch to just past its last. */
 export type Span = readonly [number, number]
 
 const LONGEST_COMPARED = 500
-const LONGEST_WHOLE_WORD = 20
 /** Lines that share less are different lines, and marks would only be noise. */
 const LEAST_SHARED = 0.4
 

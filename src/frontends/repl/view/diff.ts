@@ -3,7 +3,7 @@ import {plural} from '../../../core/text.js'
 import type {FileChange} from '../../../core/tool.js'
 import {changedWords, markedRows} from './changed-words.js'
 import {clean} from './clean.js'
-import type {Look} from './rows.js'
+import {type Look, moreHint} from './rows.js'
 
 /** With more changed lines than this, the change is shown as a replacement of the whole file. */
 const MAX_EDITS = 1000
@@ -36,7 +36,8 @@ function drawable(line: string): string {
 }
 
 /** A change to a file: how many lines it touches, and the first `maxLines` lines of its diff. */
-export function diffView(change: FileChange, {theme, width}: Look, maxLines: number): {counts: string; rows: string[]} {
+export function diffView(change: FileChange, look: Look, maxLines: number): {counts: string; rows: string[]} {
+  const {theme, width} = look
   const hunks = hunksOf(change)
   const lines = hunks.flatMap(({oldStart, newStart, lines}, index) => {
     let [old, current] = [oldStart, newStart]
@@ -60,7 +61,8 @@ export function diffView(change: FileChange, {theme, width}: Look, maxLines: num
       (piece, index) => `  ${theme.dim((index === 0 ? number : '').padStart(digits))} ${paint(`${sign} ${piece}`)}`,
     )
   })
-  if (lines.length > maxLines) rows.push(theme.dim(`  … ${plural(lines.length - maxLines, 'more line')}`))
+  if (lines.length > maxLines)
+    rows.push(theme.dim(`  … ${plural(lines.length - maxLines, 'more line')}${moreHint(look)}`))
   const count = (wanted: string): string => {
     const {length} = lines.filter(({sign}) => sign === wanted)
     return length > 0 ? wanted + length : ''

@@ -15,7 +15,12 @@ export interface Look {
   readonly theme: Theme
   /** Infinite in a pipe. */
   readonly width: number
+  /** Whether Ctrl+O opens the transcript. */
+  readonly hasTranscript?: boolean
 }
+
+/** Follows a count of lines that were left out. */
+export const moreHint = ({hasTranscript}: Look): string => (hasTranscript ? '; ctrl+o shows all' : '')
 
 export function wrap(styled: string, width: number): string[] {
   return styled

@@ -3,6 +3,7 @@ import {clip, oneLine, plural} from '../../../core/text.js'
 import type {ToolOutput} from '../../../core/tool.js'
 import {changesIn} from '../../../core/tool-data.js'
 import {promptTokens} from '../../../core/usage.js'
+import type {Redraw} from '../terminal/printed.js'
 import {clean} from './clean.js'
 import {Highlighter} from './highlighter.js'
 import {MarkdownStream} from './markdown-stream.js'
@@ -15,10 +16,13 @@ import {Transcript} from './transcript.js'
 
 const ECHOED_LINES = 12
 const ECHOED_CHARACTERS = 2000
+const ANSWERS = new Set<AgentEvent['type']>(['text', 'thinking', 'tool_input', 'reply'])
 
 export interface ScrollbackParts {
   look: Look
-  print(rows: string[]): void
+  print(rows: string[], redraw?: Redraw): void
+  /** Whether `liveRows` and the todos are shown. What passes is then kept out of the finished rows. */
+  hasFrame?: boolean
   verbose: boolean
 }
 
@@ -35,6 +39,8 @@ export class Scrollback {
   /** What the spinner says. */
   activity = 'Working'
   private thinking = ''
+  /** Why the request is being tried again, until the model answers. */
+  private retry = ''
   private reply?: {stream: MarkdownStream; begun: boolean}
   private readonly running = new Running()
   /** Neighbouring blocks of one kind have no blank row between them. */
@@ -47,9 +53,11 @@ export class Scrollback {
     return this.activity === 'Working' || this.activity === 'Thinking'
   }
 
-  block(rows: string[], kind = ''): void {
+  /** `draw` is called again when the window's width changes. */
+  block(draw: () => string[], kind = ''): void {
+    const [gap, rows] = [this.gapBefore(kind), draw()]
     if (rows.length === 0) return
-    this.parts.print([...this.gapBefore(kind), ...rows])
+    this.parts.print([...gap, ...rows], () => [...gap, ...draw()])
     this.lastKind = kind
   }
 
@@ -61,19 +69,20 @@ export class Scrollback {
 
   /** What the user sent. Only the start of a long paste is repeated. */
   echo(text: string): void {
-    const {theme, width} = this.parts.look
+    const {look} = this.parts
+    const {theme} = look
     this.transcript.add('prompt', text)
     const start = clip(text.split('\n', ECHOED_LINES).join('\n'), ECHOED_CHARACTERS)
-    const rows = textRows(start, width - 2).map(theme.bold)
-    if (start !== text) rows.push(theme.dim(`… ${plural(text.split('\n').length, 'line')}, ${text.length} characters`))
-    this.block(hang(theme.accent('❯ '), rows))
+    const rest =
+      start === text ? [] : [theme.dim(`… ${plural(text.split('\n').length, 'line')}, ${text.length} characters`)]
+    this.block(() => hang(theme.accent('❯ '), [...textRows(start, look.width - 2).map(theme.bold), ...rest]))
     this.lastKind = 'said'
   }
 
   /** The output of a command. */
   say(text: string): void {
     if (text.trim() !== '') this.transcript.add('note', text)
-    if (isPatch(text)) this.block(hang('  ', patchRows(text.trimEnd(), this.parts.look)), 'said')
+    if (isPatch(text)) this.block(() => hang('  ', patchRows(text.trimEnd(), this.parts.look)), 'said')
     else if (text.trim() !== '') this.marked('  ', text.trimEnd(), String)
   }
 
@@ -93,19 +102,22 @@ export class Scrollback {
   shellOutput({text, isError}: ToolOutput): void {
     const at = isError ? text.lastIndexOf('\n') + 1 : text.length
     this.transcript.add('note', text.slice(0, at))
-    if (at > 0) this.block(hang('  ', clean(text.slice(0, at).trimEnd()).split('\n')), 'said')
+    if (at > 0) this.block(() => hang('  ', clean(text.slice(0, at).trimEnd()).split('\n')), 'said')
     if (isError) this.fail(text.slice(at))
   }
 
   event(event: AgentEvent): void {
+    const counts = event.type === 'tool_end' ? this.running.countsOf(event.call.id) : undefined
     this.running.add(event)
+    if (ANSWERS.has(event.type)) this.retry = ''
     if (event.type === 'text' || event.type === 'thinking') this.streamed += event.text.length
     if (event.type === 'tool_input') this.streamed += event.length
     if (event.type === 'reply') this.transcript.addMessage(event.message, event.subAgent?.name)
     if (event.type === 'tool_start') this.endReply()
-    else if (event.type === 'tool_end') this.endCall(event)
+    else if (event.type === 'tool_end') this.endCall(event, counts)
     else if (event.type === 'warning') this.warn(event.text)
-    else if (event.type === 'notice' || event.type === 'retry') this.notice(event.text)
+    else if (event.type === 'notice') this.notice(event.text)
+    else if (event.type === 'retry') this.showRetry(event)
     else if (event.type === 'progress') this.activity = clean(oneLine(event.text, 200)) || 'Working'
     else if (!event.subAgent) this.mainEvent(event)
   }
@@ -116,19 +128,35 @@ export class Scrollback {
     this.endReply()
     this.running.clear()
     this.previewed.clear()
+    this.transcript.closeOpenCalls()
+    this.retry = ''
     this.streamed = 0
     this.activity = 'Working'
   }
 
   /** The end of the reply, the latest thought and the calls that are running. */
   liveRows(): string[] {
+    const {theme, width} = this.parts.look
+    const retry = this.retry ? ['', ...hang('  ', textRows(this.retry, width - 2).map(theme.caution))] : []
+    return [...this.openRows(), ...retry]
+  }
+
+  private openRows(): string[] {
     const {look} = this.parts
     const {theme} = look
-    if (this.reply) return this.replyRows(this.reply.stream.tail(), this.reply.begun)
+    if (this.reply) return this.replyRows(this.reply.stream.tail(), this.reply.begun ? undefined : this.gapBefore(''))
     const thought = textRows(oneLine(this.thinking.slice(-400), 400), look.width - 2).slice(-2)
     if (this.thinking) return ['', ...hang('  ', thought.map(theme.dim).map(theme.italic))]
     const calls = this.running.rows(look, this.cwd)
     return calls.length > 0 ? [...this.gapBefore('call'), ...calls] : []
+  }
+
+  /** A change of model, or a break in the middle of a reply, stays on the screen. */
+  private showRetry({text, model}: Extract<AgentEvent, {type: 'retry'}>): void {
+    const {hasFrame, verbose} = this.parts
+    if (!hasFrame || verbose || model || this.reply) return void this.notice(text)
+    this.transcript.add('note', text)
+    this.retry = text
   }
 
   private mainEvent(event: AgentEvent): void {
@@ -150,9 +178,15 @@ export class Scrollback {
   private streamText(text: string): void {
     this.endThinking()
     if (!this.reply) {
-      const print = (rows: string[]): void => {
-        if (rows.length === 0) return
-        this.parts.print(this.replyRows(rows, reply.begun))
+      let block: {source: Redraw; redraw: Redraw} | undefined
+      const print = (rows: string[], source: Redraw): void => {
+        const gap = reply.begun ? undefined : this.gapBefore('')
+        const redraw = (): string[] | undefined => {
+          const again = source()
+          return again && this.replyRows(again, gap)
+        }
+        if (block?.source !== source) block = {source, redraw}
+        this.parts.print(this.replyRows(rows, gap), block.redraw)
         reply.begun = true
         this.lastKind = 'reply'
       }
@@ -162,9 +196,10 @@ export class Scrollback {
     this.reply.stream.push(text)
   }
 
-  private replyRows(rows: string[], begun: boolean): string[] {
-    if (begun || rows.length === 0) return rows.map((row) => row && `  ${row}`)
-    return [...this.gapBefore(''), ...hang(this.parts.look.theme.accent('● '), rows)]
+  /** `gap` is given for the first rows of a reply. */
+  private replyRows(rows: string[], gap?: string[]): string[] {
+    if (!gap || rows.length === 0) return rows.map((row) => row && `  ${row}`)
+    return [...gap, ...hang(this.parts.look.theme.accent('● '), rows)]
   }
 
   private endReply(): void {
@@ -179,25 +214,23 @@ export class Scrollback {
     if (thought && this.parts.verbose) this.notice(thought)
   }
 
-  private endCall(event: ToolEnd): void {
+  /** `counts` are those of the sub-agent that the call started. */
+  private endCall(event: ToolEnd, counts?: string): void {
     const {call, output, subAgent, denial} = event
     const {id} = call
     this.transcript.finish(id, output, call)
     // A sub-agent has its one live row, and only what the user must know of stays on the screen.
     if (subAgent && !(denial || changesIn(output).length > 0 || this.parts.verbose)) return
     const show = {diff: !this.previewed.has(id), output: this.parts.verbose}
-    this.block(finishedToolRows(event, this.parts.look, this.cwd, show), 'call')
+    const isPinned = this.parts.hasFrame && call.name === 'todo_write'
+    const summary = isPinned ? '' : counts
+    const {cwd} = this
+    this.block(() => finishedToolRows(event, this.parts.look, cwd, {...show, summary}), 'call')
   }
 
   private marked(mark: string, text: string, paint: Paint): void {
-    const rows = textRows(text, this.parts.look.width - mark.length)
-    this.block(
-      hang(
-        paint(mark),
-        rows.map((row) => paint(row)),
-      ),
-      'said',
-    )
+    const rows = (): string[] => textRows(text, this.parts.look.width - mark.length).map((row) => paint(row))
+    this.block(() => hang(paint(mark), rows()), 'said')
   }
 
   private gapBefore(kind: string): string[] {

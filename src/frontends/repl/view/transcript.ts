@@ -1,7 +1,7 @@
 import type {Block, Message, ToolCall} from '../../../core/messages.js'
 import {textOf} from '../../../core/messages.js'
 import type {ToolOutput} from '../../../core/tool.js'
-import {chop} from '../terminal/width.js'
+import {chop, LONGEST_WHOLE_WORD} from '../terminal/width.js'
 import {clean} from './clean.js'
 import {diffView} from './diff.js'
 import {hang, type Look, textRows} from './rows.js'
@@ -14,7 +14,7 @@ type Item = {agent?: string} & (
 const verbatim = (text: string, width: number): string[] =>
   clean(text.trimEnd())
     .split('\n')
-    .flatMap((line) => chop(line, width))
+    .flatMap((line) => chop(line, width, LONGEST_WHOLE_WORD))
 
 function callRows({call, output, agent}: Extract<Item, {kind: 'call'}>, look: Look): string[] {
   const {theme, width} = look
@@ -68,6 +68,13 @@ export class Transcript {
     const started = this.items[at]
     if (started?.kind === 'call') this.items[at] = {...started, output}
     else if (call) this.items.push({kind: 'call', call, output})
+    this.revision++
+  }
+
+  /** Once the work has ended, a call with no result is one that a message or a stop came before. */
+  closeOpenCalls(): void {
+    for (const [at, item] of this.items.entries())
+      if (item.kind === 'call' && !item.output) this.items[at] = {...item, output: {text: 'Not run.', isError: true}}
     this.revision++
   }
 
