@@ -49,10 +49,11 @@ export function locationsIn(folder: string, home: string): Location[] {
   const names = namesIn(folder)
   // In the home folder, `.claude/` is the user's own.
   const claude = folder !== home && names.includes('.claude') ? path.join(folder, '.claude') : undefined
+  const legacy = firstIn(folder, ['.chainlesschain'], names)
   return [
     ...as('project', firstIn(folder, INSTRUCTION_NAMES, names), claude && firstIn(claude, ['CLAUDE.md'])),
     ...as('local', firstIn(folder, LOCAL_NAMES, names)),
-    ...as('rules', firstIn(path.join(folder, '.chainlesschain'), ['rules.md'])),
+    ...as('rules', legacy && firstIn(legacy, ['rules.md'])),
     ...as('rules', ...(claude ? rulesUnder(path.join(claude, 'rules')) : [])),
   ]
 }
