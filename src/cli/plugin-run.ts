@@ -13,7 +13,6 @@ const REPORTS_PROBLEMS = /^(doctor|slash:list|plugins)(:|$)/
 /** Our commands have no class for oclif to load: the manifest names the feature that registers each. */
 function attachOwnCommands(config: Config): void {
   for (const command of config.plugins.get(config.name)?.commands ?? []) {
-    if (!command.feature) continue
     // oclif keeps a copy of the command under each alias.
     const copies = [...command.aliases, ...command.hiddenAliases].flatMap((alias) => config.findCommand(alias) ?? [])
     for (const each of [command, ...copies.filter(({pluginName}) => pluginName === config.name)])

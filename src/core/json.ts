@@ -11,6 +11,10 @@ export function valueAt(root: unknown, path: string): unknown {
   return value
 }
 
+/** Undefined for an empty string, and for anything that is no string. */
+export const nonEmptyText = (value: unknown): string | undefined =>
+  typeof value === 'string' && value ? value : undefined
+
 /** Undefined when the text is not JSON. */
 export function tryParseJson(text: string): unknown {
   try {

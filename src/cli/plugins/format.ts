@@ -3,7 +3,8 @@ import {UsageError} from '../../core/errors.js'
 import {tryParseJson, valueAt} from '../../core/json.js'
 import {readUserFile, statOf} from '../../platform/files.js'
 
-const CLAUDE_PARTS = ['commands', 'skills', 'agents', 'output-styles', 'hooks', '.mcp.json', '.lsp.json', 'SKILL.md']
+export const MARKDOWN_FOLDERS = ['commands', 'skills', 'agents', 'output-styles'] as const
+const CLAUDE_PARTS = [...MARKDOWN_FOLDERS, 'hooks', '.mcp.json', '.lsp.json', 'SKILL.md']
 
 export const packageIn = (folder: string): unknown =>
   tryParseJson(readUserFile(path.join(folder, 'package.json')) ?? '')

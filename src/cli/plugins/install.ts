@@ -15,7 +15,7 @@ import {isClaudeFormat, packageIn, refuseMarketplace} from './format.js'
 import {Installer} from './installer.js'
 import {declaredSource, listedAs} from './needed.js'
 import {PluginPolicy, refuse} from './policy.js'
-import {type Source, typedSource} from './source.js'
+import {LOCAL_PATH, type Source, typedSource} from './source.js'
 
 type Warn = (text: string) => void
 
@@ -99,7 +99,7 @@ export class Installation {
       if (statOf(path.join(root, PLUGIN_JSON)) && isClaudeFormat(root))
         return [await new ClaudeInstaller(host, this.warn).installFetched(source, fetched, scratch)]
       refuseMarketplace(root, typed)
-      const isNpmName = source.source === 'directory' && !/^([./~]|file:)/.test(typed) && !packageIn(root)
+      const isNpmName = source.source === 'directory' && !LOCAL_PATH.test(typed) && !packageIn(root)
       if (!isNpmName && readUserFile(path.join(root, 'package.json')) === undefined)
         throw new UsageError(`${typed} has no package.json and no ${PLUGIN_JSON}. Give the address of a plugin.`)
       return this.fromNpm(typed, isNpmName ? typed : valueAt(packageIn(root), 'name'))

@@ -15,8 +15,7 @@ import {MANIFEST} from './manifest.js'
 import {CcPlugin} from './plugin.js'
 import {PluginPolicy, refuse} from './policy.js'
 import {type Entry, pluginsFolder, readRegistry, rootOf, writeRegistry} from './registry.js'
-
-const TARBALL = /\.(tgz|tar|tar\.gz)$/i
+import {LOCAL_PATH, TARBALL} from './source.js'
 
 /** Installs, links and updates through @oclif/plugin-plugins, and mends what that leaves undone. */
 export class Installer {
@@ -79,7 +78,7 @@ export class Installer {
   /** @oclif/plugin-plugins would take `some/folder` for a GitHub name. */
   private localPath(typed: string): string | undefined {
     const file = resolveTyped(typed.replace(/^file:(\/\/)?/, ''), process.cwd(), this.host.places.home)
-    const looksLocal = /^([./~]|file:)/.test(typed) || (TARBALL.test(typed) && !typed.includes(':'))
+    const looksLocal = LOCAL_PATH.test(typed) || (TARBALL.test(typed) && !typed.includes(':'))
     if (looksLocal && !statOf(file)) throw new UsageError(`There is no file or folder ${file}. Check the path.`)
     return looksLocal || statOf(path.join(file, 'package.json')) ? file : undefined
   }

@@ -118,8 +118,10 @@ export function readParts(oclif: unknown, {name, root}: {name: string; root: str
   }
 }
 
+export const isGuardEvent = (event: string): boolean => /^pre.?tool/i.test(event)
+
 export const hasGuards = ({hooks, values}: Parts): boolean =>
-  values.permissions !== undefined || hooks.some(({event}) => /^pre.?tool/i.test(event))
+  values.permissions !== undefined || hooks.some(({event}) => isGuardEvent(event))
 
 /** Stands for guards that can no longer be read, and refuses every call. */
 export const lostGuard = (file: string): PluginModule => ({

@@ -8,7 +8,7 @@ import {ROOT_AS_GIVEN, useManifest} from '../oclif-workarounds.js'
 import {MANIFEST, parseManifest, slashFault, toolFault} from './manifest.js'
 import {type Parts, readParts} from './parts.js'
 
-const IMPORT_LIMIT_MS = 10_000
+export const IMPORT_LIMIT_MS = 10_000
 const TYPES = {shipped: 'core', installed: 'user', linked: 'link', 'plugin-dir': 'link'} as const
 
 export type Origin = 'shipped' | 'installed' | 'linked' | 'plugin-dir'

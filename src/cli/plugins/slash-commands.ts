@@ -1,5 +1,5 @@
 import type {Command, Interfaces} from '@oclif/core'
-import {isJsonObject} from '../../core/json.js'
+import {isJsonObject, nonEmptyText} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
 import {
   type Completion,
@@ -16,7 +16,6 @@ const COMPLETION_LIMIT_MS = 3000
 
 type Member = Outline & {command: Command.Loadable}
 
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
 const withoutSlash = (name: string): string => name.replace(/^\//, '')
 
 function memberOf(command: Command.Loadable, root: Command.Loadable): Member {
@@ -48,22 +47,22 @@ async function askedCompletions(root: Command.Loadable, words: string[], cwd: st
   const {quietly} = await import('./fence.js')
   return quietly(COMPLETION_LIMIT_MS, async () => {
     const choices = await ((await root.load()) as unknown as {complete: Completer}).complete(words, {cwd})
-    return choices.map(({value, description}) => ({value: String(value), description: textOf(description)}))
+    return choices.map(({value, description}) => ({value: String(value), description: nonEmptyText(description)}))
   })
 }
 
 function commandOf(root: Command.Loadable, owner: Interfaces.Plugin, config: Interfaces.Config): SlashCommand {
   const slash = isJsonObject(root.slash) ? root.slash : {}
   const plugin = owner.name
-  const name = withoutSlash(textOf(slash.name) ?? root.id)
+  const name = withoutSlash(nonEmptyText(slash.name) ?? root.id)
   const family = familyOf(root, owner)
   return {
     name,
-    aliases: [slash.aliases].flat().flatMap((alias) => (textOf(alias) ? withoutSlash(alias as string) : [])),
+    aliases: [slash.aliases].flat().flatMap((alias) => (nonEmptyText(alias) ? withoutSlash(alias as string) : [])),
     description: family[0].summary,
     kind: slash.kind === 'prompt' || slash.kind === 'local-ui' ? slash.kind : 'local',
-    category: textOf(slash.category) ?? 'Plugins',
-    usage: textOf(slash.argumentHint),
+    category: nonEmptyText(slash.category) ?? 'Plugins',
+    usage: nonEmptyText(slash.argumentHint),
     details: detailsOf(name, family),
     hidden: root.hidden,
     runsAtOnce: () => slash.readOnly === true,

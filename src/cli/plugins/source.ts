@@ -1,6 +1,6 @@
 // Where a marketplace or a plugin comes from.
 import path from 'node:path'
-import {isJsonObject} from '../../core/json.js'
+import {isJsonObject, nonEmptyText} from '../../core/json.js'
 import {resolveLinks, statOf} from '../../platform/files.js'
 import {isInside, resolveTyped} from '../../platform/paths.js'
 
@@ -15,7 +15,9 @@ export type Source =
 const GITHUB_NAME = /^(?:github:)?(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:@([^#]+))?$/
 const GIT_URL = /^(?:(?:git\+)?(?:https?|ssh|git|file):\/\/|[\w.-]+@[\w.-]+:)/
 const SSH_PORT = '22'
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value ? value : undefined)
+export const TARBALL = /\.(tgz|tar|tar\.gz)$/i
+/** Typed so, it is a path even if nothing is there. */
+export const LOCAL_PATH = /^([./~]|file:)/
 
 /** A URL or GitHub's OWNER/REPO, with an optional `#REF`. */
 export function remoteSource(typed: string): Source | undefined {
@@ -23,8 +25,7 @@ export function remoteSource(typed: string): Source | undefined {
   const [, repo, tag] = GITHUB_NAME.exec(address) ?? []
   if (repo) return {source: 'git', url: `https://github.com/${repo}.git`, ref: ref ?? tag}
   if (/^https?:.*\.json(\?.*)?$/i.test(address)) return {source: 'url', url: address}
-  if (!GIT_URL.test(address) || /\.(tgz|tar|tar\.gz)$/i.test(address) || /^[\w.-]+@(npm|file):/.test(address))
-    return undefined
+  if (!GIT_URL.test(address) || TARBALL.test(address) || /^[\w.-]+@(npm|file):/.test(address)) return undefined
   return {source: 'git', url: address.replace(/^git\+/, ''), ref}
 }
 
@@ -34,7 +35,7 @@ export function typedSource(typed: string, cwd: string, home: string): Source | 
   if (/^file:\/\/.*\.git\/?$/.test(address) || (typed.startsWith('file://') && address !== typed))
     return remoteSource(typed)
   const file = resolveTyped(typed.replace(/^file:(\/\/)?/, ''), cwd, home)
-  return /^([./~]|file:)/.test(typed) || statOf(file) ? {source: 'directory', path: file} : remoteSource(typed)
+  return LOCAL_PATH.test(typed) || statOf(file) ? {source: 'directory', path: file} : remoteSource(typed)
 }
 
 /** A source as Claude Code's files write it. `url` means a repository for a plugin, and a file for a marketplace. */
@@ -42,20 +43,20 @@ export function writtenSource(written: unknown, of: 'plugin' | 'marketplace', fo
   if (typeof written === 'string')
     return /^[./]/.test(written) ? {source: 'directory', path: path.resolve(folder, written)} : remoteSource(written)
   if (!isJsonObject(written)) return undefined
-  const [kind, url, place] = [written.source, textOf(written.url ?? written.repo), textOf(written.path)]
+  const [kind, url, place] = [written.source, nonEmptyText(written.url ?? written.repo), nonEmptyText(written.path)]
   if (kind === 'directory' || kind === 'file')
     return place ? {source: 'directory', path: path.resolve(folder, place)} : undefined
-  if (kind === 'npm' && textOf(written.package))
+  if (kind === 'npm' && nonEmptyText(written.package))
     return {
       source: kind,
       package: String(written.package),
-      version: textOf(written.version),
-      registry: textOf(written.registry),
+      version: nonEmptyText(written.version),
+      registry: nonEmptyText(written.registry),
     }
   if (!url || !['github', 'git', 'git-subdir', 'url'].includes(String(kind))) return undefined
   if (kind === 'url' && of === 'marketplace' && !url.endsWith('.git')) return {source: 'url', url}
   const remote = remoteSource(url)
-  const pinned = {ref: textOf(written.ref), sha: textOf(written.sha), path: place}
+  const pinned = {ref: nonEmptyText(written.ref), sha: nonEmptyText(written.sha), path: place}
   return remote?.source === 'git' ? {...remote, ...pinned, ref: pinned.ref ?? remote.ref} : undefined
 }
 

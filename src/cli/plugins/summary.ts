@@ -3,6 +3,7 @@ import path from 'node:path'
 import {isJsonObject, valueAt} from '../../core/json.js'
 import {oneLine} from '../../core/text.js'
 import {listFolder, statOf} from '../../platform/files.js'
+import {MARKDOWN_FOLDERS} from './format.js'
 import type {CcPlugin} from './plugin.js'
 import type {PluginTools} from './tools.js'
 
@@ -29,7 +30,6 @@ const FOREIGN_FILES = {
   '.mcp.json': 'declare servers under "oclif.cc.mcpServers"',
   '.lsp.json': 'language servers are set under "plugins.lsp.servers"',
 }
-const MARKDOWN_FOLDERS = ['commands', 'skills', 'agents', 'output-styles']
 
 const namesIn = (folder: string): string[] =>
   listFolder(folder).flatMap((entry) => {

@@ -62,13 +62,13 @@ export async function setSwitch(call: SwitchCall, plugins: LoadedPlugins, enable
   const {flags, args, host} = call
   const project = call.openProject()
   const id = findId(plugins, project, args.plugin)
-  const managed = pluginSwitches(project.settings.layers).get(id)
+  const before = pluginSwitches(project.settings.layers).get(id)
   if (enabled) {
     refuse(new PluginPolicy(host).objectionTo(listedAs(id) ?? {name: id}))
     const barred = claudePluginsOf(plugins.config).find((each) => each.id === id)?.found.barred
     if (barred) throw new UsageError(barred)
-  } else if (managed?.value && managed.layer.scope === 'managed')
-    throw new UsageError(`The policy ${managed.layer.file} keeps ${id} on. Ask your administrator.`)
+  } else if (before?.value && before.layer.scope === 'managed')
+    throw new UsageError(`The policy ${before.layer.file} keeps ${id} on. Ask your administrator.`)
   const scope = flags.project ? 'project' : flags.local ? 'local' : 'config'
   const file = await project.edit(scope, (current) => [
     {path: [ENABLED_PLUGINS.key, id], value: enabled},

@@ -20,17 +20,15 @@ import {runProcess} from '../../platform/process.js'
 import {nameIn} from './claude/contents.js'
 import {ClaudePlugin} from './claude/plugin.js'
 import {summaryOfClaudePlugin} from './claude/summary.js'
-import {isClaudeFormat, refuseMarketplace} from './format.js'
+import {isClaudeFormat, MARKDOWN_FOLDERS, refuseMarketplace} from './format.js'
 import type {LoadedPlugins} from './loaded.js'
 import {MANIFEST} from './manifest.js'
 import {bundleOf} from './parts.js'
-import {CcPlugin} from './plugin.js'
+import {CcPlugin, IMPORT_LIMIT_MS} from './plugin.js'
 import {describeSummary, type Summary, summaryOf} from './summary.js'
 import {toolsOf} from './tools.js'
 
-const IMPORT_LIMIT_MS = 10_000
 const PACK_LIMIT_MS = 60_000
-const KINDS = ['commands', 'skills', 'agents', 'output-styles'] as const
 
 /** The fields of a command that cc acts on. */
 const essenceOf = (commands: Record<string, object> = {}): unknown =>
@@ -96,7 +94,7 @@ function readerErrors(project: Project, root: string): string[] {
     () => loadHooks(project).problems,
     () => lintRules(project).problems.map(({source, message}) => (source ? `${source}: ${message}` : message)),
     () => findDefinitions(project, {}, (text) => said.push(text)) && [],
-    ...KINDS.map((kind) => () => loadDefinitions(project, kind).problems),
+    ...MARKDOWN_FOLDERS.map((kind) => () => loadDefinitions(project, kind).problems),
   ]
   for (const read of readers)
     try {
@@ -149,6 +147,11 @@ function warningsOf({commands, pjson}: CcPlugin, config: Interfaces.Config): str
   ]
 }
 
+/** Each error once, with its paths relative to the plugin. */
+const distinctWithin = (root: string, errors: string[]): string[] => [
+  ...new Set(errors.map((error) => error.replaceAll(root + path.sep, ''))),
+]
+
 function validateClaudePlugin(call: Call<{json?: boolean}>, root: string): number {
   const plugin = new ClaudePlugin({name: nameIn(root), root, origin: 'plugin-dir'}, call.host.places)
   const {summary, problems} = summaryOfClaudePlugin(plugin)
@@ -156,7 +159,7 @@ function validateClaudePlugin(call: Call<{json?: boolean}>, root: string): numbe
     ...(plugin.problem ? [plugin.problem] : []),
     ...readerErrors(call.openProject({bundles: [plugin.bundle]}), root),
   ]
-  const errors = [...new Set(found.map((error) => error.replaceAll(root + path.sep, '')))]
+  const errors = distinctWithin(root, found)
   const notLoaded = summary.notLoaded.filter((text) => !problems.includes(text))
   return report(call, {name: plugin.id, errors, warnings: [], commands: []}, {...summary, notLoaded})
 }
@@ -183,7 +186,7 @@ export async function validate(call: Call<{json?: boolean}, {path: string}>, {co
     ...(await codeErrors(bundle)),
     ...(plugin.manifest ? await packErrors(plugin, bundle, host.env) : []),
   ]
-  const errors = [...new Set(found.map((error) => error.replaceAll(root + path.sep, '')))]
+  const errors = distinctWithin(root, found)
   const warnings = warningsOf(plugin, config)
   const commands = plugin.commands.map(({id}) => id)
   return report(call, {name: plugin.name, errors, warnings, commands}, summary)

@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type {Host} from '../../core/host.js'
-import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import {isJsonObject, type JsonObject, nonEmptyText, tryParseJson} from '../../core/json.js'
 import type {Labels} from '../../core/labels.js'
 import {parseEntry} from '../../engine/sessions/index.js'
 import {listFolder, resolveLinks} from '../../platform/files.js'
@@ -17,16 +17,14 @@ export interface LogFormat {
   sessionOf(file: string): string
 }
 
-const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined)
-
 function labelsIn(logged: unknown): Labels {
   if (!isJsonObject(logged)) return {}
   const {user, repo, branch, tags} = logged
-  const hasTags = isJsonObject(tags) && Object.values(tags).every(textOf)
+  const hasTags = isJsonObject(tags) && Object.values(tags).every(nonEmptyText)
   return {
-    user: textOf(user),
-    repo: textOf(repo),
-    branch: textOf(branch),
+    user: nonEmptyText(user),
+    repo: nonEmptyText(repo),
+    branch: nonEmptyText(branch),
     tags: hasTags ? (tags as Labels['tags']) : undefined,
   }
 }
@@ -37,7 +35,7 @@ export const OWN_LOGS: LogFormat = {
   read(line, file) {
     const entry = parseEntry(line, file)
     if (entry?.type === 'session')
-      return {cwd: entry.repository ?? entry.cwd, branch: textOf(entry.gitBranch), session: entry.sessionId}
+      return {cwd: entry.repository ?? entry.cwd, branch: nonEmptyText(entry.gitBranch), session: entry.sessionId}
     if (entry?.type !== 'usage') return entry && {}
     const {id, time, provider, usage} = entry
     const model = entry.model + (entry.unmetered ? UNMETERED : '')
@@ -65,7 +63,7 @@ function claudeRequest(entry: JsonObject, line: string): LoggedRequest | undefin
       provider: 'anthropic',
       model: String(message.model ?? 'unknown'),
       isEstimated: false,
-      labels: {branch: textOf(entry.gitBranch)},
+      labels: {branch: nonEmptyText(entry.gitBranch)},
     },
     usage: {
       input: countOf(usage.input_tokens),

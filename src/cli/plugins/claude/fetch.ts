@@ -17,6 +17,13 @@ const FETCH_LIMIT_MS = 300_000
 
 type Of<Kind> = Extract<Source, {source: Kind}>
 
+export interface Fetched {
+  /** Holds all that was fetched. */
+  top: string
+  /** The place in it that the source names. */
+  root: string
+}
+
 /** The folder is beside the installed plugins, so that a rename can put its contents in place. */
 export async function withScratch<Result>({places}: Host, work: (folder: string) => Promise<Result>): Promise<Result> {
   makePrivateFolder(pluginsFolder(places))
@@ -61,8 +68,7 @@ async function unpack({package: name, version, registry}: Of<'npm'>, folder: str
   fs.rmSync(tarball)
 }
 
-/** `top` holds all that was fetched, and `root` is the place in it that the source names. */
-export async function fetchSource(source: Source, scratch: string, host: Host): Promise<{top: string; root: string}> {
+export async function fetchSource(source: Source, scratch: string, host: Host): Promise<Fetched> {
   if (source.source === 'directory') {
     if (!statOf(source.path)) throw new UsageError(`There is no file or folder ${source.path}. Check the path.`)
     return {top: source.path, root: source.path}
@@ -88,7 +94,7 @@ export async function fetchSource(source: Source, scratch: string, host: Host): 
  * Copies a plugin. A link within it stays a link, and one to elsewhere in `top` becomes a copy. Any other could
  * have a private file sent to the model, so it is left out, and returned.
  */
-export function copyPlugin(from: {top: string; root: string}, target: string): string[] {
+export function copyPlugin(from: Fetched, target: string): string[] {
   const [top, root] = [resolveLinks(from.top), resolveLinks(from.root)]
   const skipped: string[] = []
   const copy = (folder: string, into: string, above: string[]): void => {

@@ -9,12 +9,10 @@ import {isInside} from '../../../platform/paths.js'
 import {idOf, PluginPolicy, refuse} from '../policy.js'
 import {describeSource, remoteSource, type Source, writtenSource} from '../source.js'
 import {checkedName, nameIn, PLUGIN_JSON, partsOfEntry, readContents, readManifest} from './contents.js'
-import {copyPlugin, fetchSource, putInPlace, withScratch} from './fetch.js'
+import {copyPlugin, type Fetched, fetchSource, putInPlace, withScratch} from './fetch.js'
 import {isNamed, knownMarketplaces, type Listing, type Marketplace, readListing} from './marketplace.js'
 import {hasGuards} from './plugin.js'
 import {editRecords, folderOf, type PluginRecord, type Records, readRecords} from './records.js'
-
-type Fetched = {top: string; root: string}
 
 function keep(records: Records, record: PluginRecord): void {
   const old = records.plugins.find((each) => idOf(each) === idOf(record))
@@ -70,7 +68,7 @@ export class ClaudeInstaller {
     return ids
   }
 
-  /** Each of these returns the plugin's id. */
+  /** Resolves with the plugin's id, as do the other ways to install, link or update one. */
   async installListed(wanted: string, marketplace: Marketplace, optIn = false): Promise<string> {
     const listing = readListing(marketplace.location)
     const entry = listing.plugins.find(isNamed(wanted))

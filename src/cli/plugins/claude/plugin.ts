@@ -5,7 +5,7 @@ import type {Places} from '../../../core/host.js'
 import type {JsonObject} from '../../../core/json.js'
 import {oneLine} from '../../../core/text.js'
 import {makePrivateFolder} from '../../../platform/files.js'
-import {lostGuard} from '../parts.js'
+import {isGuardEvent, lostGuard} from '../parts.js'
 import {type Candidate, idOf} from '../policy.js'
 import {type Contents, PLUGIN_JSON, readContents} from './contents.js'
 import {folderOf} from './records.js'
@@ -21,8 +21,7 @@ export interface Found extends Candidate, Pick<Bundle, 'optIn' | 'onlyIn'> {
 }
 
 export const hasGuards = ({hookFiles, lostHooks}: Contents): boolean =>
-  lostHooks !== undefined ||
-  hookFiles.some(({values}) => Object.keys(values.hooks ?? {}).some((event) => /^pre.?tool/i.test(event)))
+  lostHooks !== undefined || hookFiles.some(({values}) => Object.keys(values.hooks ?? {}).some(isGuardEvent))
 
 /** A plugin in Claude Code's format. Its files are read once something asks for them. */
 export class ClaudePlugin {

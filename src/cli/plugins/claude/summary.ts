@@ -29,6 +29,7 @@ export function summaryOfClaudePlugin({contents, found}: ClaudePlugin): {summary
     problems.push(...read.problems.map((text) => text.replace(`${found.root}/`, '').replace(/\.$/, '')))
     return read.definitions.map(({name}) => name)
   }
+  // The command table names the commands, so only their problems are wanted here.
   namesOf('commands')
   const summary = {
     ...{tools: [], providers: [], observer: [], rules: [], settings: []},
