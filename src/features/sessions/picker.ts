@@ -31,7 +31,7 @@ export async function sessionsToPick({sessions, session, project}: Conversation)
       return {
         id,
         label: [id.slice(0, 8), ...facts, oneLine(name ?? title, 200)].filter(Boolean).join(' · '),
-        description: `❯ ${oneLine(title, 200)}\n● ${oneLine(lastReply ?? '(no reply)', 240)}\n${plural(prompts, 'prompt')}`,
+        description: `❯ ${oneLine(title, 200)}\n● ${oneLine(lastReply || '(no reply)', 240)}\n${plural(prompts, 'prompt')}`,
       }
     }),
   )

@@ -77,7 +77,7 @@ function footerRows(parts: FrameParts): string[] {
   if (editor.draft.text === '?') return shortcutRows(console)
   if (usage) return [theme.dim(`  ${clean(oneLine(usage, 300))}`)]
   if (flash) return [theme.caution(`  ${flash}`)]
-  return preferences.statusLine ? status.rows(hintOf(parts)) : []
+  return preferences.statusLine ? status.rows(hintOf(parts), editor.draft.text !== '') : []
 }
 
 /** All that is redrawn: the unfinished output, the spinner and queue, the editor and what is under it. */

@@ -101,6 +101,7 @@ test('Ctrl+B backgrounds a command, whose end the user and the model are told of
   await terminal.waitFor('│ compiling')
   terminal.type(KEYS.ctrl('b'))
   await terminal.waitFor(/Meanwhile\.[\s\S]*1 in background/)
+  expect(terminal.text()).toMatch(/◐ run_shell .* in the background as shell-1\n/)
   await terminal.idle()
   world.write('go', '')
   await terminal.waitFor(/shell-1 .* failed\./s)
@@ -120,4 +121,13 @@ test('Enter, pressed again and again, does not answer an approval', async ({worl
   })
   await terminal.waitFor('Allow this?')
   expect(world.exists('a')).toBe(false)
+})
+
+test('at 60 columns the footer still says how to steer', async ({world, model}) => {
+  model.script(() => new Promise(() => {}))
+  const terminal = await openRepl(world, [], {columns: 60})
+  terminal.submit('go')
+  await terminal.waitFor('esc to stop')
+  terminal.type('and')
+  await terminal.waitFor(/default · .*\$0\.00 +enter steers · tab queues/)
 })

@@ -22,7 +22,7 @@ const SEQUENCES: Record<string, string> = {
   delete: '\x1b[3~',
 }
 const KEY_HELP: Record<string, string> = {
-  select: 'number, or ↑↓ and enter',
+  select: '↑↓ and enter',
   search: 'type to search · ↑↓ and enter',
   checkbox: 'space mark · enter done',
 }
@@ -165,7 +165,7 @@ export class InquirerPrompter implements Prompter {
       signal,
       clearPromptOnDone: true,
     })
-    const keys = `${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
+    const keys = `${this.list?.numbered ? 'number, or ' : ''}${KEY_HELP[question.type] ?? 'enter done'} · esc cancel`
     const style = {
       message: String,
       answer: String,

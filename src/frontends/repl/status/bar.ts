@@ -3,7 +3,7 @@ import type {Mode} from '../../../core/permissions.js'
 import {formatUsd} from '../../../core/usage.js'
 import type {Conversation} from '../../../engine/conversation.js'
 import {shellsOf} from '../../../features/shell/index.js'
-import {fit, widthOf, withoutStyle} from '../terminal/width.js'
+import {fit, padTo, widthOf, withoutStyle} from '../terminal/width.js'
 import {clean} from '../view/clean.js'
 import type {Look} from '../view/rows.js'
 import type {Paint, Theme} from '../view/theme.js'
@@ -54,7 +54,7 @@ export class StatusBar {
   }
 
   /** `hint` goes at the right, if there is room. */
-  rows(hint: string): string[] {
+  rows(hint: string, isNeeded: boolean): string[] {
     const {theme, width} = this.look
     const {mode, models, session, budget} = this.conversation
     const percent = this.window && Math.round((100 * session.branch.contextTokens) / this.window.tokens)
@@ -73,13 +73,17 @@ export class StatusBar {
     }
     const model = clean(models.choice.model)
     const full = row(model, ` of ${thousands(this.window?.tokens ?? 0)}`)
-    const spare = width - widthOf(full) - widthOf(hint)
+    // A needed hint is worth more than the model's name.
+    const beside = [full, row(model.replace(/^claude-/, ''), ''), ...(isNeeded ? [row('', '')] : [])].find(
+      (left) => width - widthOf(left) - widthOf(hint) >= 2,
+    )
     const short = (): string => {
       const room = width - widthOf(row('', '')) - 3
       return row(room < 4 ? '' : fit(model.replace(/^claude-/, ''), room), '')
     }
     const own = this.ownLine && `  ${theme.hasColour ? this.ownLine : withoutStyle(this.ownLine)}`
-    const first = spare >= 2 ? full + ' '.repeat(spare) + theme.dim(hint) : widthOf(full) <= width ? full : short()
+    const first =
+      beside && hint ? padTo(beside, width - widthOf(hint)) + theme.dim(hint) : widthOf(full) <= width ? full : short()
     return own ? [first, own] : [first]
   }
 

@@ -49,6 +49,10 @@ export function finishedToolRows(
     toolRow(output.isError ? theme.bad('✗') : theme.good('✔'), event, look, cwd, summary)
   const under = (rows: string[]): string[] => hang('  ', rows.map(theme.dim))
   if (denial) return [row(), ...under(textRows(`Denied: ${denial.reason}`, width - 2))]
+  const {backgroundTaskId} = output.hookResponse ?? {}
+  // It has not succeeded yet, so it gets no tick.
+  if (typeof backgroundTaskId === 'string' && !show.output && !output.isError)
+    return [toolRow(theme.accent('◐'), event, look, cwd, theme.dim(`in the background as ${clean(backgroundTaskId)}`))]
   if (output.change && !output.isError) {
     const {counts, rows} = diffView(output.change, look, limitFor(output.change))
     return [row(counts), ...(show.diff && output.change.after !== undefined ? rows : [])]
