@@ -7,10 +7,11 @@ import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.
 import {ancestorsOf, isInside} from '../platform/paths.js'
 import {type Fields, fieldKey, GRANTING_FIELDS, parseFrontmatter, stringField, toolListField} from './frontmatter.js'
 import {checkRestrictions} from './frontmatter-check.js'
+import {SET_UP_FOLDERS} from './layers.js'
 import {type Project, readsFrom} from './project.js'
 
-export const MAX_DEFINITION_BYTES = 1024 * 1024
-export const MAX_FOLDER_DEPTH = 10
+const MAX_DEFINITION_BYTES = 1024 * 1024
+const MAX_FOLDER_DEPTH = 10
 
 export type {DefinitionKind}
 
@@ -57,8 +58,7 @@ function originsOf(project: Project, kind: DefinitionKind): Origin[] {
     kind === 'skills' ? [{folder: path.join(folder, '.agents'), source, trusted, isShared: true}] : []
   const personal = [claudeHome, legacyHome]
   const origins: Origin[] = [
-    ...['.claude', '.chainlesschain']
-      .map((name) => path.join(project.workspace.projectRoot, name))
+    ...SET_UP_FOLDERS.map((name) => path.join(project.workspace.projectRoot, name))
       .filter((folder) => !personal.includes(resolveLinks(folder)))
       .map((folder): Origin => ({folder, source: 'project', trusted: project.trust.trusted})),
     ...ancestorsOf(cwd)

@@ -1,4 +1,4 @@
-export const MAX_YAML_LENGTH = 100_000
+const MAX_YAML_LENGTH = 100_000
 
 /** The mapping that YAML reads, with every scalar as text. Undefined when it refuses, or would have to guess. */
 export function readYaml(text: string): Map<unknown, unknown> | undefined {

@@ -1,5 +1,5 @@
 import {UsageError} from '../core/errors.js'
-import {tryParseJson} from '../core/json.js'
+import {isTextList, tryParseJson} from '../core/json.js'
 import {splitToolList} from '../core/tool-names.js'
 import {readYaml} from './frontmatter-yaml.js'
 
@@ -131,7 +131,7 @@ export function numberField(fields: Fields, key: string): number | undefined {
 /** A list of either YAML kind, or text with commas. Undefined when the field is absent or empty; `[]` is a list. */
 export function listField(fields: Fields, key: string): string[] | undefined {
   const {value} = fields.get(fieldKey(key)) ?? {}
-  if (Array.isArray(value) && value.every((item) => typeof item === 'string')) return value.filter(Boolean)
+  if (isTextList(value)) return value.filter(Boolean)
   const lines = (linesOf(fields, key) ?? []).map(withoutComment).filter(Boolean)
   const items = lines[0]?.startsWith('-')
     ? lines.map((line) => line.replace(/^-/, ''))

@@ -16,7 +16,7 @@ import {lineAt} from '../core/text.js'
 import {readUserFile, writeAtomically} from '../platform/files.js'
 import {withLock} from '../platform/lock.js'
 
-export const MAX_JSON_DEPTH = 100
+const MAX_JSON_DEPTH = 100
 export type JsonPath = (string | number)[]
 
 const LENIENT = {allowTrailingComma: true, allowEmptyContent: true}

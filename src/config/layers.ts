@@ -35,6 +35,11 @@ export interface Layer {
   isAdded?: boolean
 }
 
+/** The folders that hold a project's settings and definitions. */
+export const SET_UP_FOLDERS: readonly string[] = ['.claude', '.chainlesschain']
+
+export const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope === 'local'
+
 export function settingsFile(scope: 'local' | 'project' | 'user' | 'config', places: Places, root: string): string {
   if (scope === 'config') return path.join(places.ccHome, 'config.json')
   if (scope === 'user') return path.join(places.claudeHome, 'settings.json')
@@ -113,7 +118,7 @@ function configLayer(file: string): Layer[] {
   return layers
 }
 
-const localFileIn = (folder: string): string => path.join(folder, '.claude', 'settings.local.json')
+export const localFileIn = (folder: string): string => path.join(folder, '.claude', 'settings.local.json')
 
 /** Git puts no local settings in a new worktree, so the main tree's stand in, or else restrict beside its own. */
 function localLayers(folder: string, gitRoot: string | undefined): Layer[] {

@@ -10,7 +10,7 @@ import {resolveLinks, statOf} from '../platform/files.js'
 import {findGitRoot, keepOutOfGit} from '../platform/git.js'
 import {ancestorsOf, isInside, resolveTyped} from '../platform/paths.js'
 import {editJsonFile, type JsonEdit} from './json-file.js'
-import {CONFIG_FORMAT, pluginLayers, readLayers, settingsFile} from './layers.js'
+import {CONFIG_FORMAT, isProjectLayer, pluginLayers, readLayers, SET_UP_FOLDERS, settingsFile} from './layers.js'
 import {activeBundles} from './plugin-choice.js'
 import {ADDITIONAL_DIRECTORIES, ENV} from './project-settings.js'
 import {Settings} from './settings.js'
@@ -28,7 +28,7 @@ interface Loaded {
 function findProjectRoot(cwd: string, gitRoot: string | undefined, home: string): string {
   const top = gitRoot ?? cwd
   const hasSetUp = (folder: string): boolean =>
-    folder !== home && ['.claude', '.chainlesschain'].some((name) => fs.existsSync(path.join(folder, name)))
+    folder !== home && SET_UP_FOLDERS.some((name) => fs.existsSync(path.join(folder, name)))
   return ancestorsOf(cwd).find((folder) => isInside(top, folder) && hasSetUp(folder)) ?? top
 }
 
@@ -45,7 +45,7 @@ const trustsThisRun = ({trust}: ProjectOptions, {env}: Host): boolean =>
 function environmentOf(settings: Settings, base: Env): Env {
   const env = {...base}
   for (const {value, layer} of settings.all(ENV).reverse()) {
-    const fromProject = layer.scope === 'project' || layer.scope === 'local'
+    const fromProject = isProjectLayer(layer)
     for (const [name, text] of Object.entries(isJsonObject(value) ? value : {}))
       if (!(fromProject && /^CC_/i.test(name))) env[name] = String(text)
   }

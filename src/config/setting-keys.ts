@@ -1,11 +1,12 @@
 // Finds the keys of a settings file that do nothing, and what was meant by them.
+
 import {isJsonObject, type JsonObject, valueAt} from '../core/json.js'
 import {appliesIn, type SettingDefinition, type SettingSchema} from '../core/setting.js'
 import {isSlipOf} from '../core/slip.js'
+import {looseName} from '../core/text.js'
 import {COSMETIC_KEYS, METADATA_KEYS, UNHONOURED_KEYS} from './foreign-settings.js'
 import type {JsonPath} from './json-file.js'
 import type {Scope} from './layers.js'
-import {looseName} from './setting-values.js'
 
 export interface KeyProblem {
   /** A `near-miss` of a restriction stops a run, every run names what is `unhonoured`, and `doctor` names the rest. */

@@ -1,5 +1,6 @@
 import type {Schema} from '@cfworker/json-schema'
 import type {SettingDefinition, SettingSchema} from '../core/setting.js'
+import {looseName} from '../core/text.js'
 
 const TYPE_WORDS: Readonly<Record<string, string>> = {
   string: 'text in quotes',
@@ -9,9 +10,6 @@ const TYPE_WORDS: Readonly<Record<string, string>> = {
   array: 'a list',
   object: 'an object in { }',
 }
-
-/** Spellings of one name, in any letter case and with any separator, are equal under this. */
-export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
 
 /** A choice is taken in any letter case, and given back as the schema spells it. */
 export function canonical({schema}: SettingDefinition, value: unknown): unknown {

@@ -1,6 +1,7 @@
 import path from 'node:path'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
 import {fieldKey, GRANTING_FIELDS} from './frontmatter.js'
+import {SET_UP_FOLDERS} from './layers.js'
 
 const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|mcp[-_ ]?servers|hooks)\s*:/i
 const ANY_KEY = /^[ \t]*["']?([\w-]+)["']?[ \t]*[:：]/
@@ -41,8 +42,9 @@ export function grantingEntries(text: string): [key: string, text: string][] {
 
 /** Each macro, skill and agent of a project, with the entries of its frontmatter that need trust. */
 export function frontmatterGrants(projectRoot: string): {file: string; grants: [string, string][]}[] {
-  return ['.claude', '.chainlesschain']
-    .flatMap((home) => ['commands', 'skills', 'agents'].map((kind) => path.join(projectRoot, home, kind)))
+  return SET_UP_FOLDERS.flatMap((home) =>
+    ['commands', 'skills', 'agents'].map((kind) => path.join(projectRoot, home, kind)),
+  )
     .flatMap((folder) => markdownUnder(folder, new Set()))
     .map((file) => ({file, grants: grantingEntries(readUserFile(file) ?? '')}))
 }

@@ -5,7 +5,7 @@ import type {SettingDefinition} from '../core/setting.js'
 import {readUserFile} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {modeOf, restrictionsOf} from './inherited.js'
-import {type Layer, readLayers} from './layers.js'
+import {isProjectLayer, type Layer, localFileIn, readLayers} from './layers.js'
 import {frontmatterGrants} from './trust-frontmatter.js'
 import {splitSettings} from './trust-settings.js'
 import {type TrustRecord, TrustStore, type Where} from './trust-store.js'
@@ -48,11 +48,8 @@ const WORDS = new Map([
   ['llm', 'provider settings (llm)'],
 ])
 
-const isProjectLayer = ({scope}: Layer): boolean => scope === 'project' || scope === 'local'
-
 /** A worktree also reads the main tree's local settings, which are trusted under the name that they have there. */
-const trustedNameOf = ({scope, file}: Layer, folder: string): string =>
-  scope === 'local' ? path.join(folder, '.claude', 'settings.local.json') : file
+const trustedNameOf = ({scope, file}: Layer, folder: string): string => (scope === 'local' ? localFileIn(folder) : file)
 
 function settingsGrants(layer: Layer, folder: string, definitions: readonly SettingDefinition[]): GrantingFile {
   const {grants} = splitSettings(layer.values, definitions)

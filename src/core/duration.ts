@@ -1,9 +1,10 @@
 import {UsageError} from './errors.js'
 
-const UNIT_MS: Record<string, number> = {ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000}
+export const DAY_MS = 86_400_000
+const UNIT_MS: Record<string, number> = {ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS}
 const PART = /(\d+(?:\.\d+)?)\s*(ms|s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*/g
 /** Node's timers fire at once when given more than 2^31 ms. */
-const LONGEST_MS = 24 * 86_400_000
+const LONGEST_MS = 24 * DAY_MS
 
 /** Milliseconds in `90`, `30s` or `1h30m`; a bare number is seconds. Anything else is refused, never half read. */
 export function parseDuration(text: string, name: string): number {

@@ -4,3 +4,6 @@ export function newId(): string {
     (place === 'y' ? 8 + Math.floor(Math.random() * 4) : Math.floor(Math.random() * 16)).toString(16),
   )
 }
+
+/** For what need only be unique within a session, such as an entry or a call. */
+export const shortId = (): string => newId().slice(-12)

@@ -4,6 +4,10 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === 'string')
+}
+
 /** The value at a dotted path such as `llm.model`. */
 export function valueAt(root: unknown, path: string): unknown {
   let value = root

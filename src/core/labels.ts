@@ -1,7 +1,7 @@
 import {UsageError} from './errors.js'
 
-export const MAX_TAGS = 32
-export const MAX_TAG_LENGTH = 256
+const MAX_TAGS = 32
+const MAX_TAG_LENGTH = 256
 
 /** Whose a request was, for adding up the logs of many machines. */
 export interface Labels {

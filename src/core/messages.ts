@@ -78,7 +78,7 @@ export function toolCallsOf(message: Message): ToolCall[] {
   return message.role === 'assistant' ? message.content.filter((block) => block.type === 'tool_call') : []
 }
 
-/** Those in tool results too. */
+/** A message's images, including those in tool results. */
 export function imagesIn(message: Message): ImageBlock[] {
   const blocks: readonly Block[] = message.content
   return blocks

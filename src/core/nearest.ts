@@ -2,7 +2,7 @@ import {distance} from 'fastest-levenshtein'
 
 const sortedLetters = (name: string): string => [...name].sort().join('')
 
-/** In edits. Swapped letters, the start of a name and the end of a nested one are all nearer than that. */
+/** The edit distance, lowered for swapped letters, a name's start, and the last part of a name such as `a:b`. */
 function remoteness(typed: string, name: string): number {
   const edits = distance(typed, name)
   if (edits <= 2 && sortedLetters(typed) === sortedLetters(name)) return 0.5

@@ -58,7 +58,7 @@ export interface Denial {
   suggestions: string[]
 }
 
-/** What the model may use in every mode. */
+/** What a feature opens to the model in every mode. Deny and ask rules still hold. */
 export interface Admission {
   /** The user's own check, as `--verify` gives it. */
   command?: string

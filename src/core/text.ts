@@ -52,3 +52,6 @@ export function codeBlock(text: string, language = ''): string {
   const fence = '`'.repeat((text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), 3))
   return `${fence}${language}\n${text.trimEnd()}\n${fence}`
 }
+
+/** Spellings of one name, in any letter case and with any separator, are equal under this. */
+export const looseName = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')

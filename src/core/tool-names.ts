@@ -18,3 +18,6 @@ export function splitToolList(text: string): string[] {
   }
   return entries.filter(Boolean)
 }
+
+/** The `Bash` of `Bash(git add *)`. */
+export const toolNameIn = (entry: string): string => entry.replace(/\(.*/s, '')

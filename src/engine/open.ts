@@ -2,6 +2,7 @@ import {Project} from '../config/project.js'
 import {UsageError} from '../core/errors.js'
 import type {SessionSource} from '../core/hooks.js'
 import type {ProjectOptions, RunOptions} from '../core/run-options.js'
+import {toolNameIn} from '../core/tool-names.js'
 import {watchOwner} from '../platform/lock.js'
 import {findAgentType} from './agent/agent-types.js'
 import type {Budget} from './agent/budget.js'
@@ -62,10 +63,7 @@ async function checkToolNames(
   warn: Warn,
 ): Promise<void> {
   for (const entry of [...allowedTools, ...disallowedTools, ...tools]) {
-    const fault = (await import('./permissions/lint/spelling.js')).unknownTool(
-      entry.replace(/\(.*/s, ''),
-      catalog.tools,
-    )
+    const fault = (await import('./permissions/lint/spelling.js')).unknownTool(toolNameIn(entry), catalog.tools)
     if (fault) warn(fault.message)
   }
 }
@@ -143,8 +141,6 @@ export async function openConversation(
       canRestore,
       warn,
     })
-    if (options.tools)
-      (await import('./permissions/chosen-tools.js')).offerOnly(gate, options.tools, project.catalog.tools)
     const [opened, source] = await openSession(project, options, warn)
     session = opened
     if (options.persistSession === false) session.keepInMemory()

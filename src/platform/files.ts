@@ -41,9 +41,38 @@ export function readUserFile(file: string, maxBytes = MAX_USER_FILE_BYTES): stri
   return decodeText(fs.readFileSync(file))
 }
 
+/** Undefined for a file that is missing or cannot be read. */
+export function textIfReadable(file: string): string | undefined {
+  try {
+    return readUserFile(file)
+  } catch {
+    return undefined
+  }
+}
+
 /** The entries of a folder; none when it does not exist. */
 export function listFolder(folder: string): fs.Dirent[] {
   return statOf(folder)?.isDirectory() ? fs.readdirSync(folder, {withFileTypes: true}) : []
+}
+
+/** Like `listFolder`, but a folder that cannot be listed has no entries either. */
+export function listIfReadable(folder: string): fs.Dirent[] {
+  try {
+    return fs.readdirSync(folder, {withFileTypes: true})
+  } catch {
+    return []
+  }
+}
+
+/** A part of a file, cut short where the file ends. */
+export function readRange(file: string, offset: number, length: number): Buffer {
+  const descriptor = fs.openSync(file, 'r')
+  try {
+    const bytes = Buffer.allocUnsafe(length)
+    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, offset))
+  } finally {
+    fs.closeSync(descriptor)
+  }
 }
 
 export function makePrivateFolder(folder: string): void {

@@ -5,11 +5,21 @@ import {resolveLinks, statOf} from './files.js'
 import {ancestorsOf} from './paths.js'
 import {type ProcessOptions, runProcess} from './process.js'
 
-const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8').trim() : '')
+/** One of git's own files; empty when it is missing. */
+export function readGitFile(file: string, encoding: BufferEncoding = 'utf8'): string {
+  return statOf(file)?.isFile() ? fs.readFileSync(file, encoding) : ''
+}
+
+const textOf = (file: string): string => readGitFile(file).trim()
 
 /** The top of the work tree that holds `folder`, found without starting git. */
 export function findGitRoot(folder: string): string | undefined {
   return ancestorsOf(folder).find((candidate) => fs.existsSync(path.join(candidate, '.git')))
+}
+
+/** The folder with a work tree's HEAD and index: `.git`, or wherever a `.git` file says, unchecked. */
+export function gitFolderOf(gitRoot: string): string {
+  return path.resolve(gitRoot, /^gitdir: (.+)/.exec(textOf(path.join(gitRoot, '.git')))?.[1] ?? '.git')
 }
 
 /** The git folder behind a linked work tree. Anyone can write a `.git` file, so the repository must point back. */
@@ -50,8 +60,7 @@ export async function git(
 
 /** The branch that is checked out, found without starting git. Undefined on a detached HEAD. */
 export function currentBranch(gitRoot: string): string | undefined {
-  const own = /^gitdir: (.+)$/.exec(textOf(path.join(gitRoot, '.git')))?.[1] ?? '.git'
-  return /^ref: refs\/heads\/(.+)$/.exec(textOf(path.resolve(gitRoot, own, 'HEAD')))?.[1]
+  return /^ref: refs\/heads\/(.+)$/.exec(textOf(path.join(gitFolderOf(gitRoot), 'HEAD')))?.[1]
 }
 
 /** The host and path of the remote `origin`, without any sign-in, found without starting git. */

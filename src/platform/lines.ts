@@ -1,4 +1,5 @@
 import fs from 'node:fs'
+import {readRange} from './files.js'
 
 const NEWLINE = 0x0a
 const CHUNK_BYTES = 256 * 1024
@@ -6,16 +7,11 @@ const SAMPLE_BYTES = 4096
 
 /** The last few thousand bytes before an offset. */
 export function bytesBefore(file: string, end: number): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.min(end, SAMPLE_BYTES))
-  const descriptor = fs.openSync(file, 'r')
-  try {
-    return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, bytes.length, end - bytes.length))
-  } finally {
-    fs.closeSync(descriptor)
-  }
+  const length = Math.min(end, SAMPLE_BYTES)
+  return readRange(file, end - length, length)
 }
 
-/** Only its start, if it is long. */
+/** A long line is cut after a few thousand bytes. */
 export function firstLineOf(file: string): string {
   return String(bytesBefore(file, SAMPLE_BYTES)).split('\n', 1)[0] ?? ''
 }

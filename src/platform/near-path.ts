@@ -2,7 +2,8 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Workspace} from '../core/host.js'
 import {isSlipOf} from '../core/slip.js'
-import {entriesOf, nearestEntries} from './nearby.js'
+import {listIfReadable} from './files.js'
+import {nearestEntries} from './nearby.js'
 import {ancestorsOf, isInside} from './paths.js'
 
 const MAX_SUGGESTIONS = 3
@@ -15,7 +16,7 @@ function respelled(file: string): string[] {
   let places = [start]
   for (const part of path.relative(start, file).split(path.sep))
     places = places.slice(0, MAX_SUGGESTIONS).flatMap((folder) => {
-      const names = entriesOf(folder).map(({name}) => name)
+      const names = listIfReadable(folder).map(({name}) => name)
       const same = names.filter((name) => stemOf(name) === stemOf(part))
       const near = same.length > 0 ? same : names.filter((name) => isSlipOf(part.toLowerCase(), name.toLowerCase()))
       return near.map((name) => path.join(folder, name))

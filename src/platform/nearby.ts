@@ -1,5 +1,6 @@
-import fs from 'node:fs'
+import type fs from 'node:fs'
 import path from 'node:path'
+import {listIfReadable} from './files.js'
 
 const MAX_ENTRIES = 5000
 const NOT_SOURCE = /^(\.git|node_modules|\.?venv|__pycache__|target|dist|build)$/
@@ -9,19 +10,10 @@ export function* nearestEntries(root: string): Generator<fs.Dirent> {
   const folders = [root]
   let count = 0
   for (const folder of folders)
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listIfReadable(folder)) {
       if (++count > MAX_ENTRIES) return
       if (NOT_SOURCE.test(entry.name)) continue
       yield entry
       if (entry.isDirectory()) folders.push(path.join(folder, entry.name))
     }
-}
-
-/** None for a folder that cannot be listed. */
-export function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, {withFileTypes: true})
-  } catch {
-    return []
-  }
 }

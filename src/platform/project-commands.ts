@@ -1,8 +1,8 @@
 import path from 'node:path'
-import {isJsonObject, tryParseJson, valueAt} from '../core/json.js'
-import {listFolder, readUserFile} from './files.js'
+import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../core/json.js'
+import {listIfReadable, textIfReadable} from './files.js'
 
-export const PURPOSES = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'run'] as const
+const PURPOSES = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'run'] as const
 export type Commands = Partial<Record<(typeof PURPOSES)[number], string>>
 
 /** A project's folder. */
@@ -12,19 +12,11 @@ export interface Folder {
   read(name: string): string
 }
 
-function orElse<Value>(read: () => Value | undefined, otherwise: Value): Value {
-  try {
-    return read() ?? otherwise
-  } catch {
-    return otherwise
-  }
-}
-
 export function folderAt(root: string): Folder {
-  const names = orElse(() => listFolder(root), []).map(({name}) => name)
+  const names = listIfReadable(root).map(({name}) => name)
   return {
     has: (wanted) => names.some((name) => (typeof wanted === 'string' ? name === wanted : wanted.test(name))),
-    read: (name) => orElse(() => readUserFile(path.join(root, name)), ''),
+    read: (name) => textIfReadable(path.join(root, name)) ?? '',
   }
 }
 
@@ -127,4 +119,15 @@ const KINDS: [marker: RegExp, commands: (folder: Folder) => Commands][] = [
 export function findCommands(folder: Folder): {purpose: string; command: string}[] {
   const found = KINDS.filter(([marker]) => folder.has(marker)).map(([, commands]) => commands(folder))
   return PURPOSES.flatMap((purpose) => found.flatMap(({[purpose]: command}) => (command ? [{purpose, command}] : [])))
+}
+
+/** How the project in a folder is tested, as far as its files say. It starts no process. */
+export function testCommandOf(folder: string): string | undefined {
+  return findCommands(folderAt(folder)).find(({purpose}) => purpose === 'test')?.command
+}
+
+/** The `scripts` of a folder's package.json. */
+export function packageScripts(folder: string): JsonObject {
+  const scripts = valueAt(tryParseJson(textIfReadable(path.join(folder, 'package.json')) ?? ''), 'scripts')
+  return isJsonObject(scripts) ? scripts : {}
 }

@@ -16,7 +16,7 @@ export class StoredFile {
     return this.parse(readUserFile(this.file) ?? '')
   }
 
-  /** For what cannot: undefined only when the file is missing. */
+  /** For what cannot be made again: undefined only when the file is missing. */
   readOrRefuse<Content>(isWhole = (stored: JsonObject): boolean => 'version' in stored): Content | undefined {
     const text = readUserFile(this.file)
     if (text === undefined) return undefined
@@ -29,7 +29,7 @@ export class StoredFile {
     writeAtomically(this.file, `${JSON.stringify({version: this.version, ...content}, null, 2)}\n`)
   }
 
-  /** Whether it existed. */
+  /** Returns whether the file existed. */
   remove(): boolean {
     const existed = fs.existsSync(this.file)
     fs.rmSync(this.file, {force: true})

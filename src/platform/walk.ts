@@ -1,6 +1,7 @@
 import type {Hash} from 'node:crypto'
 import fs from 'node:fs'
 import path from 'node:path'
+import {listIfReadable} from './files.js'
 
 const MAX_FINGERPRINTED_FILES = 50_000
 const MAX_HASHED_BYTES = 32 * 1024 * 1024
@@ -11,19 +12,11 @@ export const CACHE_FOLDER = /^(\.git|node_modules|__pycache__|\.(pytest|mypy|ruf
 /** Loading node:crypto with this file would slow the start of every job. */
 const newHash = (): Hash => process.getBuiltinModule('node:crypto').createHash('sha256')
 
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, {withFileTypes: true})
-  } catch {
-    return []
-  }
-}
-
 /** The files and links under a folder, shallowest first. Links are not followed. */
 export function* filesUnder(root: string, skips = (name: string) => CACHE_FOLDER.test(name)): Generator<string> {
   const folders = [root]
   for (const folder of folders)
-    for (const entry of entriesOf(folder))
+    for (const entry of listIfReadable(folder))
       if (!entry.isDirectory()) yield path.join(folder, entry.name)
       else if (!skips(entry.name)) folders.push(path.join(folder, entry.name))
 }

@@ -2,7 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {expect, vi} from 'vitest'
-import {compactHistory} from '../../src/engine/context/compact.ts'
+import {compactInSteps} from '../../src/engine/context/compact.ts'
 import {countFiles} from '../../src/features/memory/census/layout.ts'
 import {History} from '../../src/frontends/repl/editor/history.ts'
 import {PathIndex} from '../../src/frontends/repl/editor/path-index.ts'
@@ -302,7 +302,7 @@ test('the history, a shown diff and a list of changed files are bounded', ({worl
   expect([rows[0], rows[40]]).toEqual([expect.stringContaining('… 1 more characters'), '  … 1 more line'])
 
   const messages = [{role: 'user', content: [{type: 'text', text: 'Go.'}]}]
-  expect(JSON.stringify(compactHistory({messages, todos: [], changedFiles: times(201, String)}))).toContain(
+  expect(JSON.stringify(compactInSteps({messages, todos: [], changedFiles: times(201, String)}).messages)).toContain(
     'and 1 more',
   )
 })

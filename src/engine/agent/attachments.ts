@@ -1,7 +1,7 @@
 import type {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
-import {newId} from '../../core/ids.js'
+import {shortId} from '../../core/ids.js'
 import type {JsonObject} from '../../core/json.js'
 import {type Content, reminderBlock, type ToolCall} from '../../core/messages.js'
 import type {PromptInput} from '../../core/prompt-input.js'
@@ -10,11 +10,11 @@ import {displayPath} from '../../platform/paths.js'
 import type {Pipeline} from './pipeline.js'
 import {type Reference, referencesIn} from './references.js'
 
-export const MAX_ATTACHMENTS = 50
+const MAX_ATTACHMENTS = 50
 
 /** A call that `cc` makes on the user's behalf. */
 export function ownCall(name: string, input: JsonObject): ToolCall {
-  return {type: 'tool_call', id: `cc_${newId().slice(-12)}`, name, input}
+  return {type: 'tool_call', id: `cc_${shortId()}`, name, input}
 }
 
 const readCall = (file: string, {catalog}: Project): ToolCall =>

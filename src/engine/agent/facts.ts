@@ -8,7 +8,6 @@ export const PLANNING_FACT =
   'When asked for a change, study the repository and end your reply with the plan, a step a line, each with its risk and ' +
   'the steps that it depends on:\n1. [low] What to do, and how to check it (after: none)\n2. [high] … (after: 1)'
 
-/** What every agent is told about its surroundings. */
 export type Attendance = Pick<RunOptions, 'interactive' | 'programAnswers'>
 
 function whoAnswers({interactive, programAnswers}: Attendance): string[] {
@@ -18,6 +17,7 @@ function whoAnswers({interactive, programAnswers}: Attendance): string[] {
     : ['Nobody is watching: approval cannot be given and questions go unanswered, so decide and finish.']
 }
 
+/** What every agent is told about its surroundings. */
 export function surroundings({cwd, roots, gitRoot}: Workspace, permissions: string, attendance: Attendance): Facts {
   const others = roots.filter((root) => root !== cwd)
   return {

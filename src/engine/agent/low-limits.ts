@@ -43,8 +43,10 @@ export class LowLimits {
         `Only ${formatDuration(now.ms)} of the time limit is left. ${WRAP_UP}`,
     }
     this.last = now
-    return Object.entries(due).flatMap(([limit, text]) =>
-      text && this.told.size < this.told.add(limit).size ? [reminderBlock('limit', text)] : [],
-    )
+    return Object.entries(due).flatMap(([limit, text]) => {
+      if (!text || this.told.has(limit)) return []
+      this.told.add(limit)
+      return reminderBlock('limit', text)
+    })
   }
 }

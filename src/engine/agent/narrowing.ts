@@ -1,6 +1,7 @@
 import {stricterMode} from '../../core/permissions.js'
 import type {ToolIndex} from '../../core/tool-index.js'
-import {type ModelChoice, modelNamed} from '../providers/open.js'
+import {toolNameIn} from '../../core/tool-names.js'
+import {type ModelChoice, modelNamed} from '../providers/choice.js'
 import type {AgentType} from './agent-types.js'
 import {TurnLimit} from './budget.js'
 import type {Role} from './role.js'
@@ -8,7 +9,7 @@ import type {Role} from './role.js'
 /** A role under a type's limits. It never gains a tool, a mode or a turn by this. */
 export function narrowedTo(type: AgentType, role: Role, choice: ModelChoice, tools: ToolIndex): Role {
   const names = (entries: string[], tool: string): boolean =>
-    entries.some((entry) => tools.names(entry.replace(/\(.*/s, ''), tool))
+    entries.some((entry) => tools.names(toolNameIn(entry), tool))
   const {ceiling} = role.scope
   return {
     ...role,

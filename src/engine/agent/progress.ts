@@ -1,5 +1,5 @@
 import {type Channel, Halt} from '../../core/events.js'
-import {newId} from '../../core/ids.js'
+import {shortId} from '../../core/ids.js'
 import {type AssistantMessage, type Content, reminderBlock, type ToolCall, textBlock} from '../../core/messages.js'
 import {type Effect, TODOS, type Todo, type ToolState} from '../../core/tool.js'
 import type {EndedCall, Repeats} from './repeats.js'
@@ -43,7 +43,7 @@ export class Progress {
     this.hasUnclearCall = found === 'unclear'
     if (found === undefined || found === 'unclear' || isScriptOver()) return message
     this.channel.emit({type: 'notice', text: 'The model wrote a tool call as text. It is taken as a call.'})
-    const calls = found.calls.map((call) => ({type: 'tool_call' as const, id: `call_${newId().slice(-12)}`, ...call}))
+    const calls = found.calls.map((call) => ({type: 'tool_call' as const, id: `call_${shortId()}`, ...call}))
     const thinking = message.content.filter(({type}) => type === 'thinking')
     return {...message, content: [...thinking, ...(found.prose ? [textBlock(found.prose)] : []), ...calls]}
   }

@@ -32,7 +32,7 @@ export interface Stall {
   isAboutTodos?: boolean
 }
 
-export const EMPTY_REPLY: Stall = {
+const EMPTY_REPLY: Stall = {
   what: 'sent an empty reply',
   advice: 'Your reply was empty. Go on with the task, or if it is done, say what you did.',
 }

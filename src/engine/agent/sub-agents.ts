@@ -12,8 +12,8 @@ import {narrowedTo} from './narrowing.js'
 import type {Role} from './role.js'
 import {SUB_AGENT_PROMPT} from './system-prompt.js'
 
-export const MAX_SUB_AGENT_DEPTH = 2
-export const MAX_SUB_AGENTS_PER_PROMPT = 25
+const MAX_SUB_AGENT_DEPTH = 2
+const MAX_SUB_AGENTS_PER_PROMPT = 25
 const MAX_REMEMBERED = 100
 
 export interface SubAgentTask {

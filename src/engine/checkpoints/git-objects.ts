@@ -2,10 +2,9 @@ import {createHash} from 'node:crypto'
 import fs from 'node:fs'
 import {errorCode} from '../../core/errors.js'
 import {isJsonObject, tryParseJson} from '../../core/json.js'
-import {listFolder, makePrivateFolder, statOf, writeAtomically} from '../../platform/files.js'
+import {listFolder, makePrivateFolder, readRange, statOf, writeAtomically} from '../../platform/files.js'
 import {contentId, ID_BYTES, isId} from './content-id.js'
 import {GitPack, readLooseObject} from './git-pack.js'
-import {readRange} from './read-range.js'
 
 /** Git often touches a pack without changing it. A larger one than this is then judged by its size alone. */
 const MAX_RECHECKED_BYTES = 256 * 1024 * 1024

@@ -1,9 +1,10 @@
 // Reads git's object files, as gitformat-pack(5) describes them, so that a restore needs neither git nor `.git`.
+
 import fs from 'node:fs'
 import {inflateSync} from 'node:zlib'
+import {readRange} from '../../platform/files.js'
 import {ID_BYTES} from './content-id.js'
 import {MAX_FILE_BYTES} from './limits.js'
-import {readRange} from './read-range.js'
 
 const INDEX_VERSION_2 = 'ff744f6300000002'
 const FANOUT_AT = 8

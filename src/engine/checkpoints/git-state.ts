@@ -1,11 +1,12 @@
 // Git's state is read from its files, since it is noted around every command. Only the index needs git itself.
+
 import fs from 'node:fs'
 import path from 'node:path'
 import type {Env} from '../../core/host.js'
 import {listFolder, statOf} from '../../platform/files.js'
-import {git} from '../../platform/git.js'
+import {git, gitFolderOf, readGitFile} from '../../platform/git.js'
+import {GIT_TIMEOUT_MS} from './ask-git.js'
 
-const GIT_TIMEOUT_MS = 30_000
 const MAX_GIT_OUTPUT = 256 * 1024 * 1024
 /** An operation with more bytes than this is noted by name only. */
 const MAX_OPERATION_BYTES = 1024 * 1024
@@ -60,10 +61,6 @@ export function positionOf({head, branch, operation}: GitPosition): GitPosition 
   return {head, branch, operation}
 }
 
-function textOf(file: string, encoding: BufferEncoding = 'utf8'): string {
-  return statOf(file)?.isFile() ? fs.readFileSync(file, encoding) : ''
-}
-
 /** One work tree's git folder. */
 export class Repository {
   readonly folder: string
@@ -74,9 +71,8 @@ export class Repository {
     readonly root: string,
     private readonly env: Env,
   ) {
-    const dotGit = path.join(root, '.git')
-    this.folder = path.resolve(root, /^gitdir: (.+)/.exec(textOf(dotGit))?.[1] ?? dotGit)
-    this.common = path.resolve(this.folder, textOf(path.join(this.folder, 'commondir')).trim())
+    this.folder = gitFolderOf(root)
+    this.common = path.resolve(this.folder, readGitFile(path.join(this.folder, 'commondir')).trim())
   }
 
   /** The repository's hooks stay out of it, since the agent may have written them. */
@@ -110,7 +106,7 @@ export class Repository {
       const branch = await this.run(['symbolic-ref', '-q', '--short', 'HEAD']).catch(() => undefined)
       return {head: await this.commitOf('HEAD'), branch, operation}
     }
-    const text = textOf(path.join(this.folder, 'HEAD')).trim()
+    const text = readGitFile(path.join(this.folder, 'HEAD')).trim()
     const branch = /^ref: refs\/heads\/(.+)/.exec(text)?.[1]
     return {head: (branch === undefined ? text : this.tipOf(branch)) || undefined, branch, operation}
   }
@@ -141,15 +137,16 @@ export class Repository {
 
   private tipOf(branch: string): string | undefined {
     const name = `refs/heads/${branch}`
-    const packed = (): string[] => textOf(path.join(this.common, 'packed-refs')).split('\n')
-    const line = textOf(path.join(this.common, name)).trim() || packed().find((entry) => entry.endsWith(` ${name}`))
+    const packed = (): string[] => readGitFile(path.join(this.common, 'packed-refs')).split('\n')
+    const line =
+      readGitFile(path.join(this.common, name)).trim() || packed().find((entry) => entry.endsWith(` ${name}`))
     return line?.split(' ')[0]
   }
 
   private async stash(): Promise<StashEntry[]> {
     const lines = this.hasReftable
       ? (await this.lines(['stash', 'list', '--format=- %H %x09%gs'])).reverse()
-      : textOf(path.join(this.common, 'logs/refs/stash')).split('\n')
+      : readGitFile(path.join(this.common, 'logs/refs/stash')).split('\n')
     return lines.flatMap((line) => {
       const [, commit, message = ''] = /^\S+ (\w+) [^\t]*\t?(.*)/.exec(line) ?? []
       return commit ? [{commit, message}] : []
@@ -182,6 +179,6 @@ export class Repository {
       .sort()
     const bytes = names.reduce((sum, name) => sum + (statOf(path.join(this.folder, name))?.size ?? 0), 0)
     if (bytes > MAX_OPERATION_BYTES) return undefined
-    return Object.fromEntries(names.map((name) => [name, textOf(path.join(this.folder, name), 'latin1')]))
+    return Object.fromEntries(names.map((name) => [name, readGitFile(path.join(this.folder, name), 'latin1')]))
   }
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
-import {isJsonObject, type JsonObject, tryParseJson} from '../../core/json.js'
+import {isJsonObject, isTextList, type JsonObject, tryParseJson} from '../../core/json.js'
 import {statOf, writeAtomically} from '../../platform/files.js'
 import type {GitChange, GitPosition} from './git-state.js'
 
@@ -46,10 +46,8 @@ export interface Checkpoint extends Aftermath {
 export const numberOf = (id: string): number => Number(/^(?:cp)?(\d+)$/i.exec(id.trim())?.[1])
 
 function isCheckpoint(line: JsonObject): line is JsonObject & Checkpoint {
-  const isTextList = (value: unknown = []): boolean =>
-    Array.isArray(value) && value.every((item) => typeof item === 'string')
   const texts = [line.id, line.time, line.kind, line.label, line.snapshot, line.after ?? '']
-  return [texts, line.files].every(isTextList) && numberOf(line.id as string) > 0
+  return isTextList(texts) && (line.files === undefined || isTextList(line.files)) && numberOf(line.id as string) > 0
 }
 
 /** A project's list of checkpoints: a header, then one line for each. Writers hold the store's lock. */

@@ -6,7 +6,7 @@ import {decodeListing, encodeListing} from './listing-rows.js'
 import {isLeaf, type Listing} from './nodes.js'
 import {Packs} from './packs.js'
 
-export class DamagedObject extends CcError {}
+class DamagedObject extends CcError {}
 
 /**
  * The contents of files and of folder listings, each stored once under its hash: in our own packs, or in a file of

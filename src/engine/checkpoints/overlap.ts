@@ -1,6 +1,7 @@
 // A command's changes are all that differs between its two snapshots, and so include what another run wrote meanwhile.
+
 import path from 'node:path'
-import {errorCode} from '../../core/errors.js'
+import {isAlive} from '../../platform/lock-owner.js'
 import {type Checkpoint, numberOf} from './journal.js'
 import {type Change, isLeaf, isSame} from './nodes.js'
 import type {Store} from './store.js'
@@ -12,11 +13,7 @@ export const CONTESTED = 'another run may have written it'
 
 function isRunning({pid, time}: Checkpoint): boolean {
   if (pid === undefined || Date.now() - Date.parse(time) > MAX_CALL_MS) return false
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return errorCode(error) === 'EPERM'
-  }
+  return isAlive(pid)
 }
 
 /** The calls and undos, other than `own`, that were under way during a command. */

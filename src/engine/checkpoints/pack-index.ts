@@ -1,8 +1,7 @@
 import fs from 'node:fs'
-import {statOf, writeAtomically} from '../../platform/files.js'
+import {readRange, statOf, writeAtomically} from '../../platform/files.js'
 import {contentId} from './content-id.js'
 import type {Row} from './pack-records.js'
-import {readRange} from './read-range.js'
 
 /** Records of one pack, and how that pack looked just after they were written. */
 export interface IndexLine {

@@ -1,10 +1,9 @@
 import fs from 'node:fs'
 import os from 'node:os'
 import {newId} from '../../core/ids.js'
-import {listFolder, makePrivateFolder, statOf} from '../../platform/files.js'
+import {listFolder, makePrivateFolder, readRange, statOf} from '../../platform/files.js'
 import {type IndexLine, PackIndex} from './pack-index.js'
 import {decodeRecord, encodeRecord, intactRows, type PackRecord, type Row} from './pack-records.js'
-import {readRange} from './read-range.js'
 
 /** A pack is closed at this size, so that checking or rewriting one is quick. */
 const PACK_BYTES = 32 * 1024 * 1024

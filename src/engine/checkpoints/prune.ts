@@ -1,9 +1,10 @@
 import fs from 'node:fs'
 import path from 'node:path'
+import {DAY_MS} from '../../core/duration.js'
 import {statOf} from '../../platform/files.js'
 import {CHECKPOINT_FORMAT, type Checkpoint, Journal, numberOf} from './journal.js'
 import {type Objects, Reached} from './objects.js'
-import {DAY_MS, DEFAULT_RETENTION, expiredInUse} from './retention.js'
+import {DEFAULT_RETENTION, expiredInUse} from './retention.js'
 import {inUseFrom} from './running.js'
 import {sharersOf} from './store-folders.js'
 

@@ -1,6 +1,5 @@
+import {DAY_MS} from '../../core/duration.js'
 import type {Checkpoint} from './journal.js'
-
-export const DAY_MS = 86_400_000
 
 export interface Retention {
   /** How many of the newest stay. */

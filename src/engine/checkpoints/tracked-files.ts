@@ -4,7 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Env} from '../../core/host.js'
 import {statOf} from '../../platform/files.js'
-import {linkedRepository} from '../../platform/git.js'
+import {gitFolderOf, linkedRepository, readGitFile} from '../../platform/git.js'
 import {askGit, GIT_TIMEOUT_MS} from './ask-git.js'
 import {type IndexEntries, type IndexEntry, readGitIndex} from './index-entries.js'
 import {MAX_FILE_BYTES} from './limits.js'
@@ -17,11 +17,9 @@ const CONVERTED_FILES = ':(exclude,attr:!filter !ident !working-tree-encoding)'
 
 /** The folders that hold a work tree's index and its objects; undefined unless the objects are named by SHA-1. */
 export function gitFoldersOf(top: string): {own: string; objects: string} | undefined {
-  const dotGit = path.join(top, '.git')
-  const textOf = (file: string): string => (statOf(file)?.isFile() ? fs.readFileSync(file, 'utf8') : '')
-  const own = path.resolve(top, /^gitdir: (.+)/.exec(textOf(dotGit))?.[1] ?? dotGit)
+  const own = gitFolderOf(top)
   const common = linkedRepository(top) ?? own
-  if (/objectformat\s*=\s*"?sha256/i.test(textOf(path.join(common, 'config')))) return undefined
+  if (/objectformat\s*=\s*"?sha256/i.test(readGitFile(path.join(common, 'config')))) return undefined
   return {own, objects: path.join(common, 'objects')}
 }
 

@@ -33,7 +33,7 @@ export class ParseError extends UsageError {
 /** `-p`, `-pc` and `--name[=value]` are flags; `- a list item` and `--- a/file` are text. */
 export const isFlag = (word: string): boolean => /^(?:-[a-zA-Z]\S*|--[a-zA-Z][\w-]*(?:=.*)?)$/s.test(word)
 
-const plural = (noun: string, {length}: unknown[]): string => (length === 1 ? noun : `${noun}s`)
+const nounFor = (noun: string, {length}: unknown[]): string => (length === 1 ? noun : `${noun}s`)
 
 interface Found {
   name: string
@@ -128,18 +128,19 @@ function readWords(words: readonly string[], {flags = {}, freeText, strict = tru
       given[name] = flag.multiple ? [...((given[name] as unknown[]) ?? []), value, ...more] : value
     }
   }
-  if (unknown.length > 0) throw new ParseError(`Nonexistent ${plural('flag', unknown)}: ${unknown.join(', ')}`, !strict)
+  if (unknown.length > 0)
+    throw new ParseError(`Nonexistent ${nounFor('flag', unknown)}: ${unknown.join(', ')}`, !strict)
   return {given, positionals}
 }
 
 function checkPositionals(positionals: string[], {args = {}, strict = true}: Syntax): void {
   const extra = strict ? positionals.slice(Object.keys(args).length) : []
-  if (extra.length > 0) throw new ParseError(`Unexpected ${plural('argument', extra)}: ${extra.join(', ')}`, true)
+  if (extra.length > 0) throw new ParseError(`Unexpected ${nounFor('argument', extra)}: ${extra.join(', ')}`, true)
   const missing = Object.entries(args).filter(([, {required}], index) => required && index >= positionals.length)
   if (missing.length === 0) return
   const width = Math.max(...missing.map(([name]) => name.length))
   const rows = missing.map(([name, {description = ''}]) => `${name.padEnd(width)}  ${description}`)
-  throw new ParseError([`Missing ${missing.length} required ${plural('arg', missing)}:`, ...rows].join('\n'))
+  throw new ParseError([`Missing ${missing.length} required ${nounFor('arg', missing)}:`, ...rows].join('\n'))
 }
 
 function checkCombination(given: Record<string, unknown>, flags: Flags): void {
@@ -151,7 +152,7 @@ function checkCombination(given: Record<string, unknown>, flags: Flags): void {
     return `All of the following must be provided when using --${name}: --${dependsOn.join(', --')}`
   })
   if (faults.length > 0)
-    throw new ParseError(`The following ${plural('error', faults)} occurred:\n  ${faults.join('\n  ')}`)
+    throw new ParseError(`The following ${nounFor('error', faults)} occurred:\n  ${faults.join('\n  ')}`)
 }
 
 const defined = (entries: [string, unknown][]) => Object.fromEntries(entries.filter(([, value]) => value !== undefined))

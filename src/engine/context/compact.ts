@@ -40,7 +40,7 @@ export interface CompactionRequest {
   lastingOf?: LastingOf
 }
 
-/** Thinking is bound to the history before it, so none survives a change. The note of last time and the overview are written anew. */
+/** Thinking is bound to the history before it, so none survives. The last note and the overview are written anew. */
 function withoutStaleBlocks(messages: readonly Message[]): Message[] {
   const isStale = (block: Block): boolean =>
     block.type === 'thinking' || (block.type === 'text' && [NOTE, FACT + OVERVIEW].includes(block.reminder ?? ''))
@@ -179,8 +179,4 @@ export function compactInSteps(request: CompactionRequest): Compacted {
     (block) => block === lastWords,
   )
   return {messages: joined(kept, rest), unfolded: isWorthFolding ? inPlace : undefined}
-}
-
-export function compactHistory(request: CompactionRequest): Message[] {
-  return compactInSteps(request).messages
 }

@@ -4,7 +4,7 @@ import {type Matcher, mapBlocks, snipBlock} from './snip.js'
 import {estimateBlock, estimateMessages} from './tokens.js'
 
 /** How many characters stay of a block that is cut. */
-export const STUB_LENGTH = 400
+const STUB_LENGTH = 400
 /** The newest failed check is still to be mended, so more of its log stays. */
 const LATEST_LOG_LENGTH = 4000
 /** A result of up to this many characters is cheaper to keep than to ask for again. */

@@ -3,7 +3,8 @@ import {type Definition, loadDefinitions} from '../../config/definitions.js'
 import type {Layer} from '../../config/layers.js'
 import {Project} from '../../config/project.js'
 import {UsageError} from '../../core/errors.js'
-import {type Hook, type HookConfig, readHooks, restrictionOf} from './config.js'
+import {type Hook, type HookConfig, readHooks} from './config.js'
+import {restrictionOf} from './load.js'
 
 function plain(value: unknown): unknown {
   if (value instanceof Map) return Object.fromEntries([...value].map(([key, item]) => [String(key), plain(item)]))

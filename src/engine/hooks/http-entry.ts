@@ -1,5 +1,5 @@
 import type {Settings} from '../../config/settings.js'
-import {isJsonObject, type JsonObject} from '../../core/json.js'
+import {isJsonObject, isTextList, type JsonObject} from '../../core/json.js'
 import type {SettingDefinition} from '../../core/setting.js'
 import {HTTP_HOOK_URLS, HTTP_HOOK_VARIABLES} from './settings.js'
 
@@ -9,9 +9,6 @@ export interface HttpTarget {
   /** The only variables that a header may name. */
   variables: string[]
 }
-
-const isTextList = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((item) => typeof item === 'string')
 
 /** Undefined when no file sets the list. No other file can add to a managed one. */
 function allowList(settings: Settings, setting: SettingDefinition<string[] | undefined>): string[] | undefined {

@@ -1,10 +1,10 @@
 import type {Project} from '../../config/project.js'
-import {messageOf} from '../../core/errors.js'
 import {decodeText} from '../../platform/files.js'
 import {httpRequest, readBody} from '../../platform/http.js'
 import type {Hook} from './config.js'
 import type {HttpTarget} from './http-entry.js'
 import type {HookRun} from './reply.js'
+import {failedRun, withinTimeLimit} from './time-limit.js'
 
 const MAX_REPLY_BYTES = 16 * 1024 * 1024
 
@@ -30,20 +30,12 @@ export async function postHook(
     'user-agent': `cc-agent/${host.version}`,
     ...Object.fromEntries(own),
   }
-  const failed = (failure: string, stderr = ''): HookRun => ({hook, code: null, stdout: '', stderr, failure, ignored})
-  const expiry = new AbortController()
-  const timer = setTimeout(() => expiry.abort(), hook.timeoutSeconds * 1000)
-  try {
-    const until = AbortSignal.any([signal, expiry.signal])
+  const run = await withinTimeLimit(hook, signal, 'could not be reached', async (until) => {
     const response = await httpRequest(url, {method: 'POST', headers, body, signal: until})
     const bytes = await readBody(response.body, MAX_REPLY_BYTES)
-    if (bytes.length >= MAX_REPLY_BYTES) return failed(`answered with over ${MAX_REPLY_BYTES / 2 ** 20} MiB`)
-    if (!response.ok) return failed(`answered HTTP ${response.status}`, decodeText(bytes))
-    return {hook, code: 0, stdout: decodeText(bytes), stderr: '', ignored}
-  } catch (error) {
-    if (expiry.signal.aborted) return failed(`timed out after ${hook.timeoutSeconds} s`)
-    return failed('could not be reached', messageOf(error))
-  } finally {
-    clearTimeout(timer)
-  }
+    if (bytes.length >= MAX_REPLY_BYTES) return failedRun(hook, `answered with over ${MAX_REPLY_BYTES / 2 ** 20} MiB`)
+    if (!response.ok) return failedRun(hook, `answered HTTP ${response.status}`, decodeText(bytes))
+    return {hook, code: 0, stdout: decodeText(bytes), stderr: ''}
+  })
+  return {...run, ignored}
 }

@@ -1,5 +1,5 @@
 // What the rest of the program may use of this part.
-export {loadHooks, restrictionOf} from './config.js'
+export {loadHooks, restrictionOf} from './load.js'
 export {payloadOf} from './payload.js'
 export {decisionOf, describeHooks, describeRuns, hookData, hooksInForce} from './report.js'
 export {runHooks} from './run.js'

@@ -5,7 +5,8 @@ import {messageOf} from '../../core/errors.js'
 import type {HookEvent} from '../../core/hooks.js'
 import type {Effect} from '../../core/tool.js'
 import {realDisk} from '../permissions/disk.js'
-import {type Hook, hooksOfNested} from './config.js'
+import type {Hook} from './config.js'
+import {hooksOfNested} from './load.js'
 import {selectHooks} from './select.js'
 
 async function pathsOf(effect: Effect, {workspace, host, env}: Project): Promise<string[]> {

@@ -6,7 +6,7 @@ import {EVENTS} from './events.js'
 import {fieldsOf, flawOf, ignoredFields, slipAmong} from './reply-fields.js'
 import {replacementText} from './updated-output.js'
 
-export const MAX_HOOK_TEXT = 10_000
+const MAX_HOOK_TEXT = 10_000
 export const WITHHELD = '(The call ran, but its result is withheld, since a hook that checks it failed.)'
 
 /** How one hook's process ended. */

@@ -5,7 +5,8 @@ import {formatTable} from '../../core/table.js'
 import {oneLine, shellQuote} from '../../core/text.js'
 import {displayPath} from '../../platform/paths.js'
 import {allNestedLayers} from '../permissions/nested.js'
-import {type Hook, hooksOfNested, loadHooks, restrictionOf} from './config.js'
+import type {Hook} from './config.js'
+import {hooksOfNested, loadHooks, restrictionOf} from './load.js'
 import type {HookRun} from './reply.js'
 
 /** A hook as --json shows it, under the keys of the settings file. */

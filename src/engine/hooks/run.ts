@@ -1,17 +1,16 @@
 import type {Project} from '../../config/project.js'
-import {unlessAborted} from '../../core/abort.js'
 import {messageOf} from '../../core/errors.js'
-import type {HookCallback, HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
-import {isJsonObject} from '../../core/json.js'
+import type {HookEvent, HookOutcome, HookSession} from '../../core/hooks.js'
 import {decodeText} from '../../platform/files.js'
 import {runProcess} from '../../platform/process.js'
 import type {PluginHost} from '../plugins/host.js'
 import type {Hook} from './config.js'
 import {variablesSetBy, withEnvFile} from './env-file.js'
-import {runInProcess} from './in-process.js'
+import {callHook, runInProcess} from './functions.js'
 import {payloadOf} from './payload.js'
 import {type HookRun, mergeOutcomes, outcomeOf, WITHHELD} from './reply.js'
 import {complainsOfMissingScript, startFolderOf, variablesOf} from './scripts.js'
+import {failedRun, timeOutOf} from './time-limit.js'
 import {fromHookInput} from './tool-shape.js'
 
 /** The shell's codes for a command that is not executable, and for one that is not there. */
@@ -20,26 +19,9 @@ const COULD_NOT_START = [126, 127]
 const KILLED_CODES = {from: 129, to: 159}
 
 function failureOf(code: number | null, timedOut: boolean, hook: Hook): string | undefined {
-  if (timedOut) return `timed out after ${hook.timeoutSeconds} s`
+  if (timedOut) return timeOutOf(hook)
   if (code === null || (code >= KILLED_CODES.from && code <= KILLED_CODES.to)) return 'was killed by a signal'
   return COULD_NOT_START.includes(code) ? 'could not be started' : undefined
-}
-
-/** A function's reply stands for a command's output, and its exception for a command that could not start. */
-async function callHook(hook: Hook, call: HookCallback, input: string, signal: AbortSignal): Promise<HookRun> {
-  const late = new AbortController()
-  const timer = setTimeout(() => late.abort(), hook.timeoutSeconds * 1000)
-  const until = AbortSignal.any([signal, late.signal])
-  try {
-    const reply = (await unlessAborted(until, () => call(JSON.parse(input), until))) ?? {}
-    if (!isJsonObject(reply)) throw new Error(`it returned ${JSON.stringify(reply)}, not an object or nothing`)
-    return {hook, code: 0, stdout: JSON.stringify(reply), stderr: ''}
-  } catch (error) {
-    if (late.signal.aborted) return {hook, code: null, stdout: '', stderr: '', failure: failureOf(null, true, hook)}
-    return {hook, code: null, stdout: '', stderr: messageOf(error), failure: 'failed'}
-  } finally {
-    clearTimeout(timer)
-  }
 }
 
 async function runCommand(hook: Hook, input: string, project: Project, signal: AbortSignal): Promise<HookRun> {
@@ -56,7 +38,7 @@ async function runCommand(hook: Hook, input: string, project: Project, signal: A
     const failure = isMissing ? 'could not be started' : failureOf(code, result.timedOut, hook)
     return {hook, code, stdout: decodeText(result.stdout), stderr, failure}
   } catch (error) {
-    return {hook, code: null, stdout: '', stderr: messageOf(error), failure: 'could not be started'}
+    return failedRun(hook, 'could not be started', messageOf(error))
   }
 }
 
@@ -68,7 +50,7 @@ interface Occasion {
 }
 
 async function runHook(hook: Hook, input: string, {project, plugins}: Occasion, signal: AbortSignal): Promise<HookRun> {
-  if (hook.call) return callHook(hook, hook.call, input, signal)
+  if (hook.call) return callHook(hook, hook.call, JSON.parse(input), signal)
   if (hook.inProcess) return runInProcess(hook, hook.inProcess, JSON.parse(input), {plugins, signal})
   if (hook.http) return (await import('./http.js')).postHook(hook, hook.http, input, {project, signal})
   if (hook.event !== 'SessionStart') return runCommand(hook, input, project, signal)

@@ -1,6 +1,6 @@
 import fs from 'node:fs'
 import path from 'node:path'
-import {resolveLinks} from '../../platform/files.js'
+import {listIfReadable, resolveLinks} from '../../platform/files.js'
 
 /** The most entries that are looked at to judge one recursive command. */
 export const MAX_TREE_ENTRIES = 100_000
@@ -46,16 +46,11 @@ export const realDisk: Disk = {
       return undefined
     }
   },
-  list(folder) {
-    try {
-      return fs.readdirSync(folder, {withFileTypes: true}).map((entry) => ({
-        name: entry.name,
-        kind: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file',
-      }))
-    } catch {
-      return []
-    }
-  },
+  list: (folder) =>
+    listIfReadable(folder).map((entry) => ({
+      name: entry.name,
+      kind: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file',
+    })),
   askGit,
   gitFiles(folder, which) {
     if (which === 'unignored') return filesFromGit(folder, 'ls-files -z --cached --others --exclude-standard')

@@ -25,8 +25,6 @@ import {RuleList} from './rules/rule-set.js'
 import {isUsable, missingRuleWarning} from './usable.js'
 import {MadeFiles} from './workspace/made.js'
 
-export {parseMode} from './modes.js'
-
 export interface GateOptions extends PermissionOptions, Pick<RunOptions, 'mcpConfig' | 'hooks'> {
   /** Whether shell commands run in a sandbox that may lift the medium and high tiers. */
   sandboxed: boolean
@@ -51,6 +49,12 @@ export function createGate(project: Project, options: GateOptions): Gate {
   const isOwnCommand = ({effects}: GateCall): boolean =>
     effects.length > 0 &&
     effects.every((effect) => effect.kind === 'exec' && effect.command.trim() === admitted.command?.trim())
+
+  /** `--tools` chooses among the registered tools, and has no say over those of MCP servers. */
+  function isChosen(tool: string): boolean {
+    const {tools} = project.catalog
+    return !options.tools || !tools.get(tool) || options.tools.some((name) => tools.names(name, tool))
+  }
 
   function currentPolicy(): Policy {
     if (cached?.settings !== project.settings) {
@@ -116,7 +120,9 @@ export function createGate(project: Project, options: GateOptions): Gate {
       mode = next
     },
     offers: (tool) =>
-      (offered?.some((rule) => namesTool(rule, tool)) ?? true) && !currentPolicy().rules.deny.forTool(tool),
+      isChosen(tool) &&
+      (offered?.some((rule) => namesTool(rule, tool)) ?? true) &&
+      !currentPolicy().rules.deny.forTool(tool),
     mayAllow(tool, scope) {
       const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
       const events = [

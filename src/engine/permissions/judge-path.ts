@@ -33,7 +33,7 @@ export function pathFormsOf(file: string, {disk}: Policy): PathForms {
   return real === written ? [written] : [written, real]
 }
 
-const realOf = (files: PathForms): string => files.at(-1) ?? files[0]
+export const realOf = (files: PathForms): string => files.at(-1) ?? files[0]
 
 function shown(files: PathForms, {workspace}: Policy): string {
   const [written, real] = files.map((file) => displayPath(file, workspace.cwd))

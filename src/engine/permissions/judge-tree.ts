@@ -3,7 +3,7 @@ import {displayPath} from '../../platform/paths.js'
 import {type Access, changes} from './access.js'
 import {isBulkFolder, MAX_TREE_ENTRIES, walkTree} from './disk.js'
 import {ask, type Finding} from './finding.js'
-import {judgePath, type PathForms, pathFormsOf, protectedPathOf, restrictionOn} from './judge-path.js'
+import {judgePath, type PathForms, pathFormsOf, protectedPathOf, realOf, restrictionOn} from './judge-path.js'
 import type {JudgeContext} from './policy.js'
 
 const ADVICE = 'Name narrower paths, or use search_files or find_files, which leave such files out'
@@ -24,7 +24,7 @@ function judgeContents(access: Access, top: PathForms, context: JudgeContext): F
   const {kind, traversal = {}} = access
   const {policy} = context
   const {disk} = policy
-  const source = traversal.from ?? top.at(-1) ?? top[0]
+  const source = traversal.from ?? realOf(top)
   const mustFinish = needsWalk(access, context)
   // Any folder may hold another repository, whose files git does not see.
   const mayHoldRules = context.nested !== undefined && (!traversal.only || context.nested.at(source) !== undefined)
@@ -82,7 +82,7 @@ function judgeContents(access: Access, top: PathForms, context: JudgeContext): F
 /** The verdicts on a path and, for a recursive command, on what lies under it. */
 export function judgeAccess(access: Access, context: JudgeContext): Finding[] {
   const files = pathFormsOf(access.path, context.policy)
-  if (access.kind === 'write') context.onWrite?.(files.at(-1) ?? files[0])
+  if (access.kind === 'write') context.onWrite?.(realOf(files))
   const own = judgePath(access.kind, files, context)
   return access.traversal && own.decision !== 'deny' ? [own, ...judgeContents(access, files, context)] : [own]
 }

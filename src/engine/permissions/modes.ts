@@ -1,6 +1,7 @@
 import type {Settings} from '../../config/settings.js'
 import {UsageError} from '../../core/errors.js'
 import {MODES, type Mode, stricterMode} from '../../core/permissions.js'
+import {looseName} from '../../core/text.js'
 import {DEFAULT_MODE, DISABLE_BYPASS} from './settings.js'
 
 const NAMES = new Map<string, Mode>([
@@ -10,15 +11,14 @@ const NAMES = new Map<string, Mode>([
   ...['autopilot', 'bypass'].map((name): [string, Mode] => [name, 'bypassPermissions']),
 ])
 
-const keyOf = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '')
 const unknownMode = (name: string): string =>
   `"${name}" is not a permission mode. Use plan, default (strict), acceptEdits (trusted), workspace, bypassPermissions (autopilot) or dontAsk.`
 
-export const isModeName = (name: string): boolean => NAMES.has(keyOf(name))
+export const isModeName = (name: string): boolean => NAMES.has(looseName(name))
 
 /** The mode for any of its names, in any letter case. Throws a UsageError that lists them. */
 export function parseMode(name: string): Mode {
-  const mode = NAMES.get(keyOf(name))
+  const mode = NAMES.get(looseName(name))
   if (!mode) throw new UsageError(unknownMode(name))
   return mode
 }
@@ -45,5 +45,5 @@ export function startingMode(
   }
   const objection = objectionTo(parseMode(name), settings)
   if (objection) throw new UsageError(objection)
-  return {mode: parseMode(name), neverAsks: keyOf(name) === 'dontask'}
+  return {mode: parseMode(name), neverAsks: looseName(name) === 'dontask'}
 }

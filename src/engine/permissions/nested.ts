@@ -1,4 +1,5 @@
 import path from 'node:path'
+import {SET_UP_FOLDERS} from '../../config/layers.js'
 import {type NestedLayer, NestedSettings} from '../../config/nested.js'
 import type {Project} from '../../config/project.js'
 import {writtenIn} from '../../config/settings.js'
@@ -50,7 +51,7 @@ export function allNestedLayers(project: Project, onUnreadable: (error: unknown)
   for (const root of project.workspace.roots) {
     add(root)
     walkTree(realDisk, root, (file, {name, kind}) => {
-      const isSetUp = name === '.claude' || name === '.chainlesschain'
+      const isSetUp = SET_UP_FOLDERS.includes(name)
       if (isSetUp && path.dirname(file) !== root) add(path.dirname(file))
       return kind === 'folder' && !isSetUp && !isBulkFolder(name)
     })

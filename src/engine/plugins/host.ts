@@ -101,7 +101,7 @@ export class PluginHost {
 
   /** It runs as the code that registered it did: off the terminal. */
   private onClose({plugin}: Bundle, cleanUp: () => unknown): void {
-    const run = process.getBuiltinModule('node:async_hooks').AsyncResource.bind(async () => cleanUp())
+    const run = AsyncResource.bind(async () => cleanUp())
     this.cleanUps.push(() =>
       run().catch((error: unknown) => this.warn(`The plugin ${plugin} failed to clean up: ${messageOf(error)}`)),
     )

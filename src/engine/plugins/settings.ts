@@ -12,7 +12,7 @@ function mergedValue(definition: SettingDefinition, {settings}: Project): unknow
 }
 
 /** A plugin's own settings, with their defaults. A value that its schema refuses throws a UsageError. */
-export function settingsOf({settings = []}: Bundle, project: Project): JsonObject {
+function settingsOf({settings = []}: Bundle, project: Project): JsonObject {
   const entries = settings.map((each) => [each.key.split('.').at(-1), mergedValue(each, project)])
   return structuredClone(Object.fromEntries(entries.filter(([, value]) => value !== undefined)))
 }

@@ -1,8 +1,8 @@
 import {type ConditionalPrice, calcPrice, type ModelPrice} from '@pydantic/genai-prices'
+import {DAY_MS} from '../../core/duration.js'
 import {plainModelId} from '../providers/models.js'
 import {type Rates, type Tariff, withCacheRates} from './tariff.js'
 
-const DAY_MS = 86_400_000
 const PROVIDER_IDS: ReadonlyMap<string, string> = new Map([
   ...['anthropic', 'openai', 'deepseek', 'mistral'].map((name) => [name, name] as const),
   ['gemini', 'google'],

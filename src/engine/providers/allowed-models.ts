@@ -37,7 +37,7 @@ export function isAllowed(allowed: AllowedModels | undefined, model: string): bo
     .some((name) => (Object.hasOwn(CLAUDE_ALIASES, name) ? name === family : name === loose(model) || name === id))
 }
 
-/** Gives the model back, or throws. `source` is what asks for it, where the user has not just typed it. */
+/** Gives the model back, or throws. `source` names the setting or variable that chose it, if one did. */
 export function checkModel(allowed: AllowedModels | undefined, model: string, source?: string): string {
   if (!allowed || isAllowed(allowed, model)) return model
   const advice = allowed.names.length > 0 ? `Choose from ${allowed.names.join(', ')}` : 'It lists none: work elsewhere'

@@ -13,7 +13,7 @@ import {CLAUDE_MODEL} from './settings.js'
 import {findStored, type ProviderKey, type Stored, storedText, storedValue} from './stored.js'
 import {type ProviderRow, providerNamed, servesClaude} from './table.js'
 
-export const MAX_FALLBACK_MODELS = 3
+const MAX_FALLBACK_MODELS = 3
 
 /** It holds no key, so it may be shown. */
 export interface ModelChoice {

@@ -145,7 +145,7 @@ export function customHeadersIn(env: Env): Record<string, string> {
 
 /** Gateways that speak the Messages API read a key from either header, so it goes in this one as well as the bearer. */
 export function anthropicHeaders({row, key, env}: Endpoint): Record<string, string> {
-  // They may hold one gateway's token, and a provider in the settings has headers of its own.
+  // ANTHROPIC_CUSTOM_HEADERS may hold one gateway's token, so a provider that the settings define does not get them.
   const custom = row.name === 'anthropic' || row.plugin ? customHeadersIn(env) : {}
   return {...(key && key.source !== 'ANTHROPIC_AUTH_TOKEN' && {'x-api-key': key.value}), ...custom}
 }

@@ -7,13 +7,6 @@ import {fakeProvider, recorded} from './script.js'
 import {hideKeys, keysOf, SHORTEST_REAL_KEY} from './secrets.js'
 import {PER_PROVIDER} from './settings.js'
 
-export {chooseModel, type ModelChoice, modelNamed} from './choice.js'
-export {type Endpoint, endpointOf, keyProblem, serverOf} from './endpoint.js'
-export {retirementNotice} from './models.js'
-export {maskKey} from './secrets.js'
-export {storeProvider} from './stored.js'
-export {PROVIDER_KEY_VARIABLES, PROVIDER_NAMES, PROVIDERS, type ProviderRow, providerNamed} from './table.js'
-
 /** The keys to mask in a conversation with this model, where a file or a prompt may have quoted one. */
 export function keysFor(choice: ModelChoice, project: Project): string[] {
   return keysOf(choice.fake === undefined ? endpointOf(project, choice) : project, SHORTEST_REAL_KEY)

@@ -7,7 +7,7 @@ export const MAX_RETRIES = 15
 const PATIENCE_MS = 3 * 60_000
 const FIRST_DELAY_MS = 500
 const LONGEST_DELAY_MS = 32_000
-export const MAX_RETRY_AFTER_MS = 5 * 60_000
+const MAX_RETRY_AFTER_MS = 5 * 60_000
 
 /** Jitter keeps many agents that failed together from coming back together. */
 function backOff(attempt: number): number {

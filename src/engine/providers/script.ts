@@ -10,7 +10,7 @@ import {newCallId} from './wires/calls.js'
 
 /** A script of this format is a bare list. A later one will be an object that names its version. */
 const SCRIPT_FORMAT = 1
-export const MAX_SCRIPT_BYTES = 64 * 1024 * 1024
+const MAX_SCRIPT_BYTES = 64 * 1024 * 1024
 const STOPS: readonly StopReason[] = ['end', 'tool_use', 'max_tokens', 'refusal', 'paused']
 const SHAPE = '[{"text": "…", "tools": [{"name": "…", "input": {}}]}]'
 

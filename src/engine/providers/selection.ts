@@ -1,7 +1,8 @@
 import type {Project} from '../../config/project.js'
 import type {Provider, Thinking} from '../../core/provider.js'
 import type {ModelOptions} from '../../core/run-options.js'
-import {chooseModel, keysFor, type ModelChoice, openProvider} from './open.js'
+import {chooseModel, type ModelChoice} from './choice.js'
+import {keysFor, openProvider} from './open.js'
 import {SHORTEST_REAL_KEY} from './secrets.js'
 
 /** The provider and model of a run, which the user may change between prompts. */

@@ -35,7 +35,7 @@ function pathsSetting(
     )
 }
 
-/** Those of nested projects and repositories. */
+/** The protected files and folders of the projects and repositories under a root. */
 function protectedPathsUnder(root: string): string[] {
   const found: string[] = []
   walkTree(realDisk, root, (file, {name, kind}) => {

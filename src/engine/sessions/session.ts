@@ -1,6 +1,6 @@
 import path from 'node:path'
 import {type Entry, type EntryBody, SESSION_FORMAT} from '../../core/entries.js'
-import {newId} from '../../core/ids.js'
+import {newId, shortId} from '../../core/ids.js'
 import type {Message} from '../../core/messages.js'
 import {OUTCOME} from '../../core/run-record.js'
 import type {ToolState} from '../../core/tool.js'
@@ -18,7 +18,7 @@ const isOutcome = (entry: Entry): boolean => entry.type === 'state' && entry.key
 
 function entryOf(body: EntryBody, parent: string | null): Entry {
   const {type, ...fields} = body
-  return {type, id: newId().slice(-12), parent, time: new Date().toISOString(), ...fields} as Entry
+  return {type, id: shortId(), parent, time: new Date().toISOString(), ...fields} as Entry
 }
 
 export function headerOf(sessionId: string, origin: Origin): Entry {

@@ -2,7 +2,7 @@ import {messageOf} from '../../core/errors.js'
 import type {Channel} from '../../core/events.js'
 import {oneLine} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {testCommandOf} from '../../platform/test-command.js'
+import {testCommandOf} from '../../platform/project-commands.js'
 import type {Conditions} from './conditions.js'
 import type {ProtectedFiles} from './protect.js'
 

@@ -1,7 +1,8 @@
 // What defines a check: a run that changes these may pass without having done the work.
+
 import path from 'node:path'
-import {listFolder, statOf} from '../../platform/files.js'
-import {packageScripts, textIfReadable} from '../../platform/test-command.js'
+import {listFolder, statOf, textIfReadable} from '../../platform/files.js'
+import {packageScripts} from '../../platform/project-commands.js'
 import {digestOf, filesUnder} from '../../platform/walk.js'
 
 const MAX_SEARCHED_FILES = 20_000

@@ -1,4 +1,5 @@
 // What a model leaves behind when it stops: commands that still run, and code that it never tried.
+
 import path from 'node:path'
 import type {AgentEvent} from '../../core/events.js'
 import type {ToolCall} from '../../core/messages.js'
@@ -6,7 +7,7 @@ import {oneLine} from '../../core/text.js'
 import type {Effect} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {isInside} from '../../platform/paths.js'
-import {testCommandOf} from '../../platform/test-command.js'
+import {testCommandOf} from '../../platform/project-commands.js'
 import {shellsOf} from '../shell/index.js'
 
 const NOT_CODE =

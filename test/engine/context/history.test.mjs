@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import {expect, test} from 'vitest'
-import {compactHistory, microcompact} from '../../../src/engine/context/compact.ts'
+import {compactInSteps, microcompact} from '../../../src/engine/context/compact.ts'
 import {estimateMessages} from '../../../src/engine/context/tokens.ts'
 import {History} from '../../../src/engine/sessions/history.ts'
 import {faultIn} from '../../support/anthropic-rules.mjs'
@@ -12,7 +12,7 @@ const round = (id, output, input = {}) => [
   assistant({type: 'tool_call', id, name: 'read_file', input}),
   user({type: 'tool_result', callId: id, content: [text(output)], isError: false}),
 ]
-const compact = (messages, options) => compactHistory({messages, todos: [], changedFiles: [], ...options})
+const compact = (messages, options) => compactInSteps({messages, todos: [], changedFiles: [], ...options}).messages
 
 function faultOf(messages) {
   const wire = (block) => {

@@ -1,8 +1,6 @@
 import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../../../core/json.js'
+import {looseName} from '../../../core/text.js'
 import {type Dialect, SYNONYMS} from './dialects.js'
-
-/** One spelling for `file_path`, `filePath` and `File-Path`. */
-export const looseName = (name: string): string => name.toLowerCase().replace(/[-_\s]/g, '')
 
 export const isAmong = (name: string, names: string): boolean =>
   names.split(' ').some((other) => other !== '' && looseName(other) === looseName(name))
@@ -10,7 +8,10 @@ export const isAmong = (name: string, names: string): boolean =>
 export const propertiesOf = (schema: JsonObject): JsonObject =>
   isJsonObject(schema.properties) ? schema.properties : {}
 
-/** Gives arguments our names. One that is given under two names keeps the second, and so is reported. */
+/**
+ * Gives arguments our names. If two names give one argument different values, the second stays as written,
+ * and is reported as unknown.
+ */
 export function renamed(input: JsonObject, schema: JsonObject, others: Dialect['arguments'] = {}): JsonObject {
   const own = Object.keys(propertiesOf(schema))
   const result = new Map(Object.entries(input))

@@ -1,7 +1,8 @@
 import {isJsonObject, type JsonObject, tryParseJson} from '../../../core/json.js'
 import type {ToolCall} from '../../../core/messages.js'
+import {looseName} from '../../../core/text.js'
 import type {Tool} from '../../../core/tool.js'
-import {coerced, isAmong, looseName, propertiesOf, renamed} from './arguments.js'
+import {coerced, isAmong, propertiesOf, renamed} from './arguments.js'
 import {DIALECTS, type Dialect, HARMLESS, REMARKS} from './dialects.js'
 
 const WRAPPERS = ['arguments', 'parameters', 'params', 'args', 'input']
@@ -45,7 +46,7 @@ export function repaired(call: ToolCall, tools: readonly Tool[], withheld: reado
   return {...call, name, input: coerced(input, tool.schema, others) as JsonObject}
 }
 
-/** Those inside a list's items too. A null asks for nothing. */
+/** The arguments that a schema does not list, at any depth. One that is null is passed over. */
 function unlistedIn(value: unknown, schema: unknown): string[] {
   if (!isJsonObject(schema)) return []
   if (Array.isArray(value)) return value.flatMap((item) => unlistedIn(item, schema.items))

@@ -1,5 +1,5 @@
 // What Claude Code, Codex, pi and their like call our tools and arguments. Case, `_` and `-` do not count.
-import {isJsonObject, type JsonObject} from '../../../core/json.js'
+import {isJsonObject, isTextList, type JsonObject} from '../../../core/json.js'
 import {inFolder} from '../../../core/shell.js'
 import {shellQuote} from '../../../core/text.js'
 
@@ -36,8 +36,6 @@ const FILE_TYPES: Readonly<Record<string, string>> = {
 }
 
 const isOn = (value: unknown): boolean => value === true || value === 'true'
-const isWords = (value: unknown): value is string[] =>
-  Array.isArray(value) && value.every((word) => typeof word === 'string')
 
 /** Codex sends a program and its arguments, most often `bash -lc LINE`. */
 function lineOf(words: string[]): string {
@@ -48,7 +46,7 @@ function lineOf(words: string[]): string {
 }
 
 const adaptShell: Dialect['adapt'] = ({workdir, ...input}, {written, cwd}) => {
-  const words = isWords(input.command) ? input.command : undefined
+  const words = isTextList(input.command) ? input.command : undefined
   const command = words ? lineOf(words) : input.command
   if (typeof command !== 'string' || typeof (workdir ?? '') !== 'string') return {input: {...input, workdir}}
   const folder = [undefined, null, '', '.', cwd].includes(workdir as string) ? undefined : String(workdir)

@@ -50,7 +50,7 @@ export function commandFault(rule: Rule, project: Project): Fault | undefined {
     return neverMatches('Each command of a line is judged alone, so this matches none. Write a rule for each.')
   const sample = sampleCommand(rule.pattern).replace(new RegExp(` ${ANYTHING}$`), ' x')
   const barred = judgedWith(rule, sample, project).find(({tier}) => tier === 'guarded' || tier === 'catastrophic')
-  // The workspace mode lets a rule lift these two.
+  // In the workspace mode, a rule can allow curl and wget.
   if (barred && !(barred.tier === 'guarded' && /^(curl|wget)\b/.test(barred.text)))
     return neverMatches(`This command is in the ${barred.tier} tier, which no allow rule lifts. Remove the rule.`)
   const isAllowed = (line: string): boolean =>

@@ -5,7 +5,7 @@ import {FAMILIES, type ToolDescription, type ToolFamily} from '../../../core/too
 import type {ToolIndex} from '../../../core/tool-index.js'
 import {matchesOwnName} from '../../../core/tool-names.js'
 
-export const MAX_RULE_LENGTH = 10_000
+const MAX_RULE_LENGTH = 10_000
 export const DECISIONS: readonly Decision[] = ['deny', 'ask', 'allow']
 
 /** What a rule's pattern is matched against. */

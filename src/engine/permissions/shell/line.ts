@@ -9,8 +9,8 @@ import {plainStep, risksIn, type Step} from './step.js'
 import {riskOfSetting} from './variables.js'
 import {type Arg, expandWord, isKnown, unknownArg} from './words.js'
 
-export const MAX_LINE_LENGTH = 1_000_000
-export const MAX_STEPS = 2000
+const MAX_LINE_LENGTH = 1_000_000
+const MAX_STEPS = 2000
 
 const unreadable = (text: string, why: string, advice: string): Step =>
   plainStep(text, {tier: 'high', why}, {unreadable: advice})

@@ -8,7 +8,7 @@ import type {Policy} from '../policy.js'
 import type {Step} from '../shell/step.js'
 import {isInRoots} from './places.js'
 
-/** The protected files in the working folders. Of git's folder, those that can make it run something. */
+/** The protected files in the working folders. In `.git`, only `config` and the hooks count. */
 function protectedFiles(policy: Policy): string[] {
   const {disk} = policy
   const files: string[] = []

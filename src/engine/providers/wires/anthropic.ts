@@ -45,7 +45,7 @@ function blocksOf({start, body, signature}: Draft): AssistantMessage['content'] 
 
 function clientFor(endpoint: Endpoint, exchange: Exchange): BaseAnthropic {
   const {baseUrl, key} = endpoint
-  // The SDK adds the process's own, whichever server it speaks to.
+  // The SDK would send the process's ANTHROPIC_CUSTOM_HEADERS to any server. A null takes a header away.
   const withheld = Object.fromEntries(Object.keys(customHeadersIn(process.env)).map((name) => [name, null]))
   return new BaseAnthropic({
     baseURL: baseUrl,

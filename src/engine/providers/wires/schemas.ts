@@ -1,4 +1,4 @@
-import {isJsonObject, type JsonObject, valueAt} from '../../../core/json.js'
+import {isJsonObject, isTextList, type JsonObject, valueAt} from '../../../core/json.js'
 
 const COMBINERS = ['oneOf', 'anyOf', 'allOf']
 const MAX_REFERENCE_DEPTH = 3
@@ -28,7 +28,7 @@ function plain(given: JsonObject, root: JsonObject, depth: number): JsonObject {
   const own = referent(given, root)
   const schema: JsonObject = Object.assign({}, ...objectsIn(own.allOf).map(inner), own)
   const values = schema.const === undefined ? schema.enum : [schema.const]
-  const isWords = Array.isArray(values) && values.every((value) => typeof value === 'string')
+  const isWords = isTextList(values)
   const told = [...TOLD.map((name) => [name, schema[name]]), ['one of', isWords ? undefined : values]]
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => `(${name} ${JSON.stringify(value)})`)

@@ -1,4 +1,4 @@
-import {textIfReadable} from '../../../../platform/test-command.js'
+import {textIfReadable} from '../../../../platform/files.js'
 import type {Options} from '../options.js'
 import {isKnown} from '../words.js'
 
