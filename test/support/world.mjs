@@ -118,7 +118,13 @@ export function createWorld(bin = BIN) {
 
     remove() {
       for (const child of children) child.kill('SIGKILL')
-      fs.rmSync(base, {recursive: true, force: true, maxRetries: 5})
+      // A CLI whose terminal has gone still saves its state, and Node's own retries do not list a folder again.
+      for (let attempt = 1; ; attempt++)
+        try {
+          return fs.rmSync(base, {recursive: true, force: true, maxRetries: 1})
+        } catch (error) {
+          if (error.code !== 'ENOTEMPTY' || attempt === 10) throw error
+        }
     },
   }
   return world
