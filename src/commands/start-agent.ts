@@ -2,7 +2,7 @@ import path from 'node:path'
 import {UsageError} from '../core/errors.js'
 import type {CommandContext, RawCall} from '../engine/commands/index.js'
 import {choiceOf, promptOf, runOptionsOf} from '../features/jobs/index.js'
-import {enterWorktree} from '../features/worktrees/index.js'
+import {describeKept, enterWorktree} from '../features/worktrees/index.js'
 import {runHeadless} from '../frontends/headless/index.js'
 import {OUTPUT_FORMATS, Output} from '../frontends/headless/output.js'
 import {type AgentFlags, unattendedFlags} from './agent-flags.js'
@@ -86,7 +86,7 @@ async function startRepl(
     })
   } finally {
     const kept = await isolation?.finish()
-    if (kept) say(`The changes are in ${kept.path}, on the branch ${kept.branch}.`)
+    if (kept) say(describeKept(kept))
   }
 }
 

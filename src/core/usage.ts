@@ -40,3 +40,11 @@ export function promptTokens(usage: Usage): number {
 export function formatUsd(amount: number): string {
   return `$${amount.toFixed(amount > 0 && amount < 1 ? 4 : 2)}`
 }
+
+/** Null and undefined stand for usage that has no price. */
+export function formatCost(amount: number | null | undefined): string {
+  return amount === null || amount === undefined ? 'unpriced' : formatUsd(amount)
+}
+
+/** For JSON, without the noise that adding up floats leaves in the last digits. */
+export const roundUsd = (amount: number): number => Number(amount.toFixed(10))

@@ -2,6 +2,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
+import {roundUsd} from '../../core/usage.js'
 import {statOf} from '../../platform/files.js'
 import {readResults, type TaskResult} from './ledger.js'
 import {idOfPatch, PATCH_EXTENSION} from './patches.js'
@@ -66,6 +67,6 @@ export function readShards(folders: readonly string[]): Shards {
     patches,
     results: lastResults(lines),
     missing: missingAmong(files),
-    costUsd: costs.includes(null) ? null : Number(total.toFixed(10)),
+    costUsd: costs.includes(null) ? null : roundUsd(total),
   }
 }

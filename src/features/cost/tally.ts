@@ -75,7 +75,6 @@ class Account {
 
   private open(group: string): Cell {
     const {provider, model, tariff} = this
-    const usage = {input: 0, output: 0, cacheRead: 0, cacheWrite5m: 0, cacheWrite1h: 0}
     const cell = {
       group,
       provider,
@@ -83,7 +82,7 @@ class Account {
       isPriced: tariff !== undefined,
       requests: 0,
       estimatedRequests: 0,
-      usage,
+      usage: {...NO_USAGE},
       costUsd: 0,
       savedUsd: 0,
     }

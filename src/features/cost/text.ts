@@ -17,7 +17,7 @@ function tokens(count: number): string {
   return power === 0 ? String(count) : (count / 1000 ** power).toFixed(1) + ' KMB'.charAt(power)
 }
 
-function cellsOf(row: Figures): string[] {
+function columnsOf(row: Figures): string[] {
   const written = row.cache_write_5m_tokens + row.cache_write_1h_tokens
   const cost = row.cost_usd === null ? 'unpriced' : formatUsd(row.cost_usd) + (row.unpriced_requests > 0 ? '+' : '')
   return [
@@ -52,7 +52,7 @@ function notesOf({total, unpriced}: CostReport): string {
 /** For the REPL, where the table would not fit in 80 columns. */
 export function costList(report: CostReport): string {
   const entryOf = (name: string, row: Figures): string => {
-    const [, input, output, read, written, cost] = cellsOf(row)
+    const [, input, output, read, written, cost] = columnsOf(row)
     const used = `${plural(row.requests, 'request')}: ${input} in, ${output} out, ${read} cache read, ${written} cache written`
     return `${name}: ${cost}\n  ${used}`
   }
@@ -73,7 +73,11 @@ export function costText(report: CostReport, withBars: boolean): string {
     'Cache w',
     'Cost',
   ]
-  const body = rows.map((row) => [nameOf(row, by), ...cellsOf(row), withBars ? bar((row.cost_usd ?? 0) / dearest) : ''])
-  const table = formatTable([heading, ...body, ['Total', ...cellsOf(total)]], [1, 2, 3, 4, 5, 6])
+  const body = rows.map((row) => [
+    nameOf(row, by),
+    ...columnsOf(row),
+    withBars ? bar((row.cost_usd ?? 0) / dearest) : '',
+  ])
+  const table = formatTable([heading, ...body, ['Total', ...columnsOf(total)]], [1, 2, 3, 4, 5, 6])
   return [table, notesOf(report)].join('\n\n').trimEnd()
 }

@@ -5,7 +5,7 @@ import {jsonIn} from '../../core/json-reply.js'
 import {textOf} from '../../core/messages.js'
 import {clip, oneLine} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {BOUND_GOAL, describeGoal, type Goal, Goals, MAX_GOAL_TEXT_LENGTH} from './goals.js'
+import {BOUND_GOAL, describeGoal, type Goal, Goals, MAX_GOAL_TEXT_LENGTH, NOTES_SHOWN} from './goals.js'
 
 const QUESTION =
   'Judge how far this goal has come, counting only what this conversation shows to be done. Call no tool. Reply with only ' +
@@ -17,7 +17,11 @@ export async function assessGoal(conversation: Conversation, channel: Channel): 
   if (!id) throw new UsageError('This conversation works toward no goal. Type "/goal use", or pass --goal.')
   const goals = new Goals(conversation.project)
   const goal = goals.find(id)
-  const {message} = await conversation.askAside('goal assessment', `${QUESTION}\n\n${describeGoal(goal, 3)}`, channel)
+  const {message} = await conversation.askAside(
+    'goal assessment',
+    `${QUESTION}\n\n${describeGoal(goal, NOTES_SHOWN)}`,
+    channel,
+  )
   const reply = textOf(message.content)
   const read = jsonIn(reply)
   const {progress, done, note} = isJsonObject(read) ? read : {progress: undefined, done: [], note: ''}

@@ -7,7 +7,7 @@ import {folderKey} from '../../platform/paths.js'
 import {StoredFile} from '../../platform/stored.js'
 
 const GOALS_FORMAT = 1
-const NOTES_SHOWN = 3
+export const NOTES_SHOWN = 3
 export const MAX_GOAL_TEXT_LENGTH = 2000
 export const GOAL_STATUSES = ['active', 'paused', 'done', 'abandoned'] as const
 /** The key in `ToolState` of the goal that a conversation works toward: an id, or null for none. */

@@ -9,7 +9,7 @@ export default [
     usage: '[name]',
     category: 'Conversation',
     runsAtOnce: () => true,
-    complete: (words, _runtime, table) =>
+    complete: (words, _conversation, table) =>
       firstOf(table.list().flatMap(({name, hidden}) => (hidden ? [] : name)))(words),
     run: async (call) => (await import('./help.js')).help(call),
   }),

@@ -2,7 +2,8 @@ import {UsageError} from '../../core/errors.js'
 import type {Channel, Outcome} from '../../core/events.js'
 import type {PromptInput} from '../../core/prompt-input.js'
 import type {Conversation, Line} from '../../engine/conversation.js'
-import {type Conditions, runJob} from './job.js'
+import type {Conditions} from './conditions.js'
+import {runJob} from './job.js'
 import type {RunResult} from './result.js'
 
 /** Handles a line as an unattended job, which ends in a result. */

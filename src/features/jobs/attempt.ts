@@ -149,8 +149,10 @@ export class Attempt {
     const passed = problems.length === 0
     const attempts = (this.extras.verification?.attempts ?? 0) + 1
     this.extras.verification = {...this.verification(), passed, attempts, protected_changed: changed}
-    if (passed) this.verifiedAtCall = this.tally.callCount
-    if (passed) return undefined
+    if (passed) {
+      this.verifiedAtCall = this.tally.callCount
+      return undefined
+    }
     const report = problems.join('\n')
     const isLast =
       attempts >= (verify?.attempts ?? DEFAULT_VERIFY_ATTEMPTS) || (changed.length > 0 && this.isScriptOver)

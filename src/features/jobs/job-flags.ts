@@ -59,7 +59,7 @@ export const jobFlags = defineFlags({
 
 export type JobFlags = Values<typeof jobFlags>
 
-export function timeoutOf({timeout}: JobFlags): number | undefined {
+export function timeoutOf({timeout}: {timeout?: string}): number | undefined {
   return timeout === undefined ? undefined : parseDuration(timeout, '--timeout')
 }
 

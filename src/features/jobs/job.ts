@@ -9,10 +9,8 @@ import {baselineOf} from './baseline.js'
 import type {Conditions} from './conditions.js'
 import {type RunResult, Tally} from './result.js'
 
-export type {Conditions}
-
-/** A prompt, or a step such as a slash command that ends in a prompt or has done the work itself. */
-export type Work = PromptInput | ((channel: Channel) => Promise<PromptInput | Outcome>)
+/** Reads the line. It gives a prompt, or the outcome of a slash command that has done the work itself. */
+type Work = (channel: Channel) => Promise<PromptInput | Outcome>
 
 /** One unattended piece of work, from its prompt to a result that can be trusted. */
 class Job {
@@ -62,7 +60,7 @@ class Job {
     const baseline = await baselineOf(conversation, conditions, channel)
     let input: PromptInput | undefined
     const start = async (inner: Channel): Promise<PromptInput | Outcome> => {
-      const step = input ?? (typeof work === 'function' ? await work(inner) : work)
+      const step = input ?? (await work(inner))
       if (!('ending' in step)) input = step
       return step
     }

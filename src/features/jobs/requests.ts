@@ -1,5 +1,6 @@
 import type {AgentEvent} from '../../core/events.js'
 import type {StopReason} from '../../core/provider.js'
+import {roundUsd} from '../../core/usage.js'
 
 /** Our reasons under the names that the Messages API gives them. */
 export const STOP_REASONS: Record<StopReason, string> = {
@@ -66,7 +67,7 @@ export class RequestTally {
       outputTokens: (old?.outputTokens ?? 0) + usage.output,
       cacheReadInputTokens: (old?.cacheReadInputTokens ?? 0) + usage.cacheRead,
       cacheCreationInputTokens: (old?.cacheCreationInputTokens ?? 0) + usage.cacheWrite5m + usage.cacheWrite1h,
-      costUSD: isUnpriced ? null : Number(((old?.costUSD ?? 0) + costUsd).toFixed(10)),
+      costUSD: isUnpriced ? null : roundUsd((old?.costUSD ?? 0) + costUsd),
     })
   }
 }

@@ -2,7 +2,7 @@ import type {UndoReport} from '../../core/checkpoints.js'
 import {type AgentEvent, type Ending, type Outcome, SUBTYPES} from '../../core/events.js'
 import type {JsonObject} from '../../core/json.js'
 import type {Denial} from '../../core/permissions.js'
-import {addUsage, NO_USAGE, type Usage} from '../../core/usage.js'
+import {addUsage, NO_USAGE, roundUsd, type Usage} from '../../core/usage.js'
 import {type RequestFields, RequestTally} from './requests.js'
 
 export interface WireUsage {
@@ -121,7 +121,7 @@ export class Tally {
       ...this.requests.fields(),
       tool_calls: this.calls,
       usage: wireUsage(this.usage),
-      total_cost_usd: this.costUsd === null ? null : Number(this.costUsd.toFixed(10)),
+      total_cost_usd: this.costUsd === null ? null : roundUsd(this.costUsd),
       ...(this.isEstimated && {usage_estimated: true}),
       permission_denials: this.denials.map(({tool, callId, input, reason, suggestions}) => ({
         tool_name: tool,

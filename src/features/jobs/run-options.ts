@@ -1,11 +1,10 @@
-// From parsed flags to a run's options. Nothing here reads the process, so a program can call it too.
-import {parseDuration} from '../../core/duration.js'
 import {UsageError} from '../../core/errors.js'
 import {parseTags} from '../../core/labels.js'
 import {EFFORTS, THINK_LEVELS, type Thinking} from '../../core/provider.js'
 import type {ProjectOptions, RunOptions} from '../../core/run-options.js'
 import {splitToolList} from '../../core/tool-names.js'
 import {agentsOf, fileText, permissionModeOf, sessionIdOf, settingSourcesOf, toolsOf} from './flag-values.js'
+import {timeoutOf} from './job-flags.js'
 import {ACTIVE_GOAL, type RunFlags, UNATTENDED_MAX_TURNS} from './run-flags.js'
 
 /** Words left unquoted are refused, since one of them may be a second value of the flag before them. */
@@ -56,7 +55,7 @@ export function runOptionsOf(
     fileText('append-system-prompt-file', flags['append-system-prompt-file'], cwd),
   ].filter((text) => text !== undefined)
   const onlyNamedServers = flags['strict-mcp-config'] || flags.bare
-  const ms = flags.timeout === undefined ? undefined : parseDuration(flags.timeout, '--timeout')
+  const ms = timeoutOf(flags)
   return {
     cwd,
     bundles,

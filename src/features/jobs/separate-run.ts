@@ -4,7 +4,7 @@ import type {Line} from '../../engine/conversation.js'
 import {openConversation, type Setup, type Shared} from '../../engine/open.js'
 import {enterWorktree} from '../worktrees/index.js'
 import {answer} from './answer.js'
-import type {Conditions} from './job.js'
+import type {Conditions} from './conditions.js'
 import {type RunResult, withWorktree} from './result.js'
 
 export interface SeparateRun {

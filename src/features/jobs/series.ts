@@ -58,7 +58,11 @@ export function warningOnce(channel: Channel): Channel {
   return {
     ...channel,
     emit(event) {
-      if (event.type !== 'warning' || given.size < given.add(event.text).size) channel.emit(event)
+      if (event.type === 'warning') {
+        if (given.has(event.text)) return
+        given.add(event.text)
+      }
+      channel.emit(event)
     },
   }
 }

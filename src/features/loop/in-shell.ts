@@ -1,6 +1,7 @@
 import path from 'node:path'
 import {UsageError} from '../../core/errors.js'
 import {printable} from '../../core/text.js'
+import {roundUsd} from '../../core/usage.js'
 import type {CommandContext} from '../../engine/commands/index.js'
 import {findGitRoot} from '../../platform/git.js'
 import {runSeparately, seriesFlags, seriesOf, timeoutOf, warningOnce} from '../jobs/index.js'
@@ -59,7 +60,7 @@ async function repeat(
     {rules, budget, doneBefore: before.iterations, runRound, afterRound, fingerprint},
     channel,
   ).finally(shell.clearProgress)
-  const cost = budget?.unpricedModels.size ? null : Number((budget?.costUsd ?? 0).toFixed(10))
+  const cost = budget?.unpricedModels.size ? null : roundUsd(budget?.costUsd ?? 0)
   if (flags.json) shell.print(JSON.stringify({...result, total_cost_usd: cost, duration_ms: Date.now() - startedAt}))
   if (!shell.isOutputClosed()) shell.say(result.message)
   return shell.exitCode(Number(result.is_error))

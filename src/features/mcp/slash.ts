@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import {CcError, UsageError} from '../../core/errors.js'
 import type {SlashHandler} from '../../engine/commands/index.js'
 import {chooseBridge} from './bridges/discovery.js'
-import {BRIDGES} from './bridges/kinds.js'
+import {BRIDGES, noneRunning} from './bridges/kinds.js'
 import {findDefinitions} from './config/sources.js'
 import {connectionsOf} from './connections.js'
 import type {Pool} from './pool.js'
@@ -47,7 +47,7 @@ export const ide: SlashHandler = async ({args, conversation, channel: {signal}})
   const running = chooseBridge('ide', conversation.project, true)
   if (args.trim()) {
     const found = running && pool.addBridge('ide', true)
-    if (!found) throw new CcError(`No editor is running. ${BRIDGES.ide.advice}`)
+    if (!found) throw new CcError(noneRunning('ide'))
     await connect(found, signal)
   }
   const server = pool.find('ide')

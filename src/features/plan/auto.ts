@@ -59,7 +59,8 @@ class ProgressWatch {
 
   private note(call: unknown): void {
     const digest = createHash('sha1').update(JSON.stringify(call)).digest('base64')
-    if (this.seen.size < this.seen.add(digest).size) this.idleRounds = 0
+    if (!this.seen.has(digest)) this.idleRounds = 0
+    this.seen.add(digest)
   }
 }
 

@@ -141,6 +141,8 @@ function stepsOf({items}: List): Step[] {
   })
 }
 
+export const isRated = (steps: readonly Step[]): boolean => steps.some(({risk}) => risk !== 'unrated')
+
 function candidateOf(list: List): Candidate | undefined {
   const steps = stepsOf(list)
   const topic = topicOf(list.lead)
@@ -150,13 +152,12 @@ function candidateOf(list: List): Candidate | undefined {
   const isOther = topic === 'other' && !(isOrdered && list.lead.split(' ').length > 4)
   if (isQuestions || isOther) return undefined
   if (isOrdered) return {steps, form: FORMS.formal}
-  const isRated = steps.some(({risk}) => risk !== 'unrated')
-  return {steps, form: topic === 'plan' ? FORMS.formal : isRated ? FORMS.rated : FORMS.bare}
+  return {steps, form: topic === 'plan' ? FORMS.formal : isRated(steps) ? FORMS.rated : FORMS.bare}
 }
 
 /** The list that is most plainly a plan, and the last of equals. Questions, risks and findings are never one. */
 export function planIn(reply: string): Candidate | undefined {
-  const weight = ({form, steps}: Candidate): number => form + (steps.some(({risk}) => risk !== 'unrated') ? 0.5 : 0)
+  const weight = ({form, steps}: Candidate): number => form + (isRated(steps) ? 0.5 : 0)
   const lists = listsIn(reply)
   return (lists.length > 0 ? lists : listsIn(IN_MARKDOWN_FENCE.exec(reply)?.[1] ?? ''))
     .flatMap((list) => candidateOf(list) ?? [])

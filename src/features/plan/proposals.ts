@@ -2,7 +2,7 @@
 import type {Entry} from '../../core/entries.js'
 import {type Message, textOf, toolCallsOf} from '../../core/messages.js'
 import {factStands} from '../../engine/sessions/index.js'
-import {type Candidate, FORMS, planIn, topicOf} from './lists.js'
+import {type Candidate, FORMS, isRated, planIn, topicOf} from './lists.js'
 
 export interface Proposal extends Candidate {
   /** The entry of the reply. */
@@ -39,10 +39,9 @@ export function proposalsIn(entries: readonly Entry[], start: number): Proposals
     const candidate = planIn(textOf(entry.message.content))
     if (!candidate) continue
     const isFormal = candidate.form === FORMS.formal
-    const isRated = candidate.steps.some(({risk}) => risk !== 'unrated')
     // Elsewhere a list is a review's findings, or what the model is about to look at.
     const isExpected = isPlanning && toolCallsOf(entry.message).length === 0
-    if (!isExpected && !(isFormal && isRated)) continue
+    if (!isExpected && !(isFormal && isRated(candidate.steps))) continue
     const {latest} = found
     if (latest && !isFormal && topicOf(asked) === 'other') continue
     found.hasPassedOver = latest !== undefined && candidate.form < latest.form

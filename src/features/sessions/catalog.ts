@@ -79,12 +79,14 @@ export function summarizeSession({id, file}: StoredSession, warn: (text: string)
   }
 }
 
+export const logTextOf = (entries: readonly Entry[]): string =>
+  entries.map((entry) => `${JSON.stringify(entry)}\n`).join('')
+
 /** Money that was spent stays spent, so the header and the usage outlive the conversation. */
 function keepReceipt(file: string): void {
   try {
     const kept = readEntries(file, () => {}).filter(({type}) => type === 'session' || type === 'usage')
-    if (kept.some(({type}) => type === 'usage'))
-      writeAtomically(receiptFile(file), kept.map((entry) => `${JSON.stringify(entry)}\n`).join(''))
+    if (kept.some(({type}) => type === 'usage')) writeAtomically(receiptFile(file), logTextOf(kept))
   } catch (error) {
     // A log in a newer format can still be deleted.
     if (!(error instanceof UsageError)) throw error

@@ -4,7 +4,7 @@ import {CcError, messageOf, UsageError} from '../../core/errors.js'
 import {formatTable} from '../../core/table.js'
 import {oneLine, plural} from '../../core/text.js'
 import {localMinute, localTime} from '../../core/time.js'
-import {formatUsd, type Pricer} from '../../core/usage.js'
+import {formatCost, type Pricer, roundUsd} from '../../core/usage.js'
 import type {Call, CommandContext} from '../../engine/commands/index.js'
 import {createPricer} from '../../engine/pricing/index.js'
 import {readEntries, SessionStore, type StoredSession} from '../../engine/sessions/index.js'
@@ -40,10 +40,8 @@ function pricerOf(call: CommandContext): Pricer {
 
 async function standingOf(summary: SessionSummary, price: Pricer) {
   const cost = await costOf(summary, price)
-  return {status: summary.run?.subtype ?? null, total_cost_usd: cost === null ? null : Number(cost.toFixed(10))}
+  return {status: summary.run?.subtype ?? null, total_cost_usd: cost === null ? null : roundUsd(cost)}
 }
-
-const costText = (cost: number | null): string => (cost === null ? 'unpriced' : formatUsd(cost))
 
 export async function list(
   call: Call<{all?: boolean; limit?: number; json?: boolean}>,
@@ -65,7 +63,7 @@ export async function list(
     if (stored.length === 0)
       return flags.all ? 'There are no sessions yet.' : 'This project has no sessions yet. --all lists those of others.'
     const rows = sessions.map(({id, updated, status, total_cost_usd, prompts, branch = '', name, title, cwd = ''}) => [
-      ...[id.slice(0, 8), localMinute(updated), status ?? 'unknown', costText(total_cost_usd)],
+      ...[id.slice(0, 8), localMinute(updated), status ?? 'unknown', formatCost(total_cost_usd)],
       ...[oneLine(branch, 24), plural(prompts, 'prompt'), oneLine(name ?? title, 40), flags.all ? cwd : ''],
     ])
     const rest = stored.length - sessions.length
@@ -91,7 +89,7 @@ export async function show(call: Call<{json?: boolean}, {id: string}>): Promise<
       Name: name && oneLine(name),
       Status: status ?? `unknown. ${NO_OUTCOME}`,
       Reason: status !== 'success' && oneLine(result, 400),
-      Cost: costText(total_cost_usd),
+      Cost: formatCost(total_cost_usd),
       Branch: branch && oneLine(branch),
       Folder: cwd,
       Started: created && localTime(created),

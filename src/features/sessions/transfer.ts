@@ -21,7 +21,7 @@ import {
   subAgentFolder,
 } from '../../engine/sessions/index.js'
 import {writeAtomically} from '../../platform/files.js'
-import {SESSION_NAME} from './catalog.js'
+import {logTextOf, SESSION_NAME} from './catalog.js'
 import {subAgentLogs} from './transcript.js'
 
 export const MAX_IMPORT_BYTES = 256 * 2 ** 20
@@ -33,8 +33,6 @@ type Warn = (text: string) => void
 type Header = Extract<Entry, {type: 'session'}>
 type Log = {header: Header; entries: Entry[]}
 
-const linesOf = (entries: readonly Entry[]): string => entries.map((entry) => `${JSON.stringify(entry)}\n`).join('')
-
 export function rawExport(session: StoredSession, warn: Warn): string {
   const logs = [readEntries(session.file, warn), ...subAgentLogs(session, warn)]
   if (logs[0]?.[0]?.type !== 'session')
@@ -42,7 +40,7 @@ export function rawExport(session: StoredSession, warn: Warn): string {
       `The first line of ${session.file} is damaged, so it cannot be imported. Export it with --json.`,
     )
   // Without its header, a sub-agent's log would pass for more of the one before it.
-  return linesOf(logs.filter(([first]) => first?.type === 'session').flat())
+  return logTextOf(logs.filter(([first]) => first?.type === 'session').flat())
 }
 
 const isShallow = (value: unknown, levels = MAX_DEPTH): boolean =>
@@ -140,9 +138,9 @@ export function importSession(text: string, name: string, store: SessionStore, c
   try {
     for (const log of subAgents) {
       const id = newId()
-      writeAtomically(path.join(subAgentFolder(stored.file), `agent-${id}.jsonl`), linesOf(rehomed(log, id, cwd)))
+      writeAtomically(path.join(subAgentFolder(stored.file), `agent-${id}.jsonl`), logTextOf(rehomed(log, id, cwd)))
     }
-    writeAtomically(stored.file, linesOf(rehomed(main, stored.id, cwd)))
+    writeAtomically(stored.file, logTextOf(rehomed(main, stored.id, cwd)))
     if (isFree) for (const {file} of receipts) fs.rmSync(file)
     markLatest(stored)
   } finally {

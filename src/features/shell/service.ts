@@ -5,6 +5,7 @@ import type {BackgroundShell, Shells} from './shells.js'
 export interface ShellService {
   open(): Promise<Shells>
   list(): BackgroundShell[]
+  running(): BackgroundShell[]
   leftRunning(): string[]
   kill(id: string): boolean
   /** Ends every background command, and what was started with `&`. */
@@ -31,6 +32,7 @@ export function shellsOf(conversation: Conversation): ShellService {
       return shells
     },
     list: () => shells?.list() ?? [],
+    running: () => shells?.running() ?? [],
     leftRunning: () => shells?.leftRunning() ?? [],
     killAll: async () => shells?.killAll(),
     kill: (id) => shells?.kill(id) ?? false,

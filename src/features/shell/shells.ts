@@ -135,7 +135,7 @@ export class Shells {
   }
 
   async runInBackground(command: string, timeoutMs: number | undefined, context: CallContext): Promise<ToolOutput> {
-    if (this.list().filter(({status}) => status === 'running').length >= MAX_BACKGROUND_COMMANDS)
+    if (this.running().length >= MAX_BACKGROUND_COMMANDS)
       throw new CcError(`${MAX_BACKGROUND_COMMANDS} background commands are running, the limit. Kill one first.`)
     const job = await this.start(command, context)
     if (timeoutMs !== undefined) job.stopAfter(timeoutMs)
@@ -170,6 +170,10 @@ export class Shells {
       status: job.wasStopped ? 'killed' : job.exit ? 'exited' : 'running',
       exitCode: job.exit?.code ?? undefined,
     }))
+  }
+
+  running(): BackgroundShell[] {
+    return this.list().filter(({status}) => status === 'running')
   }
 
   /** The commands of which a part that was started with `&` still runs. */

@@ -10,12 +10,6 @@ import type {BackgroundShell} from './shells.js'
 
 const LISTED_LINES = 3
 
-const runningIn = (conversation: Conversation): BackgroundShell[] =>
-  conversation
-    .use(shellsOf)
-    .list()
-    .filter(({status}) => status === 'running')
-
 function rowOf({id, status, exitCode, startedAt, command}: BackgroundShell): string[] {
   const detail = status === 'running' ? formatDuration(Date.now() - startedAt) : (exitCode ?? '')
   return [id, `${status} ${detail}`.trim(), oneLine(command)]
@@ -43,7 +37,7 @@ export function tasks({words, conversation}: SlashCall): SlashOutcome {
   const named = all.filter((shell) => shell.id === form || shell.id === `shell-${form}`)
   if (named.length > 0) return {text: withOutput(named, Number.POSITIVE_INFINITY)}
   if (form === 'kill-all') {
-    const ended = runningIn(conversation).filter((shell) => shells.kill(shell.id))
+    const ended = shells.running().filter((shell) => shells.kill(shell.id))
     return {text: `Ended ${plural(ended.length, 'background command')}.`}
   }
   if (form !== 'kill id' || id === undefined)
@@ -53,14 +47,8 @@ export function tasks({words, conversation}: SlashCall): SlashOutcome {
 }
 
 export function taskChoices(words: string[], conversation: Conversation): Completion[] {
-  return words.length === 2 && words[0] === 'kill'
-    ? runningIn(conversation).map(({id, command}) => ({value: id, description: oneLine(command)}))
-    : firstOf([
-        ...conversation
-          .use(shellsOf)
-          .list()
-          .map(({id}) => id),
-        'kill',
-        'kill-all',
-      ])(words)
+  const shells = conversation.use(shellsOf)
+  if (words.length === 2 && words[0] === 'kill')
+    return shells.running().map(({id, command}) => ({value: id, description: oneLine(command)}))
+  return firstOf([...shells.list().map(({id}) => id), 'kill', 'kill-all'])(words)
 }

@@ -42,3 +42,5 @@ export const COWORK_FORMATS = {
     merge: 'Write one decision record: context, options, decision, consequences.',
   },
 } satisfies Record<string, Format>
+
+export const FORMAT_NAMES = Object.keys(COWORK_FORMATS) as (keyof typeof COWORK_FORMATS)[]

@@ -1,13 +1,11 @@
 import {TODOS, type Todo} from '../../core/tool.js'
 import {expectNoArguments, type SlashCall, type SlashOutcome} from '../../engine/commands/index.js'
-
-const MARKS: Record<Todo['status'], string> = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
+import {describeTodo} from './tools.js'
 
 export function todos({args, conversation}: SlashCall): SlashOutcome {
   expectNoArguments('todos', args)
   const list = conversation.session.state.get<Todo[]>(TODOS) ?? []
   if (list.length === 0) return {text: 'No todos. The agent keeps a list when a task has several steps.'}
   const done = list.filter(({status}) => status === 'completed').length
-  const rows = list.map(({status, content}) => `${MARKS[status]} ${content}`)
-  return {text: [...rows, `${done} of ${list.length} done`].join('\n')}
+  return {text: [...list.map(describeTodo), `${done} of ${list.length} done`].join('\n')}
 }

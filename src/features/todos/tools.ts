@@ -4,7 +4,9 @@ import {TODOS, type Todo} from '../../core/tool.js'
 import {BOOLEAN, listOf, object, oneOf, STRING} from '../../core/tool-schema.js'
 import {featureTool} from '../../engine/registry.js'
 
-const MARKS = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
+const MARKS: Record<Todo['status'], string> = {pending: '[ ]', in_progress: '[>]', completed: '[x]'}
+
+export const describeTodo = ({status, content}: Todo): string => `${MARKS[status]} ${content}`
 
 export const todoWrite = featureTool({
   name: 'todo_write',
@@ -19,7 +21,7 @@ export const todoWrite = featureTool({
   async run({todos}, {state}) {
     const oldTodos = state.get<Todo[]>(TODOS) ?? []
     state.set(TODOS, todos)
-    const text = todos.map(({content, status}) => `${MARKS[status]} ${content}`).join('\n')
+    const text = todos.map(describeTodo).join('\n')
     return {text: text || 'The task list is empty.', hookResponse: {oldTodos, newTodos: todos}}
   },
 })

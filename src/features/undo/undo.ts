@@ -80,10 +80,7 @@ export async function revertTurns(conversation: Conversation, turns: readonly Pr
 async function lastTurnWithChanges(conversation: Conversation): Promise<PromptEntry | undefined> {
   const store = new Store(conversation.project)
   if (store.journal.load().checkpoints.length === 0) return undefined
-  const running = conversation
-    .use(shellsOf)
-    .list()
-    .filter(({status}) => status === 'running')
+  const running = conversation.use(shellsOf).running()
   return store.locked(() =>
     allPrompts(conversation.session).findLast(({id, time}) => {
       const calls = callsNotUndone(store, ({turn}) => turn === id)

@@ -7,6 +7,7 @@ import {leaveWorktree} from './visit.js'
 export {changesIn, startOf} from './changes.js'
 export {setupFlag} from './flags.js'
 export {startingFolderOf} from './sessions.js'
+export {describeKept} from './visit.js'
 export {isUnchanged} from './work.js'
 export {baseCommit, repositoryAround, type Worktree} from './worktree.js'
 

@@ -1,4 +1,5 @@
 import type {AgentContext, PermissionOption, ToolCallUpdate} from '@agentclientprotocol/sdk'
+import {unlessAborted} from '../../core/abort.js'
 import type {Approval, ApprovalRequest, Approver, Question} from '../../core/approver.js'
 import {newId} from '../../core/ids.js'
 import {type Drawing, diffContent, textContent, viewOf} from './updates.js'
@@ -56,13 +57,9 @@ export class EditorApprover implements Approver {
     options: PermissionOption[],
     signal: AbortSignal,
   ): Promise<string | undefined> {
-    signal.throwIfAborted()
-    const asked = this.client.request('session/request_permission', {sessionId: this.sessionId, toolCall, options})
-    const {outcome} = await new Promise<Awaited<typeof asked>>((resolve, reject) => {
-      const abort = (): void => reject(signal.reason)
-      signal.addEventListener('abort', abort)
-      asked.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
-    })
+    const {outcome} = await unlessAborted(signal, () =>
+      this.client.request('session/request_permission', {sessionId: this.sessionId, toolCall, options}),
+    )
     return outcome.outcome === 'selected'
       ? options.find(({optionId}) => optionId === outcome.optionId)?.optionId
       : undefined

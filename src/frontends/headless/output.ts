@@ -5,6 +5,7 @@ import type {JsonObject} from '../../core/json.js'
 import {printable} from '../../core/text.js'
 import type {ToolIndex} from '../../core/tool-index.js'
 import {type RunResult, Tally} from '../../features/jobs/result.js'
+import {describeKept} from '../../features/worktrees/index.js'
 import {StreamJson} from './stream-json.js'
 import {say, type TraceLevel, trace} from './trace.js'
 
@@ -61,7 +62,7 @@ export class Output {
       const text = process.stdout.isTTY ? printable(result.result) : result.result
       process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)
     } else if (result.last_reply && !quiet) say(result.last_reply)
-    if (result.worktree) say(`The changes are in ${result.worktree.path}, on the branch ${result.worktree.branch}.`)
+    if (result.worktree) say(describeKept(result.worktree))
     if (result.is_error && !quiet) say(`cc: ${result.result}`)
     return result.is_error ? 1 : 0
   }

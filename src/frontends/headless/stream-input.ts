@@ -20,7 +20,7 @@ export interface ControlListener {
 
 const SHAPE = '{"type":"user","message":{"role":"user","content":"…"}}'
 
-function messageOf(line: JsonObject): IncomingMessage | undefined {
+function incomingMessageIn(line: JsonObject): IncomingMessage | undefined {
   const content = line.type === 'user' ? valueAt(line, 'message.content') : undefined
   if (typeof content === 'string') return {text: content, images: [], line}
   if (!Array.isArray(content)) return undefined
@@ -85,7 +85,7 @@ export class StreamInput {
     if (text.length > MAX_INPUT_BYTES) this.waiting.push(inputTooLarge())
     else if (isJsonObject(line) && /^(control_\w+|keep_alive)$/.test(String(line.type))) this.control.take(line)
     else {
-      const message = isJsonObject(line) ? messageOf(line) : undefined
+      const message = isJsonObject(line) ? incomingMessageIn(line) : undefined
       if (message?.line.priority === 'now') message.steered = this.steer(message)
       this.waiting.push(
         message ??

@@ -2,7 +2,7 @@ import type {AgentEvent} from '../../core/events.js'
 import {textOf, toolCallsOf} from '../../core/messages.js'
 import type {Denial} from '../../core/permissions.js'
 import {clip, oneLine, printable, shellQuote} from '../../core/text.js'
-import {formatUsd, promptTokens} from '../../core/usage.js'
+import {formatCost, promptTokens} from '../../core/usage.js'
 
 const VERBOSE_OUTPUT_LENGTH = 2000
 
@@ -41,8 +41,7 @@ function verboseLine(event: AgentEvent): string | undefined {
   if (event.type === 'progress') return event.text
   if (event.type !== 'usage') return undefined
   const {model, usage} = event.record
-  const cost = event.costUsd === undefined ? 'unpriced' : formatUsd(event.costUsd)
-  return `${model}: ${promptTokens(usage)} in (${usage.cacheRead} cached), ${usage.output} out, ${cost}`
+  return `${model}: ${promptTokens(usage)} in (${usage.cacheRead} cached), ${usage.output} out, ${formatCost(event.costUsd)}`
 }
 
 export type TraceLevel = 'essential' | 'tools' | 'verbose'

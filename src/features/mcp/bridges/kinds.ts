@@ -31,6 +31,8 @@ export const BRIDGES: Readonly<Record<BridgeKind, Bridge>> = {
   },
 }
 
+export const noneRunning = (kind: BridgeKind): string => `No ${BRIDGES[kind].noun} is running. ${BRIDGES[kind].advice}`
+
 /** Whether this terminal belongs to such an editor or app, which is when a bridge connects unasked. */
 export function isBridgeTerminal(kind: BridgeKind, env: Env): boolean {
   if (BRIDGES[kind].portVariables.some((name) => env[name])) return true

@@ -4,7 +4,7 @@ import {plural} from '../../../core/text.js'
 import {targetOf} from '../config/definition.js'
 import {Server} from '../server.js'
 import {chooseBridge} from './discovery.js'
-import {BRIDGES, type BridgeKind, isBridgeTerminal} from './kinds.js'
+import {BRIDGES, type BridgeKind, isBridgeTerminal, noneRunning} from './kinds.js'
 import {type Lock, lockFolders, readLocks} from './locks.js'
 
 export interface Report {
@@ -28,7 +28,7 @@ export function listBridges(kind: BridgeKind, {host}: Project): Report {
     pid ? `pid ${pid}` : '',
     workspaceFolders.join(', '),
   ])
-  return {data, text: formatTable(rows) || `No ${BRIDGES[kind].noun} is running. ${BRIDGES[kind].advice}`}
+  return {data, text: formatTable(rows) || noneRunning(kind)}
 }
 
 /** What `cc agent` would connect to from here. */
@@ -37,7 +37,7 @@ export function bridgeStatus(kind: BridgeKind, project: Project): Report {
   const automatic = isBridgeTerminal(kind, project.host.env) && chooseBridge(kind, project, false) !== undefined
   const bridge = choice && describeLock(choice.lock)
   const data = {found: choice !== undefined, automatic, reason: choice?.reason, bridge: bridge ?? null}
-  if (!bridge) return {data, text: `No ${BRIDGES[kind].noun} is running. ${BRIDGES[kind].advice}`}
+  if (!bridge) return {data, text: noneRunning(kind)}
   const when = automatic ? '"cc agent" connects to it by itself here' : `"cc agent --${kind}" connects to it`
   return {data, text: `${bridge.name} at ${bridge.url}, chosen because ${data.reason}. ${when}.`}
 }

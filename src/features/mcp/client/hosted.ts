@@ -1,8 +1,6 @@
-import type {JSONRPCMessage, Transport} from '@modelcontextprotocol/client'
+import {INTERNAL_ERROR, type JSONRPCMessage, type Transport} from '@modelcontextprotocol/client'
 import {messageOf} from '../../../core/errors.js'
 import type {HostedServer} from '../../../core/run-options.js'
-
-const INTERNAL_ERROR = -32603
 
 /** Reaches a server inside the program that drives the run. */
 export function hostedTransport(server: HostedServer): Transport {

@@ -7,9 +7,9 @@ import {StoredFile} from '../../../platform/stored.js'
 
 const LOGIN_FORMAT = 1
 
-/** The server wants an OAuth login that we do not have. */
 const LOGIN_PROBLEMS = ['it needs a login', 'its login has expired'] as const
 
+/** The server wants an OAuth login that we do not have. */
 export class LoginNeeded extends Error {
   /** An event stream passes on only the message of what its request threw. */
   static behind(error: Error): LoginNeeded | undefined {

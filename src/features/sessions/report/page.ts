@@ -2,7 +2,7 @@ import {formatDuration} from '../../../core/duration.js'
 import type {Entry} from '../../../core/entries.js'
 import type {RunRecord} from '../../../core/run-record.js'
 import {formatCount, oneLine} from '../../../core/text.js'
-import {formatUsd, type Pricer} from '../../../core/usage.js'
+import {formatCost, type Pricer} from '../../../core/usage.js'
 import {costOf, summarize} from '../catalog.js'
 import {NO_OUTCOME, runOf} from '../runs.js'
 import {charts} from './charts.js'
@@ -45,7 +45,7 @@ export async function reportPage({id, entries, subAgentLogs, unlogged}: ReportSo
   const {tone, word} = verdictOf(run)
   const title = oneLine(summary.name ?? summary.title, 200)
   const facts = factList({
-    Cost: cost === null ? 'unpriced' : formatUsd(cost),
+    Cost: formatCost(cost),
     Turns: formatCount(timeline.turns.length),
     Runs: runs.length > 1 ? formatCount(runs.length) : undefined,
     [runs.length > 1 ? 'Last run' : 'Duration']: run && formatDuration(run.durationMs),
