@@ -17,7 +17,13 @@ export async function runProgram(
   how: {cwd: string; cc?: Conversation; input?: string},
 ): Promise<string> {
   const {cwd, cc, input} = how
-  const env = {...(cc?.env ?? process.env), GH_PROMPT_DISABLED: '1', NO_COLOR: '1', GH_FORCE_TTY: ''}
+  const env = {
+    ...(cc?.env ?? process.env),
+    GH_PROMPT_DISABLED: '1',
+    NO_COLOR: '1',
+    GH_FORCE_TTY: '',
+    CLICOLOR_FORCE: '',
+  }
   const running = promisify(execFile)(name, args, {cwd, env, signal: cc?.signal, maxBuffer: MAX_OUTPUT_BYTES})
   running.child.stdin?.on('error', () => {}).end(input)
   return (await running).stdout

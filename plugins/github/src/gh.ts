@@ -7,7 +7,13 @@ const SIGNED_OUT_STATUS = 4
 
 /** The JSON values that `gh` prints, one a line. */
 export async function gh<Value>(args: string[], cc: Conversation | undefined): Promise<Value[]> {
-  const env = {...process.env, GH_PROMPT_DISABLED: '1', NO_COLOR: '1', GH_FORCE_TTY: '', CLICOLOR_FORCE: ''}
+  const env = {
+    ...(cc?.env ?? process.env),
+    GH_PROMPT_DISABLED: '1',
+    NO_COLOR: '1',
+    GH_FORCE_TTY: '',
+    CLICOLOR_FORCE: '',
+  }
   const options = {cwd: cc?.cwd, signal: cc?.signal, env, maxBuffer: MAX_BYTES}
   const {stdout} = await promisify(execFile)('gh', args, options).catch(({code, stderr, message}) => {
     if (code === 'ENOENT')

@@ -100,6 +100,7 @@ test('--sarif writes each finding with its place', async ({world}) => {
 const GH = String.raw`#!/usr/bin/env node
 const fs = require('node:fs'), args = process.argv.slice(2), file = process.env.HOME + '/posted'
 const git = (...words) => require('node:child_process').execFileSync('git', words).toString()
+if (process.env.CLICOLOR_FORCE) process.stdout.write('\x1b[1m')
 if (args[1] === 'view') console.log(JSON.stringify({url: 'https://github.com/o/r/pull/7', headRefOid: git('rev-parse', 'HEAD').trim()}))
 else if (args[1] === 'diff') console.log(git('diff', 'main...'))
 else if (args.includes('POST')) fs.appendFileSync(file, fs.readFileSync(0) + '\n')
@@ -118,6 +119,11 @@ test('--post makes one review with a suggestion, and mentions nobody', async ({w
   expect(review).toMatchObject({event: 'COMMENT', comments: [{path: 'a b.js', line: 2, side: 'RIGHT'}]})
   expect(review.comments[0].body).toContain('```suggestion\nparse(input)\n```')
   expect(review.comments[0].body).not.toMatch(/@\w/)
+})
+
+test('gh is not left to colour the JSON that a review reads', async ({world}) => {
+  world.env.CLICOLOR_FORCE = '1'
+  expect(await post(world, FINDING)).toHaveLength(1)
 })
 
 test('--post repeats no finding on a later push', async ({world}) => {

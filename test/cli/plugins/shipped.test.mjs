@@ -62,3 +62,10 @@ test('/pr-comments sends every page, and says when gh cannot be used', async ({w
     expect(model.textOf()).toContain(`repos/o/r/${route} #101`)
   expect(model.textOf().match(/cart\.js:3/g)).toHaveLength(1)
 })
+
+test("/pr-comments gives gh the variables of the settings' env", async ({world}) => {
+  world.write('~/bin/gh', GH, {mode: 0o755})
+  world.env.PATH = `${world.path('~/bin')}:${world.env.PATH}`
+  world.write('~/.claude/settings.json', {env: {SIGNED_OUT: '1'}})
+  expect((await world.agent('/pr-comments', world.fake([{text: 'ok'}]))).json.result).toContain('gh auth login')
+})
