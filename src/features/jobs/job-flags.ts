@@ -64,7 +64,7 @@ export function timeoutOf({timeout}: {timeout?: string}): number | undefined {
 }
 
 /** A bad schema or command is refused here, before any request. */
-export async function conditionsOf(flags: JobFlags, cwd = '.'): Promise<Conditions> {
+export async function conditionsOf(flags: JobFlags, cwd: string): Promise<Conditions> {
   const {verify: command, 'json-schema': schema} = flags
   if (command?.trim() === '') throw new UsageError('--verify is empty, so it would check nothing. Give it a command.')
   // A comma inside braces belongs to the pattern.

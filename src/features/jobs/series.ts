@@ -16,13 +16,13 @@ export const CONVERSATION_FLAGS = ['verify', 'verify-attempts', 'protect', 'json
 export type SeriesFlags = RunFlags & JobFlags
 export type Series = SeparateRun & {shared: Required<Shared>}
 
-/** Runs that a conversation starts have its model and mode. */
+/** Runs that a conversation starts have its model and mode, and sessions of their own. */
 function inheritedOptions({project, options, models, mode}: Conversation): RunOptions {
   return {
     ...options,
     ...project.options,
     ...models.options,
-    ...{resume: undefined, continue: undefined, forkSession: undefined, record: undefined},
+    ...{resume: undefined, continue: undefined, forkSession: undefined, sessionId: undefined, record: undefined},
     thinking: models.thinking,
     permissionMode: mode,
     interactive: false,
@@ -42,7 +42,7 @@ export async function seriesOf({
     ? inheritedOptions(conversation)
     : runOptionsOf({...flags, resume: undefined}, projectOptions)
   const run = withRollback(options, flags)
-  const conditions = await conditionsOf(flags)
+  const conditions = await conditionsOf(flags, conversation?.project.workspace.cwd ?? projectOptions.cwd)
   const {budget, models} = conversation ?? (await (await import('../../engine/open.js')).shareBetweenRuns(setup, run))
   return {setup, run, conditions, shared: {budget, models}}
 }

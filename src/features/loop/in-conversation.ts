@@ -16,7 +16,8 @@ export async function loopInConversation(
   if (typed === '' && !command)
     throw new UsageError('Say what to repeat, as in: /loop 5m check the build, or /loop 30s -- npm test')
   const rules = rulesOf(request)
-  const conditions = await conditionsOf(flags)
+  const {workspace, host} = conversation.project
+  const conditions = await conditionsOf(flags, workspace.cwd)
   const reminders = rules.dynamic ? [DYNAMIC_INSTRUCTION] : []
   const runRound = async (): Promise<Round> => {
     if (command) return conversationCommandRound(command, rules.until, conversation, channel)
@@ -24,7 +25,6 @@ export async function loopInConversation(
     if (result.is_error || result.num_turns === 0) channel.emit({type: 'notice', text: result.result})
     return promptRound(result, rules.until)
   }
-  const {workspace, host} = conversation.project
   const hasLimit =
     (rules.maxIterations ?? conversation.options.maxBudgetUsd ?? conversation.options.timeLimit) !== undefined
   const fingerprint = command || hasLimit ? undefined : watchFiles(workspace.roots, host.places.ccHome)

@@ -1,5 +1,6 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
+import {converse} from '../../engine/commands/support.mjs'
 import {call, test} from '../../support/fixtures.mjs'
 import {jsonLines, until} from '../../support/world.mjs'
 
@@ -86,3 +87,26 @@ test('format 1 results are honoured past a torn line, and /batch runs from a con
   expect((await batch(world, tasks, ...flags)).statuses).toEqual(['a skipped', 'b skipped'])
   expect((await world.agent('/batch ~/tasks.jsonl', world.fake(WRITING))).json.result).toContain('2 done, 0 failed')
 })
+
+test('the tasks of /batch get sessions of their own under --session-id', async ({world}) => {
+  world.initGit()
+  world.write('~/tasks.jsonl', '"one"\n"two"\n')
+  const id = ['--session-id', '5e2b0c1d-0000-4000-8000-000000000000']
+  const {json} = await world.agent('/batch ~/tasks.jsonl --jobs 1', [...id, ...world.fake(WRITING)])
+  expect(json.result).toContain('2 done, 0 failed')
+})
+
+test.for(['/batch ~/tasks.jsonl', '/loop -n 1 answer'])(
+  '%s finds its --json-schema in the folder that /cd went to',
+  async (command, {world}) => {
+    world.write('web/schema.json', {type: 'object'})
+    world.initGit()
+    world.write('~/tasks.jsonl', '"answer"')
+    const results = await converse(
+      world,
+      ['/cd web', `${command} --json-schema schema.json`],
+      world.fake([{text: '{}'}]),
+    )
+    expect(results[1]).toMatchObject({is_error: false})
+  },
+)
