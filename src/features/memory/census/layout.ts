@@ -1,7 +1,7 @@
 import path from 'node:path'
 import type {Env} from '../../../core/host.js'
+import {listIfReadable} from '../../../platform/files.js'
 import {git} from '../../../platform/git.js'
-import {entriesOf} from '../../../platform/nearby.js'
 
 export const MAX_FILES_WALKED = 20_000
 const MAX_FOLDERS_SHOWN = 12
@@ -36,7 +36,7 @@ function walk(root: string): string[] {
   const folders = ['']
   for (const folder of folders) {
     if (files.length + folders.length > MAX_FILES_WALKED) break
-    for (const entry of entriesOf(path.join(root, folder)).filter(({name}) => !GENERATED.test(name)))
+    for (const entry of listIfReadable(path.join(root, folder)).filter(({name}) => !GENERATED.test(name)))
       (entry.isDirectory() ? folders : files).push(path.join(folder, entry.name))
   }
   return files
