@@ -46,7 +46,7 @@ export interface Checkpointer {
   /** Runs a call that may write, with a snapshot before it and a note of what it changed. */
   guard<Result>(call: GuardedCall, run: () => Promise<Result>): Promise<Result>
   /** Counts what PostToolUse hooks wrote, such as a formatter's changes, as part of the last call. */
-  afterHooks(): Promise<void>
+  afterHooks(hasHookRun: boolean): Promise<void>
   /** Whether a snapshot would bring this file back. */
   canRestore(path: string): boolean
   /** The state before the run, and the files that differ from it now, relative to the working directory. */

@@ -63,4 +63,6 @@ export interface HookOutcome {
   variables?: Env
   /** Sentences about what had no effect. The user is told each once. */
   ignored?: string[]
+  /** Whether any hook ran, and so may have written files. */
+  hasRun?: boolean
 }

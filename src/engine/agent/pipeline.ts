@@ -168,8 +168,10 @@ export class Pipeline {
     let shown = output
     const notes: (string | undefined)[] = []
     let halt: Halt | undefined
+    let hasHookRun = false
     for (const {call, effects, notes: before} of cleared) {
       const after = await this.parts.runHook({name: 'PostToolUse', call, effects, output: shown, durationMs}, channel)
+      hasHookRun ||= after.hasRun === true
       if (after.updatedOutput !== undefined)
         shown = {...shown, text: after.updatedOutput, images: undefined, hookResponse: undefined}
       notes.push(...before, ...after.context)
@@ -177,7 +179,7 @@ export class Pipeline {
       if (after.halt !== undefined) halt ??= new Halt('error', `A PostToolUse hook stopped the run: ${after.halt}`)
     }
     const effects = cleared.flatMap((each) => each.effects)
-    if (mayWrite(effects)) await this.parts.checkpoints.afterHooks()
+    if (mayWrite(effects)) await this.parts.checkpoints.afterHooks(hasHookRun)
     if (!output.isError)
       for (const extension of this.parts.extensions)
         notes.push(await extension.afterCall?.(effects, channel.signal, this.parts.state))

@@ -67,10 +67,13 @@ class RunCheckpointer implements Checkpointer {
     }
   }
 
-  async afterHooks(): Promise<void> {
+  async afterHooks(hasHookRun: boolean): Promise<void> {
     const last = this.lastCall
     this.lastCall = undefined
-    if (last && this.hasHooks) await this.noteChanges({...last.open, mayWriteAnywhere: true}, last.call)
+    if (!last) return
+    if (this.hasHooks) await this.noteChanges({...last.open, mayWriteAnywhere: true}, last.call)
+    // A plugin's, a skill's or a program's hook had no walk before it, so a file tool's own files are all that count.
+    else if (hasHookRun) await this.noteChanges(last.open, last.call)
   }
 
   canRestore(file: string): boolean {
@@ -109,7 +112,7 @@ class RunCheckpointer implements Checkpointer {
     recorder?.close()
   }
 
-  /** A hook may write any file, before a call or after it. */
+  /** Whether the settings hold hooks, which may write any file, before a call or after it. */
   private get hasHooks(): boolean {
     return !this.project.safeMode && this.project.settings.get(HOOKS) !== undefined
   }
@@ -148,7 +151,7 @@ function perProject(project: Project, open: () => Checkpointer): Checkpointer {
     },
     startTurn: (turn) => here().startTurn(turn),
     guard: (call, run) => here().guard(call, run),
-    afterHooks: () => here().afterHooks(),
+    afterHooks: (hasHookRun) => here().afterHooks(hasHookRun),
     canRestore: (file) => here().canRestore(file),
     summary: (signal) => here().summary(signal),
     watch: () => here().watch(),

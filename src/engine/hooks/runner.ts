@@ -71,6 +71,7 @@ export function createHooks(
           signal,
         )
       }
+      outcome.hasRun = chosen.some((hook) => !hook.background)
       if (nested.question) outcome.permission = {decision: 'ask', reason: nested.question}
       if (event.name === 'SessionEnd' && event.reason !== 'clear' && event.reason !== 'resume')
         await background.finish()

@@ -146,7 +146,7 @@ test('what a hook writes after a file tool is undone with the call', async ({wor
   world.write('~/.claude/settings.json', {hooks: {PostToolUse: [{hooks: [{type: 'command', command: 'true'}]}]}})
   const {checkpoints} = await afterCall(world, () => world.write('a', 'new'), {kind: 'write', path: world.path('a')})
   world.write('formatted', 'by the hook')
-  await checkpoints.afterHooks()
+  await checkpoints.afterHooks(true)
   expect((await checkpoints.undoRun()).restored).toEqual(['a', 'formatted'])
 })
 

@@ -1,4 +1,5 @@
 import {expect} from 'vitest'
+import {writeClaudePlugin} from '../../cli/plugins/support.mjs'
 import {call, test} from '../../support/fixtures.mjs'
 import {converse, textsOf} from '../commands/support.mjs'
 import {checkpoint, sh} from './disk.mjs'
@@ -129,4 +130,11 @@ test('the model is told once of a restore that was made from a shell', async ({w
   await checkpoint(world, 'restore', '1', '--force')
   await converse(world, ['next', 'and next'], ['--continue'])
   expect(model.textOf().match(/restored from a checkpoint.*\n {2}made/g)).toHaveLength(1)
+})
+
+test("what a plugin's hook makes of an edited file is rolled back with the edit", async ({world}) => {
+  const hooks = {PostToolUse: [{hooks: [{type: 'command', command: 'echo formatted >> a && touch "$HOME/ran"'}]}]}
+  const plugin = writeClaudePlugin(world, 'formatter', {'hooks/hooks.json': {hooks}})
+  await world.agent('go', [...world.fake([write('a'), DONE]), ...FAILING, '--plugin-dir', plugin])
+  expect([world.exists('~/ran'), world.exists('a')]).toEqual([true, false])
 })
