@@ -5,7 +5,7 @@ import type {Extension} from '../../core/extension.js'
 import type {HookEvent, HookOutcome} from '../../core/hooks.js'
 import type {JsonObject} from '../../core/json.js'
 import type {ToolCall} from '../../core/messages.js'
-import type {Denial, Verdict} from '../../core/permissions.js'
+import type {Denial, Segment, Verdict} from '../../core/permissions.js'
 import {oneLine} from '../../core/text.js'
 
 export type RunHook = (event: HookEvent, channel: Channel) => Promise<HookOutcome>
@@ -45,21 +45,36 @@ export class Amendment extends Error {
 export const TRY_ANOTHER_WAY =
   'Do not repeat the call or work around the rule. Use a way that is allowed, or finish and say what you could not do.'
 
+/** The allowed commands as they were typed. One that another runs, as `python -m venv` runs venv, goes with that one. */
+function allowedParts({input}: ToolCall, segments: readonly Segment[]): string[] {
+  const typed = String(input.command ?? '').replace(/\s+/g, ' ')
+  const holds = (outer: string, inner: string): boolean => ` ${outer} `.includes(` ${inner} `)
+  const standsAlone = ({text}: Segment): boolean =>
+    segments.every(({text: other, decision}) =>
+      decision === 'allow' ? other === text || !holds(other, text) : !holds(other, text) && !holds(text, other),
+    )
+  const allowed = segments.filter(
+    ({decision, text}) => decision === 'allow' && typed.includes(text.replace(/\s+/g, ' ')),
+  )
+  return [...new Set(allowed.filter(standsAlone).map(({text}) => `\`${oneLine(text, 60)}\``))]
+}
+
 /** A model that is not told so takes the first commands of a denied line for done. */
-function whatRan({segments}: Verdict): string {
+function whatRan(call: ToolCall, {segments}: Verdict): string {
   if (!segments.some(({tier}) => tier)) return 'Nothing was done.'
-  const allowed = segments.filter(({decision}) => decision === 'allow').map(({text}) => `\`${oneLine(text, 60)}\``)
-  const rest =
-    allowed.length > 0 && allowed.length < segments.length
-      ? ` These parts would be allowed: ${allowed.slice(0, 6).join(', ')}.`
-      : ''
+  const allowed = segments.every(({decision}) => decision === 'allow') ? [] : allowedParts(call, segments)
+  const rest = allowed.length > 0 ? ` These parts would be allowed: ${allowed.slice(0, 6).join(', ')}.` : ''
   return `Nothing on the line ran.${rest}`
 }
 
 export function refusalOf(call: ToolCall, verdict: Verdict): Refusal {
   const reason =
     verdict.decision === 'ask' ? `${verdict.reason.replace(/\.$/, '')}; nobody is here to approve it` : verdict.reason
-  const advice = [whatRan(verdict), verdict.modeAllows && `This mode allows: ${verdict.modeAllows}.`, TRY_ANOTHER_WAY]
+  const advice = [
+    whatRan(call, verdict),
+    verdict.modeAllows && `This mode allows: ${verdict.modeAllows}.`,
+    TRY_ANOTHER_WAY,
+  ]
   return new Refusal(call, reason, advice.filter(Boolean).join(' '), verdict.suggestions)
 }
 

@@ -20,7 +20,7 @@ import {PROTECTED_NAMES} from './protected-paths.js'
 import type {PathPattern} from './rules/path-pattern.js'
 import type {Rule} from './rules/rule.js'
 import type {RuleList} from './rules/rule-set.js'
-import {isInRoots, isOwnTemporary, isToolchain, temporaryFolders} from './workspace/places.js'
+import {isInOwnEnvironment, isInRoots, isOwnTemporary, isToolchain, temporaryFolders} from './workspace/places.js'
 
 /** A path as it was written and where it really leads; one entry when those are the same. */
 export type PathForms = readonly [written: string, ...real: string[]]
@@ -131,7 +131,8 @@ function judgeRead(kind: Access['kind'], files: PathForms, context: JudgeContext
   if (context.isSavedOutput?.(real)) return allow(`${name} is output that was saved for the model`)
   if (mode === 'workspace') {
     const listsSystem = kind === 'list' && /^\/usr(\/local)?$/.test(real) && !isInside(real, policy.home)
-    if (listsSystem || isToolchain(real, policy)) return allow(`${name} belongs to a toolchain or a dependency`)
+    if (listsSystem || isToolchain(real, policy) || isInOwnEnvironment(real, context))
+      return allow(`${name} belongs to a toolchain or a dependency`)
     if (isOwnTemporary(real, context) || (kind === 'list' && temporaryFolders(policy).includes(real)))
       return allow(`${name} is temporary, and nobody else's`)
   }

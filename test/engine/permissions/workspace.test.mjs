@@ -1,6 +1,7 @@
 // The workspace mode, judged by the gate alone. No line here is run.
 import fs from 'node:fs'
 import {afterAll, beforeAll, describe, expect, test} from 'vitest'
+import {refusalOf} from '../../../src/engine/agent/permit.ts'
 import {createWorld} from '../../support/world.mjs'
 import {gateIn, judgeIn} from './support.mjs'
 
@@ -72,6 +73,12 @@ const BEYOND_ACCEPT_EDITS = lines(String.raw`
   echo a > TMP/new && cat TMP/new && rm TMP/new
   d=$(mktemp -d) && cp src/a.js "$d" && rm -rf "$d"
   cat /usr/include/stdio.h
+  python3 -m venv TMP/their-folder/v && source TMP/their-folder/v/bin/activate && pytest
+  ln -s ../src/a.js app/link.js
+  ln -s ../src/a.js app
+  ln -st app ../src/a.js
+  ln -sfn ../src app/lib
+  mkdir -p test/deep && ln -s ../../src/a.js test/deep/link.js
   grep -r foo ~/.cargo/registry
 `)
 
@@ -91,6 +98,18 @@ const STILL_ASKS = lines(`
   echo a > ~/new.txt
   cat /usr/include/../../etc/hostname
   cat TMP/theirs
+  source TMP/their-folder/bin/activate
+  source ~/missing/bin/activate
+  echo a > TMP/their-folder/v/bin/activate
+  ln -s ../../outside app/link
+  ln -s ../.claude/settings.json app/link
+  ln -s ../.env app/link
+  ln -sr ../outside app/link
+  ln ../outside app/link
+  ln -sT ../outside src
+  cd app && ln -s ../outside ../link
+  rm -r src && ln -s ../outside src
+  ln -s . here && ln -s ../outside here/link
   echo a > TMP/theirs
   echo a > TMP/their-folder/new
   rm -rf TMP/
@@ -219,6 +238,18 @@ describe('what the run made', () => {
     expect(await judge(gate, 'rm app/users.db')).toBe('ask')
   })
 
+  test('a virtual environment in a folder of others may be read only if the run made it', async () => {
+    const gate = gateIn(world, {mode: 'workspace'})
+    const folder = `${world.env.TMPDIR}/their-folder`
+    const make = (name) =>
+      later(() => ['pyvenv.cfg', 'bin/activate'].map((file) => world.write(`${folder}/${name}/${file}`, '')))
+    await make('theirs')()
+    await later(() => {})()
+    await gate.watch(make('ours'))
+    expect(await judge(gate, `. ${folder}/ours/bin/activate && cat ${folder}/ours/pyvenv.cfg`)).toBe('allow')
+    expect(await judge(gate, `. ${folder}/theirs/bin/activate`)).toBe('ask')
+  })
+
   test('a deletion does not run if the checkpoint before it fails', async () => {
     let works = true
     const gate = gateIn(world, {mode: 'workspace', canRestore: () => works})
@@ -265,4 +296,13 @@ test.for([
   ["sed -i s/a/b/ $(find . -name '*.js')", 'allow'],
 ])('whether a search hands a protected file to an edit decides on %s: %s', async ([line, decision]) => {
   expect(await decisionOn(line)).toBe(decision)
+})
+
+test.for([
+  ['python3 -m venv v && git push', '`python3 -m venv v`'],
+  ['find src -exec wc -l {} +; git push', '`find src -exec wc -l {} +`'],
+  ['ls; python3 -m twine upload x', '`ls`'],
+])('the denial of %s lists only whole commands that were typed', async ([command, parts]) => {
+  const verdict = await judgeIn(world, {mode: 'workspace'})(command)
+  expect(refusalOf({name: 'run_shell', id: '1', input: {command}}, verdict).message).toContain(`allowed: ${parts}. `)
 })

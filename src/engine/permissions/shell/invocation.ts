@@ -2,6 +2,7 @@ import path from 'node:path'
 import {changes} from '../access.js'
 import {accessesOf, riskOfPaths} from './accesses.js'
 import {asWritten, formsOf, isStandard, type Wrapping} from './forms.js'
+import {withLinksFollowed} from './links.js'
 import {INLINE_CODE, type Inner, type Profile, RUNS_CODE, UNLISTED, using} from './profile.js'
 import {applyBuiltin} from './programs/builtins.js'
 import {profileOf} from './programs/index.js'
@@ -32,6 +33,7 @@ export interface CommandContext extends Wrapping {
 export interface Collector {
   /** The files whose names the last command prints. */
   printed: readonly Arg[] | undefined
+  readonly steps: readonly Step[]
   add(step: Step): void
   script(text: string, context: CommandContext): void
 }
@@ -130,7 +132,9 @@ export function invoke(args: readonly Arg[], context: CommandContext, collector:
   const profile = withInput(profileOf(path.basename(program.text), rest), context.input)
   const {folders = [], runs = [], assignments = []} = profile
   const scope = scopeIn(folders, context.scope)
-  const uses = [...(profile.uses ?? []), ...using('mention', isStandard(program.text) ? [] : [program])]
+  const written = profile.uses ?? []
+  const own = scope.environment.temporary ? withLinksFollowed(written, scope, collector.steps) : written
+  const uses = [...own, ...using('mention', isStandard(program.text) ? [] : [program])]
   const handedOn = new Set(runs.flatMap((inner) => ('args' in inner ? inner.args : [])).map(({word}) => word))
   const computed = profile.takesAnyText
     ? []

@@ -8,6 +8,8 @@ export interface Use {
   traversal?: Traversal
   /** For a copy or move: what will be put in `arg`, if that is a folder. */
   source?: Arg
+  /** For `ln -s`: where the link is made, since a relative source is followed from there. */
+  link?: {at: Arg; mayBeFolder: boolean}
   /** This use is dropped if one of these paths exists. */
   unlessAny?: readonly Arg[]
 }

@@ -10,7 +10,7 @@ export interface ShellEnvironment {
   home: string
   disk: Disk
   env: Env
-  /** Given in the workspace mode, which follows `mktemp`, and `find` into `xargs`, to learn what they will change. */
+  /** Given in the workspace mode, which follows `mktemp`, `ln -s`, and `find` into `xargs`, to learn what they change. */
   temporary?: string
 }
 

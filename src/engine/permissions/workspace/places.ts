@@ -54,3 +54,19 @@ export function isOwnTemporary(file: string, {policy, made}: JudgeContext): bool
   const top = existing.findIndex((folder) => folders.includes(folder))
   return top >= 0 && existing.slice(0, top).every((place) => made?.has(place))
 }
+
+/**
+ * Whether a path belongs to a Python environment that this run made, or is about to, anywhere in the temporary folder.
+ * In a folder of someone else's, that allows reading it and no more.
+ */
+export function isInOwnEnvironment(file: string, {policy, made}: JudgeContext): boolean {
+  const {disk} = policy
+  const home = disk.realPath(policy.home)
+  const holds = (folder: string): boolean => isInside(folder, file) && (!isInside(home, file) || isInside(home, folder))
+  if (!temporaryFolders(policy).some(holds)) return false
+  const activated = /^(.+)\/bin\/activate$/.exec(file)?.[1]
+  if (activated !== undefined && !disk.kindOf(activated)) return true
+  const existing = ancestorsOf(file).filter(disk.kindOf)
+  const top = existing.findIndex((folder) => disk.kindOf(path.join(folder, 'pyvenv.cfg')))
+  return top >= 0 && existing.slice(0, top + 1).every((place) => made?.has(place))
+}

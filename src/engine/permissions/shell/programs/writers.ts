@@ -48,6 +48,8 @@ export function transfer(args: readonly Arg[], name: string): Profile {
   if (name === 'install' && options.has('-d --directory')) return {...WRITES, uses: using('write', options.operands)}
   const links = name === 'ln' || (name === 'cp' && options.has('-l -s --link --symbolic-link'))
   const intoItself = options.has('-T --no-target-directory')
+  const isSymbolic = name === 'ln' && options.has('-s --symbolic') && !options.has('-r --relative')
+  const link = isSymbolic ? {at: target, mayBeFolder: !intoItself} : undefined
   return {
     ...WRITES,
     uses: [
@@ -60,7 +62,7 @@ export function transfer(args: readonly Arg[], name: string): Profile {
           source: intoItself ? {...source, text: `${source.text}/.`} : source,
         }),
       ),
-    ],
+    ].map((use) => ({...use, link})),
   }
 }
 
