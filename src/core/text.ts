@@ -3,12 +3,26 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
 }
 
+/** A cut that saves less than this is not worth its note, or the call that fetches the rest. */
+export const SMALLEST_CUT = 500
+
+/** Widens a gap in text or bytes to whole lines, on each side where that costs under half of what is kept. */
+export function gapAtLineEnds(
+  text: Pick<string, 'indexOf' | 'lastIndexOf' | 'length'>,
+  from: number,
+  to: number,
+): [from: number, to: number] {
+  const [before, after] = [text.lastIndexOf('\n', from - 1) + 1, text.indexOf('\n', to - 1) + 1]
+  return [before > from / 2 ? before : from, after > 0 && after < (to + text.length) / 2 ? after : to]
+}
+
 /** Keeps the start and, since a log says most there, the end. */
 export function clipMiddle(text: string, length: number): string {
-  if (text.length <= length) return text
-  const head = Math.floor(length / 3)
-  const gap = `\n[… ${formatCount(text.length - length)} characters left out …]\n`
-  return (text.slice(0, head) + gap + text.slice(head - length)).toWellFormed()
+  if (text.length <= length + SMALLEST_CUT) return text
+  const third = Math.floor(length / 3)
+  const [from, to] = gapAtLineEnds(text, third, text.length - length + third)
+  const gap = `\n[… ${formatCount(to - from)} characters left out …]\n`
+  return (text.slice(0, from).replace(/\n$/, '') + gap + text.slice(to)).toWellFormed()
 }
 
 export function oneLine(text: string, length = 100): string {

@@ -1,10 +1,11 @@
 import fs from 'node:fs'
 import {messageOf} from '../../core/errors.js'
+import {gapAtLineEnds, SMALLEST_CUT} from '../../core/text.js'
 
 export const MAX_SHOWN_BYTES = 30_000
 const MIN_SHOWN_BYTES = 3000
 export const MAX_SAVED_BYTES = 64 * 1024 * 1024
-export const GAP_MARK = '[… The middle of '
+export const GAP_MARK = '[… The middle '
 const RECENT_BYTES = 8192
 
 const isContinuation = (byte: number | undefined): boolean => ((byte ?? 0) & 0xc0) === 0x80
@@ -30,8 +31,9 @@ export class BoundedOutput {
     private readonly newFile: () => string,
     shownBytes = MAX_SHOWN_BYTES,
   ) {
-    this.window = Buffer.allocUnsafe(Math.floor(Math.max(MIN_SHOWN_BYTES, Math.min(shownBytes, MAX_SHOWN_BYTES))))
-    this.headBytes = Math.floor(this.window.length / 3)
+    const limit = Math.floor(Math.max(MIN_SHOWN_BYTES, Math.min(shownBytes, MAX_SHOWN_BYTES)))
+    this.window = Buffer.allocUnsafe(limit + SMALLEST_CUT)
+    this.headBytes = Math.floor(limit / 3)
   }
 
   /** Keeps no reference to `chunk`. */
@@ -66,13 +68,17 @@ export class BoundedOutput {
 
   private withGap(end: number): string {
     const {window, total} = this
-    const head = window.toString('utf8', 0, this.headBytes - unfinishedBytes(window.subarray(0, this.headBytes)))
-    let start = this.headBytes
-    while (start < this.headBytes + 3 && isContinuation(window[start])) start++
+    const headEnd = this.headBytes - unfinishedBytes(window.subarray(0, this.headBytes))
+    const earliest = this.headBytes + SMALLEST_CUT
+    let tailStart = earliest
+    while (tailStart < earliest + 3 && isContinuation(window[tailStart])) tailStart++
+    const [from, to] = gapAtLineEnds(window.subarray(0, end), headEnd, tailStart)
+    const head = window.toString('utf8', 0, from).replace(/\n$/, '')
+    const missing = total - window.length + to - from
     const {file, bytes, failure} = this.saved
     const part = bytes < total ? `The first ${bytes} bytes are` : 'All of it is'
     const where = failure ? `It could not be saved: ${failure}` : `${part} in ${file} for read_file or search_files.`
-    return `${head}\n${GAP_MARK}${total} bytes of output is left out. ${where} …]\n${window.toString('utf8', start, end)}`
+    return `${head}\n${GAP_MARK}${missing} of ${total} bytes are left out. ${where} …]\n${window.toString('utf8', to, end)}`
   }
 
   private save(chunk: Buffer): void {

@@ -133,7 +133,7 @@ test('a 1 GB file, a binary file, a FIFO and a 50 MB line get a clear answer fro
       [cell({cell_id: 'a', new_source: ''}, 'binary'), failed(/not a valid Jupyter notebook/)],
       [call('list_dir', {path: 'fifo'}), failed(/not a folder/)],
       [call('find_files', {pattern: '*', path: 'giant'}), failed(/not a folder/)],
-      [shell('cat line binary'), ok(/middle of 50000019 bytes/)],
+      [shell('cat line binary'), ok(/middle 499\d{5} of 50000019 bytes/)],
       [shell('cat fifo', {timeout: 100}), failed(/Timed out/)],
       ...names.map((name) => [remove(name), ok(/Deleted/)]),
     ],

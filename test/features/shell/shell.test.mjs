@@ -46,7 +46,7 @@ test('long output keeps its ends, and the rest can be read with no further permi
   await play(
     {world, model},
     [
-      [shell('seq 100000'), ok(/^1\n2\n[\s\S]*middle of 588895 bytes.*All of it[\s\S]*\n100000$/)],
+      [shell('seq 100000'), ok(/^1\n2\n[\s\S]*middle \d+ of 588895 bytes.*All of it[\s\S]*\n100000$/)],
       [() => call('read_file', {file_path: saved(), offset: 50_000, limit: 1}), ok(/^50000\t50000\n/)],
       [() => call('search_files', {path: saved(), pattern: '^77777$'}), ok(/:77777:77777$/)],
     ],
