@@ -1,6 +1,9 @@
+import fs from 'node:fs'
 import path from 'node:path'
+import type {Env} from '../core/host.js'
 import {isJsonObject, type JsonObject, tryParseJson, valueAt} from '../core/json.js'
 import {listIfReadable, textIfReadable} from './files.js'
+import {findProgram} from './process.js'
 
 const PURPOSES = ['install', 'build', 'test', 'lint', 'typecheck', 'format', 'run'] as const
 export type Commands = Partial<Record<(typeof PURPOSES)[number], string>>
@@ -130,4 +133,14 @@ export function testCommandOf(folder: string): string | undefined {
 export function packageScripts(folder: string): JsonObject {
   const scripts = valueAt(tryParseJson(textIfReadable(path.join(folder, 'package.json')) ?? ''), 'scripts')
   return isJsonObject(scripts) ? scripts : {}
+}
+
+/** A project's command as it can be run here, without a Python runner that is not installed. `missing` is not on PATH. */
+export function asInstalled(command: string, folder: string, env: Env): {command: string; missing?: string} {
+  const [program = ''] = command.split(' ')
+  if (program.includes('/') || findProgram(program, env)) return {command}
+  const bare = command.replace(/^(uv|poetry|pdm) run /, '')
+  const inEnvironment = `.venv/bin/${bare}`
+  if (fs.existsSync(path.join(folder, inEnvironment.replace(/ .*/, '')))) return {command: inEnvironment}
+  return bare === command ? {command, missing: program} : asInstalled(bare, folder, env)
 }

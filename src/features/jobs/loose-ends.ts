@@ -7,7 +7,7 @@ import {oneLine} from '../../core/text.js'
 import type {Effect} from '../../core/tool.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {isInside} from '../../platform/paths.js'
-import {testCommandOf} from '../../platform/project-commands.js'
+import {asInstalled, testCommandOf} from '../../platform/project-commands.js'
 import {shellsOf} from '../shell/index.js'
 
 const NOT_CODE =
@@ -65,8 +65,10 @@ export class UncheckedEdits {
   /** The project's test command, if there is unchecked code and the model may run it. */
   async dueCommand(): Promise<string | undefined> {
     const {conversation} = this
-    const command = this.isUnchecked ? testCommandOf(conversation.project.workspace.cwd) : undefined
-    if (command === undefined) return undefined
+    const {workspace, env} = conversation.project
+    const declared = this.isUnchecked ? testCommandOf(workspace.cwd) : undefined
+    if (declared === undefined) return undefined
+    const {command} = asInstalled(declared, workspace.cwd, env)
     const tool = conversation.project.catalog.tools.providing('shell')
     if (!(await conversation.offeredTools()).some(({name}) => name === tool)) return undefined
     const {decision} = await conversation.judge({tool, input: {command}, effects: [{kind: 'exec', command}]})

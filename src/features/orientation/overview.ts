@@ -2,7 +2,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {oneLine, printable} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
-import {findCommands, folderAt} from '../../platform/project-commands.js'
+import {asInstalled, findCommands, folderAt} from '../../platform/project-commands.js'
 import {type GitState, readGitState} from './git-state.js'
 
 /** The bytes that each list may take, which keeps the first request small in any repository. */
@@ -62,16 +62,17 @@ function entriesLine(conversation: Conversation): string {
 }
 
 /** A folder with no tests of its own, such as `src/`, has those of the nearest folder above it in the repository. */
-function testLine({project: {workspace}}: Conversation): string {
+function testLine({project: {workspace, env}}: Conversation): string {
   const {cwd, gitRoot = cwd} = workspace
   for (let folder = cwd; folder.startsWith(gitRoot); folder = path.dirname(folder)) {
-    const tests = findCommands(folderAt(folder)).filter(({purpose}) => purpose === 'test')
+    const tests = findCommands(folderAt(folder))
+      .filter(({purpose}) => purpose === 'test')
+      .slice(0, 3)
+      .map(({command}) => asInstalled(command, folder, env))
     const where = folder === cwd ? '' : ` (in ${path.relative(cwd, folder)})`
-    if (tests.length > 0)
-      return `Tests: ${tests
-        .slice(0, 3)
-        .map(({command}) => `\`${command}\``)
-        .join(', ')}${where}`
+    const absent = tests.flatMap(({missing}) => missing ?? []).join(', ')
+    const note = absent && `. Not on PATH: ${absent}`
+    if (tests.length > 0) return `Tests: ${tests.map(({command}) => `\`${command}\``).join(', ')}${where}${note}`
     if (folder === gitRoot) break
   }
   return ''

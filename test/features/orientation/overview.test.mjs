@@ -76,3 +76,13 @@ test('it is told once in a conversation', async ({world, model}) => {
   await converse(world, ['one', 'two'])
   expect(model.textOf().match(/Branch: main/g)).toHaveLength(1)
 })
+
+test.for([
+  ['~/bin/uv', 'Tests: `uv run pytest`\n'],
+  ['~/bin/pytest', 'Tests: `pytest`\n'],
+  ['.venv/bin/pytest', 'Tests: `.venv/bin/pytest`\n'],
+  ['~/bin/other', 'Tests: `pytest`. Not on PATH: pytest'],
+])('with only %s installed, the test command is one that can run', async ([program, line], {world, model}) => {
+  for (const name of ['uv.lock', 'pytest.ini', program]) world.write(name, '', {mode: 0o755})
+  expect(await firstMessage(world, model, [], {env: {PATH: world.path('~/bin')}})).toContain(line)
+})
