@@ -22,6 +22,7 @@ import {
   withShownPaths,
 } from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
+import {reportWithPatch} from './patch-report.js'
 
 export function list(call: Call<{limit?: number; session?: string; json?: boolean}>, defaultRows: number): void {
   const {flags} = call
@@ -66,17 +67,13 @@ export async function show(call: Call<{diff?: boolean; json?: boolean}, {id: str
     const uncovered = withShownPaths([...plan.blocked, ...plan.uncovered], workspace)
     return {...infoOf(checkpoint), changes: statusesOf(since, workspace), uncovered, diff: patches?.join('')}
   })
-  call.report(flags.json, result, () => {
-    const lines = result.changes.map(({status, path}) => `${status.padEnd(8)}  ${path}`)
-    return [
-      lineOf(result),
-      ...(lines.length > 0
-        ? section('Since then:', lines, lines.length)
-        : ['Nothing that it holds has changed since.']),
-      ...uncoveredSection(result.uncovered),
-      ...(result.diff ? ['', result.diff.replace(/\n$/, '')] : []),
-    ].join('\n')
-  })
+  const lines = result.changes.map(({status, path}) => `${status.padEnd(8)}  ${path}`)
+  reportWithPatch(call, result, [
+    lineOf(result),
+    ...(lines.length > 0 ? section('Since then:', lines, lines.length) : ['Nothing that it holds has changed since.']),
+    ...uncoveredSection(result.uncovered),
+    ...(result.diff ? ['', {patch: result.diff}] : []),
+  ])
 }
 
 export async function remove(call: Call<{json?: boolean}>): Promise<void> {

@@ -10,9 +10,10 @@ import {
   withShownPaths,
 } from '../../engine/checkpoints/index.js'
 import type {Call} from '../../engine/commands/index.js'
+import {reportWithPatch} from './patch-report.js'
 
 export async function diff(call: Call<{json?: boolean}, {from: string; to?: string}>): Promise<void> {
-  const {args, flags} = call
+  const {args} = call
   const project = call.openProject()
   const {workspace} = project
   const store = new Store(project)
@@ -34,10 +35,9 @@ export async function diff(call: Call<{json?: boolean}, {from: string; to?: stri
       diff: patches.join(''),
     }
   })
-  call.report(flags.json, result, () =>
-    [
-      result.diff.replace(/\n$/, '') || `No file differs between ${result.from} and ${result.to ?? 'the present'}.`,
-      ...uncoveredSection(result.uncovered),
-    ].join('\n'),
-  )
+  const lines = [
+    result.diff ? {patch: result.diff} : `No file differs between ${result.from} and ${result.to ?? 'the present'}.`,
+    ...uncoveredSection(result.uncovered),
+  ]
+  reportWithPatch(call, result, lines)
 }

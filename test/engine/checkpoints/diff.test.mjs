@@ -43,3 +43,15 @@ test('of two labels that differ only in case, the one typed is taken', async ({w
 test.for(['1', 'Latest'])('the label %s, which reads as an id, gets a warning', async (label, {world}) => {
   expect((await world.cc(['checkpoint', 'create', label])).stderr).toContain('Use cp0001 for this one')
 })
+
+test.for(['diff 1', 'show 1 --diff'])(
+  'git applies a piped %s with CRLF and control characters',
+  async (words, {world}) => {
+    const old = 'one\r\n\x1b[1m\f\r\n'
+    world.write('a', old)
+    await save(world)
+    world.write('a', 'two\r\n\x1b[1m\f\r\n')
+    world.git('apply', '-R', world.write('../a.patch', (await world.cc(['checkpoint', ...words.split(' ')])).stdout))
+    expect(world.read('a')).toBe(old)
+  },
+)
