@@ -38,6 +38,8 @@ interface Description {
   scope?: 'managed' | 'config'
   /** A plain value in place of its group stands for it, as `"sandbox": true` does for `sandbox.enabled`. */
   shorthand?: boolean
+  /** For a list whose reader refuses more than the schema does: whether it can read an entry. `cc doctor` asks. */
+  canRead?(entry: unknown): boolean
   /** Ends the sentence `"key" must be …`, where the schema's type says too little. */
   expected?: string
 }

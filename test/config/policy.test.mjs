@@ -262,3 +262,16 @@ test.for([
   policy(settings)
   expect((await world.cc(['doctor', '--offline'])).stdout).toContain(words)
 })
+
+test.for([
+  ['blockedMarketplaces', {source: 'hostPattern', hostPattern: '('}],
+  ['strictKnownMarketplaces', {source: 'pathPattern', pathPattern: '*'}],
+  ['deniedMcpServers', {name: 'tracker'}],
+])('doctor fails an entry of %s that cannot be read', async ([key, entry], {world, model: _, policy}) => {
+  const file = policy({[key]: [entry]})
+  const run = await world.cc(['doctor', '--offline'])
+  expect([run.code, run.stdout]).toEqual([
+    1,
+    expect.stringContaining(`${key} in ${file} lists ${JSON.stringify(entry)}`),
+  ])
+})

@@ -1,10 +1,12 @@
 import {ENABLED_PLUGINS} from '../../config/plugin-choice.js'
 import {defineSetting, TEXT_LIST} from '../../core/setting.js'
+import {matcherOf} from './source.js'
 
 const MANAGED = {section: 'General', scope: 'managed', restricts: true, merge: 'each'} as const
 const SOURCES = {
   schema: {type: 'array', items: {type: ['string', 'object']}},
   expected: 'a list of sources, such as [{"source": "github", "repo": "acme/plugins"}]',
+  canRead: (entry: unknown): boolean => matcherOf(entry) !== undefined,
 } as const
 
 export const EXTRA_MARKETPLACES = defineSetting({

@@ -9,7 +9,7 @@ import {chooseModel, type ModelChoice} from '../../engine/providers/index.js'
 import {connectionsOf} from '../mcp/index.js'
 import {type Check, check, type Finding, failure, okUnless} from './check.js'
 import {checkGit, checkHome, checkNode, checkRipgrep} from './machine.js'
-import {checkPolicy} from './policy.js'
+import {checkListEntries, checkPolicy} from './policy.js'
 import {providerChecks} from './provider.js'
 import {checkEditor, checkHooks, checkMcp, checkPermissions, checkSandbox, checkSettings, checkTrust} from './set-up.js'
 
@@ -41,7 +41,7 @@ function projectChecks(examination: Examination): Promise<Check[]>[] {
     conversation && !isAsked ? conversation.models.choice : chooseModel(project, model)
   return [
     check('settings', () => checkSettings(project)),
-    check('policy', () => checkPolicy(project)),
+    check('policy', () => [...checkPolicy(project), ...checkListEntries(project)]),
     providerChecks(project, choose, offline),
     check('trust', () => checkTrust(project)),
     check('permissions', () => checkPermissions(project, conversation)),

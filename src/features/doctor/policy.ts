@@ -4,7 +4,7 @@ import type {Project} from '../../config/project.js'
 import {plural} from '../../core/text.js'
 import {formatUsd} from '../../core/usage.js'
 import {maskSetting, pinnedProvider, pinnedUrl, providersOf} from '../../engine/providers/index.js'
-import {type Finding, ok} from './check.js'
+import {type Finding, failure, ok} from './check.js'
 
 function said<Value>(rule: {value: Value; layer: Layer} | undefined, words: (value: Value) => string): string[] {
   return rule ? [`${words(rule.value)} (${rule.layer.file})`] : []
@@ -23,6 +23,22 @@ function urlRules(project: Project): string[] {
   return rules.length > 0 && !isForAll
     ? [...rules, 'Any provider may be used, since the policy has no llm.provider']
     : rules
+}
+
+/** Such an entry may mean anything, so it refuses more than was meant. */
+export function checkListEntries({settings}: Project): Finding[] {
+  return settings.definitions.flatMap((definition) => {
+    const {key, canRead} = definition
+    if (!canRead) return []
+    return settings.all(definition).flatMap(({value, layer}) =>
+      [value]
+        .flat()
+        .filter((entry) => !canRead(entry))
+        .map((entry) =>
+          failure(`${key} in ${layer.file} lists ${JSON.stringify(entry)}, which cannot be read. Mend it.`),
+        ),
+    )
+  })
 }
 
 /** The managed files with their keys, and then each rule on models, spending and sessions. */

@@ -1,3 +1,4 @@
+import {isJsonObject} from '../../core/json.js'
 import {defineSetting, harmlessWhen, SWITCH, TEXT, TEXT_LIST} from '../../core/setting.js'
 
 const section = 'MCP and bridges'
@@ -59,6 +60,7 @@ export const ALLOWED_SERVERS = defineSetting({
 export const DENIED_SERVERS = defineSetting({
   ...POLICY,
   key: 'deniedMcpServers',
+  canRead: isReadableRule,
   trust: 'harmless',
   mistakenFor: ['blockedMcpServers', 'disallowedMcpServers'],
   description: 'MCP servers that may not start',
@@ -72,3 +74,8 @@ export const MCP_SETTINGS = [
   ALLOWED_SERVERS,
   DENIED_SERVERS,
 ]
+
+export function isReadableRule(rule: unknown): boolean {
+  if (!isJsonObject(rule)) return rule === null || typeof rule === 'string'
+  return typeof (rule.serverName ?? rule.serverUrl) === 'string' || Array.isArray(rule.serverCommand)
+}

@@ -1,13 +1,8 @@
 import type {Project} from '../../../config/project.js'
 import {isJsonObject} from '../../../core/json.js'
 import {matchesWildcard} from '../../../core/wildcard.js'
-import {ALLOWED_SERVERS, DENIED_SERVERS} from '../settings.js'
+import {ALLOWED_SERVERS, DENIED_SERVERS, isReadableRule} from '../settings.js'
 import {type Definition, expandEndpoint} from './definition.js'
-
-function isReadable(rule: unknown): boolean {
-  if (!isJsonObject(rule)) return typeof rule === 'string'
-  return typeof (rule.serverName ?? rule.serverUrl) === 'string' || Array.isArray(rule.serverCommand)
-}
 
 /** The setting that forbids a server: `deniedMcpServers` names it, or an `allowedMcpServers` list does not. */
 export function objectionTo({name, endpoint: written}: Definition, {settings, env}: Project): string | undefined {
@@ -23,7 +18,7 @@ export function objectionTo({name, endpoint: written}: Definition, {settings, en
   if (denial) return `deniedMcpServers in ${denial.layer.file} names it`
   for (const {value, layer} of settings.all(DENIED_SERVERS)) {
     // It may mean any server.
-    const slip = [value].flat().find((rule) => rule !== null && !isReadable(rule))
+    const slip = [value].flat().find((rule) => !isReadableRule(rule))
     if (slip !== undefined)
       return `deniedMcpServers in ${layer.file} lists ${JSON.stringify(slip)}; write a serverName, a serverUrl, or a serverCommand as a list`
   }
