@@ -22,6 +22,13 @@ function withoutRoot(line: string): string {
   return line.replace(' --new-session ', ` --uid ${NOBODY}$&`)
 }
 
+/** The library finds programs with `which`, so without that it would call even the bundled ripgrep missing. */
+function requirePrograms(): void {
+  if (process.platform !== 'linux') return
+  const missing = ['bwrap', 'socat', 'bash', 'which'].filter((name) => !findProgram(name, process.env))
+  if (missing.length > 0) throw new Error(`PATH has no ${missing.join(', ').replace('bwrap', 'bubblewrap (bwrap)')}`)
+}
+
 class Host {
   private readonly library = import('@anthropic-ai/sandbox-runtime')
   /** Looked up once, so that no command can put its own in their place. */
@@ -40,6 +47,7 @@ class Host {
     const config = await this.configOf(request.confinement)
     if (this.started) SandboxManager.updateConfig(config)
     else {
+      requirePrograms()
       await SandboxManager.initialize(config)
       const [weakness] = SandboxManager.checkDependencies().warnings
       if (weakness) throw new Error(weakness)

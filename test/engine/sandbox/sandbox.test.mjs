@@ -107,7 +107,7 @@ test.skipIf(process.platform !== 'linux')('a sandbox that cannot start refuses t
   const broken = path.dirname(world.write('../bin/bwrap', '#!/bin/sh\necho no namespaces >&2; exit 1', {mode: 0o755}))
   const cases = [
     [true, {PATH: `${broken}:${world.env.PATH}`}, /cannot start.*no namespaces/],
-    [true, {PATH: world.home}, /cannot start.*bubblewrap \(bwrap\) not installed/],
+    [true, {PATH: world.home}, /nothing was run: PATH has no bubblewrap \(bwrap\), socat, bash, which\. It needs/],
     ['yes', {}, /"sandbox" must be true, false/],
     [{enabled: true, network: {allowedDomains: ['https://a.test/']}}, {}, /sandbox.network.allowedDomains/],
   ]
