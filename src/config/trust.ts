@@ -2,6 +2,7 @@ import path from 'node:path'
 import type {Host, Workspace} from '../core/host.js'
 import {isJsonObject} from '../core/json.js'
 import type {SettingDefinition} from '../core/setting.js'
+import {plural} from '../core/text.js'
 import {readUserFile} from '../platform/files.js'
 import {findGitRoot} from '../platform/git.js'
 import {modeOf, restrictionsOf} from './inherited.js'
@@ -127,7 +128,9 @@ function describe(files: GrantingFile[]): string[] {
     const parts = new Set(grants.map(([key]) => WORDS.get(key) ?? key))
     return `${[...parts].join(', ')} in ${file}`
   })
-  return files.length > named.length ? [...named, `grants in ${files.length - named.length} more files`] : named
+  return files.length > named.length
+    ? [...named, `grants in ${plural(files.length - named.length, 'more file')}`]
+    : named
 }
 
 function withoutGrants(layer: Layer, layers: Layer[], definitions: readonly SettingDefinition[]): Layer {

@@ -1,4 +1,5 @@
 // The form in which a read shows a file: numbered lines, and a note if more follows.
+import {plural} from './text.js'
 
 const MORE = /^\((?:More follows|The rest was removed by compaction): (.+) in all\. Go on with offset \d+\.\)$/
 
@@ -27,5 +28,5 @@ export function numberedPageIn(text: string): NumberedPage | undefined {
   const after = all.slice(lines.length + (length ? 1 : 0)).join('\n')
   // A table that happens to start with a number goes on in the same way.
   if (/^\d+\t/.test(after)) return undefined
-  return {first, lines, length: length ?? `${first + lines.length - 1} lines`, after}
+  return {first, lines, length: length ?? plural(first + lines.length - 1, 'line'), after}
 }

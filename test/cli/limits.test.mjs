@@ -299,7 +299,7 @@ test('the history, a shown diff and a list of changed files are bounded', ({worl
 
   const look = {theme: {good: String, bad: String, dim: String}, width: 3000}
   const {rows} = diffView({after: `${x(2001)}\n`.repeat(41)}, look, 40)
-  expect([rows[0], rows[40]]).toEqual([expect.stringContaining('… 1 more characters'), '  … 1 more line'])
+  expect([rows[0], rows[40]]).toEqual([expect.stringMatching(/… 1 more character\b/), '  … 1 more line'])
 
   const messages = [{role: 'user', content: [{type: 'text', text: 'Go.'}]}]
   expect(JSON.stringify(compactInSteps({messages, todos: [], changedFiles: times(201, String)}).messages)).toContain(

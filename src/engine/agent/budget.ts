@@ -1,4 +1,5 @@
 import {Halt} from '../../core/events.js'
+import {plural} from '../../core/text.js'
 import {addUsage, formatUsd, NO_USAGE, type Pricer, type Usage, type UsageRecord} from '../../core/usage.js'
 
 /** Until a request ends, it counts as if its reply were this long. */
@@ -175,7 +176,7 @@ export class TurnLimit {
     if (this.used >= this.max)
       throw new Halt(
         'max_turns',
-        `Stopped after ${this.max} turns with the work unfinished. Raise --max-turns, or go on with --continue.`,
+        `Stopped after ${plural(this.max, 'turn')} with the work unfinished. Raise --max-turns, or go on with --continue.`,
       )
     this.parent?.take()
     this.used++

@@ -1,5 +1,5 @@
 // Replies that end a turn although the work is plainly not over.
-import {oneLine} from '../../core/text.js'
+import {oneLine, plural} from '../../core/text.js'
 import type {Todo} from '../../core/tool.js'
 
 export const MAX_NUDGES = 2
@@ -95,7 +95,7 @@ export function stallIn({text, todos, mustFinish}: LastReply): Stall | undefined
     }
   if (open.length === 0) return undefined
   return {
-    what: `stopped with ${open.length} of ${todos.length} todos open`,
+    what: `stopped with ${open.length} of ${plural(todos.length, 'todo')} open`,
     advice: `These todos are still open: ${oneLine(open.map(({content}) => content).join('; '), 600)}. Finish them, then give your final answer. If they are done or not needed, only update the list, and your answer stands.`,
     isAboutTodos: true,
     isDoubt: open.length < todos.length,

@@ -1,3 +1,4 @@
+import {plural} from '../../core/text.js'
 import type {Call} from '../../engine/commands/index.js'
 import {compactStored, estimateMessages} from '../../engine/context/index.js'
 import {Session, SessionStore} from '../../engine/sessions/index.js'
@@ -19,7 +20,7 @@ export async function compactSession(
     const counts = {messages_before: before.length, messages_after: after.length}
     call.report(flags.json, {id: session.id, dry_run: isDryRun, compacted: isStored, ...tokens, ...counts}, () => {
       if (after === before) return `Nothing to compact in ${session.id}: it holds about ${tokens.tokens_before} tokens.`
-      const gain = `${describeGain(tokens.tokens_before, tokens.tokens_after)}, ${before.length} → ${after.length} messages`
+      const gain = `${describeGain(tokens.tokens_before, tokens.tokens_after)}, ${before.length} → ${plural(after.length, 'message')}`
       return `${isDryRun ? 'Would compact' : 'Compacted'} ${session.id}: ${gain}.`
     })
   } finally {

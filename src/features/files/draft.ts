@@ -1,6 +1,7 @@
 import fs from 'node:fs'
 import path from 'node:path'
 import {CcError} from '../../core/errors.js'
+import {plural} from '../../core/text.js'
 import type {FileChange, ToolContext, ToolOutput} from '../../core/tool.js'
 import {decodeText, resolveLinks, statOf, writeAtomically} from '../../platform/files.js'
 import {isBinary, regularFile, shown, stampOf} from '../../platform/inspect.js'
@@ -15,7 +16,7 @@ export interface Draft {
 }
 
 export const textForDiff = (bytes: Buffer): string =>
-  isBinary(bytes) ? `(binary, ${bytes.length} bytes)\n` : decodeText(bytes)
+  isBinary(bytes) ? `(binary, ${plural(bytes.length, 'byte')})\n` : decodeText(bytes)
 
 /** The bytes that a change starts from; undefined for a new file. */
 export function loadForChange(file: string, context: ToolContext): Buffer | undefined {

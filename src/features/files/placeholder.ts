@@ -1,5 +1,5 @@
 import {CcError} from '../../core/errors.js'
-import {clip} from '../../core/text.js'
+import {clip, plural} from '../../core/text.js'
 
 const MAX_PLACEHOLDER_CHARACTERS = 160
 const ASIDE = /^(\/\/|#|\/\*|\{\/\*|<!--|--|;|%|\*|\.\.\.|…|[[(<])/
@@ -26,6 +26,6 @@ export function refusePlaceholder(name: string, before: string, after: string): 
   const lost = old.filter((line) => line !== '' && !has.has(line)).length
   if (placeholder !== undefined && lost > 1)
     throw new CcError(
-      `${name} was not written: "${clip(placeholder, 80)}" is a placeholder, and ${lost} lines would be lost. Send the whole file, or edit only the part that changes.`,
+      `${name} was not written: "${clip(placeholder, 80)}" is a placeholder, and ${plural(lost, 'line')} would be lost. Send the whole file, or edit only the part that changes.`,
     )
 }

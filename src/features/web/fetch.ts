@@ -1,7 +1,7 @@
 import type {LookupAddress} from 'node:dns'
 import dns from 'node:dns/promises'
 import {CcError} from '../../core/errors.js'
-import {oneLine} from '../../core/text.js'
+import {oneLine, plural} from '../../core/text.js'
 import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {type HttpOptions, type HttpResponse, httpRequest, MAX_REDIRECTS, proxyFor} from '../../platform/http.js'
 import {fetchEffect, isPrivateHost} from './addresses.js'
@@ -74,12 +74,14 @@ export async function fetchPage(
     const page = await readPage(url, response)
     const end = offset + PAGE_LENGTH
     const nothing =
-      page === '' ? '(The page has no text. It may need JavaScript.)' : `(The page has only ${page.length} characters.)`
+      page === ''
+        ? '(The page has no text. It may need JavaScript.)'
+        : `(The page has only ${plural(page.length, 'character')}.)`
     const parts = [
       url.href !== start.href && `Redirected to ${url.href}`,
       // Cutting may split a character, and half of one is not valid in a request.
       Buffer.from(page.slice(offset, end)).toString() || nothing,
-      end < page.length && `(${page.length - end} more characters. Go on with offset ${end}.)`,
+      end < page.length && `(${plural(page.length - end, 'more character')}. Go on with offset ${end}.)`,
     ]
     return {text: parts.filter(Boolean).join('\n\n'), hookResponse: {url: url.href, code: response.status}}
   })

@@ -16,6 +16,9 @@ import {showRecap} from './view/recap.js'
 import {Scrollback} from './view/scrollback.js'
 import {themeNamed} from './view/theme.js'
 
+const NO_INPUT =
+  'cc: The input is empty and is not a terminal, so nothing was done. Run it in a terminal, or give a prompt with -p.\n'
+
 /** The REPL with no redrawing: for piped input, where nobody can be asked, and for dumb terminals. */
 class LineMode {
   private readonly hasPerson = process.stdin.isTTY === true
@@ -27,6 +30,7 @@ class LineMode {
   /** A read that was given up keeps its line for the next one. */
   private reading?: Promise<IteratorResult<string>>
   private work?: AbortController
+  private hasInput = false
   private readonly scrollback: Scrollback
 
   constructor(private readonly options: ReplOptions) {
@@ -59,6 +63,7 @@ class LineMode {
       await dispatcher.announce({signal: ending.signal, approver, emit: (event) => scrollback.event(event)})
       for (let line = prompt ?? (await this.readMessage()); line !== undefined; line = await this.readMessage())
         await this.handle(line, dispatcher, approver)
+      if (!this.hasInput && !this.hasPerson && !ending.signal.aborted) process.stderr.write(NO_INPUT)
       return ending.code || Number(dispatcher.hasFailed && !this.hasPerson)
     } catch (error) {
       if (!ending.signal.aborted) throw error
@@ -71,6 +76,7 @@ class LineMode {
   private async handle(line: string, dispatcher: Dispatcher, approver: Approver | undefined): Promise<void> {
     const {scrollback, ending} = this
     if (line.trim() === '') return
+    this.hasInput = true
     if (!(this.hasPerson && process.stdout.isTTY)) scrollback.echo(line)
     if (line.length > MAX_DRAFT_LENGTH) {
       dispatcher.hasFailed = true

@@ -115,3 +115,13 @@ test('--json-schema keeps long numbers exact, and refuses an empty file', async 
   expect((await run({type: 'object'})).stdout).toBe('{"id":12345678901234567891,"s":"a \\" b"}\n')
   expect(await run('\n')).toMatchObject({code: 2, stderr: expect.stringContaining('is empty')})
 })
+
+test('a limit of one turn is named in the singular', async ({world}) => {
+  const run = await world.agent('Go.', [...world.fake([shell('ls'), shell('pwd')]), '--max-turns', '1'])
+  expect(run.stdout).toContain('Stopped after 1 turn with')
+})
+
+test('the REPL says so when its input is empty, and exits with 0', async ({world}) => {
+  const run = await world.cc(['agent', ...world.fake([])])
+  expect(run).toMatchObject({code: 0, stdout: '', stderr: expect.stringContaining('nothing was done')})
+})

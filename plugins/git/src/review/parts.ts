@@ -27,7 +27,7 @@ export function partsOf(
     const heading = `=== ${path}\n`
     const whole = rows.reduce((sum, row) => sum + row.length + 1, heading.length)
     if (rows.some((row) => heading.length + row.length >= size)) return 'it has a line too long for one request'
-    const full = `the diff needs more than ${most} requests`
+    const full = `the diff needs more than ${most} request${most === 1 ? '' : 's'}`
     if (!fits(whole) && !begin()) return full
     parts[parts.length - 1] += heading
     for (const row of rows) {

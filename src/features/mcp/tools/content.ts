@@ -4,7 +4,7 @@ import type {Env} from '../../../core/host.js'
 import {imageTypeOf, MAX_IMAGE_BYTES} from '../../../core/image.js'
 import {isJsonObject, tryParseJson} from '../../../core/json.js'
 import type {ImageBlock} from '../../../core/messages.js'
-import {clip} from '../../../core/text.js'
+import {clip, plural} from '../../../core/text.js'
 import type {ToolOutput} from '../../../core/tool.js'
 
 export const MAX_OUTPUT_TOKENS = 25_000
@@ -19,7 +19,7 @@ function binaryPart(data: string, mimeType: string | undefined, name: string): P
   const mediaType = imageTypeOf(bytes)
   if (mediaType && bytes.length <= MAX_IMAGE_BYTES) return {type: 'image', mediaType, data: bytes.toString('base64')}
   if (/^text\/|[/+](json|xml)$/.test(mimeType ?? '')) return bytes.toString()
-  return `[${name}: ${bytes.length} bytes of ${mimeType ?? 'binary data'}, which cannot be shown]`
+  return `[${name}: ${plural(bytes.length, 'byte')} of ${mimeType ?? 'binary data'}, which cannot be shown]`
 }
 
 export function resourcePart(resource: ReadResourceResult['contents'][number]): Part {

@@ -1,4 +1,4 @@
-import {formatCount} from '../../../core/text.js'
+import {formatCount, plural} from '../../../core/text.js'
 import {formatUsd} from '../../../core/usage.js'
 import {type Html, html} from './html.js'
 import type {Turn} from './turns.js'
@@ -35,5 +35,5 @@ export function charts(turns: readonly Turn[]): Html {
   const unpriced = turns.filter(({costUsd}) => costUsd === null).length
   return html`<div class="charts">${unpriced < turns.length && chart('Cost by turn', costs, formatUsd)}
 ${chart('Context by turn', contexts, (tokens) => `${formatCount(tokens)} tokens`)}</div>
-${unpriced > 0 && html`<p class="warn">The cost of ${unpriced} of ${turns.length} turns is unknown, since a model has no price.</p>`}`
+${unpriced > 0 && html`<p class="warn">The cost of ${unpriced} of ${plural(turns.length, 'turn')} is unknown, since a model has no price.</p>`}`
 }

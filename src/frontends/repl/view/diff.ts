@@ -31,7 +31,7 @@ function hunksOf({before = '', after = ''}: FileChange): Hunk[] {
 
 function drawable(line: string): string {
   const whole = line.replace(/\r$/, '')
-  const more = whole.length > LONGEST_LINE ? `… ${whole.length - LONGEST_LINE} more characters` : ''
+  const more = whole.length > LONGEST_LINE ? `… ${plural(whole.length - LONGEST_LINE, 'more character')}` : ''
   return clean(whole.slice(0, LONGEST_LINE)) + more
 }
 
