@@ -97,3 +97,7 @@ export function failedOutcome(error: unknown, signal: AbortSignal, text = ''): O
   if (signal.aborted) return {ending: 'interrupted', text, failure: 'Interrupted.'}
   return {ending: 'error', text, failure: messageOf(error)}
 }
+
+export function describeCompaction({tokensBefore, tokensAfter}: Extract<AgentEvent, {type: 'compacted'}>): string {
+  return `Compacted the conversation: ${tokensBefore} → ${tokensAfter} tokens.`
+}

@@ -5,5 +5,8 @@ export function newId(): string {
   )
 }
 
+/** Only in small letters. */
+export const isUuid = (text: string): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(text)
+
 /** For what need only be unique within a session, such as an entry or a call. */
 export const shortId = (): string => newId().slice(-12)

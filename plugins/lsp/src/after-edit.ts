@@ -6,7 +6,7 @@ import {readSource, shownPath} from './files.js'
 import {type Checked, introducedErrors, messageOf} from './introduced.js'
 import {NEEDS_TRUST, serverFor} from './servers.js'
 
-export const MAX_ERRORS = 20
+const MAX_ERRORS = 20
 const MAX_MESSAGE_LENGTH = 300
 const UNCHECKED: Checked = {text: '', diagnostics: []}
 

@@ -13,7 +13,7 @@ import {fileOf, uriOf} from './documents.js'
 import {linesOf, MAX_FILE_BYTES, readSource, shownPath} from './files.js'
 import {serverFor} from './servers.js'
 
-export const MAX_PLACES = 100
+const MAX_PLACES = 100
 /** The first places may be in comments or strings, where a server finds no symbol. */
 const MAX_TRIES = 10
 

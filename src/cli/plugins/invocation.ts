@@ -8,7 +8,7 @@ import {runRedirected} from '../oclif-workarounds.js'
 import {ConversationLink} from './conversation-link.js'
 import {supervise} from './supervisor.js'
 
-export const MAX_PLUGIN_OUTPUT = 1_000_000
+const MAX_PLUGIN_OUTPUT = 1_000_000
 
 export interface CommandRun {
   command: Command.Loadable

@@ -28,10 +28,7 @@ function hookContext(config: Interfaces.Config, {warn}: Scope): object {
   }
 }
 
-export async function importTarget(
-  plugin: Interfaces.Plugin,
-  {target, identifier = 'default'}: Target,
-): Promise<unknown> {
+async function importTarget(plugin: Interfaces.Plugin, {target, identifier = 'default'}: Target): Promise<unknown> {
   const module = await ModuleLoader.load(plugin, `${plugin.root}/${target}`).catch((error: unknown) => {
     const [cause] = messageOf(error)
       .replace(/^\[MODULE_NOT_FOUND\] \w+(\(\))? failed to load \S+ /, '')

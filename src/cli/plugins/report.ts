@@ -33,7 +33,7 @@ const slashCommandsOf = (table: Table, name: string, root: string, hasCode: bool
 
 const isOn = ({bundles}: Project, root: string): boolean => bundles.some((bundle) => bundle.root === root)
 
-export function reportClaudePlugin(plugin: ClaudePlugin, table: Table, enabled: boolean): PluginReport {
+function reportClaudePlugin(plugin: ClaudePlugin, table: Table, enabled: boolean): PluginReport {
   const {id, contents, problem, found} = plugin
   const {name, origin, root} = found
   const slashCommands = slashCommandsOf(table, name, root, false)

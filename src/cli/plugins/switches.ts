@@ -21,7 +21,7 @@ import {describeSource} from './source.js'
 type SwitchCall = Call<{project?: boolean; local?: boolean; json?: boolean}, {plugin: string}>
 
 /** An id, or a name that only one plugin has. */
-export function idAmong(ids: readonly string[], typed: string): string | undefined {
+function idAmong(ids: readonly string[], typed: string): string | undefined {
   const wanted = typed.toLowerCase()
   const exact = ids.find((id) => id.toLowerCase() === wanted)
   const named = [...new Set(ids)].filter((id) => listedAs(id)?.name.toLowerCase() === wanted)

@@ -9,7 +9,7 @@ import {schemaOf} from '../../plugin/tool-input.js'
 import type {ToolOptions} from '../../plugin-api.js'
 
 const MAX_DESCRIPTION_LENGTH = 2048
-export const TOOL_TIMEOUT_SECONDS = 120
+const TOOL_TIMEOUT_SECONDS = 120
 
 export interface PluginTool extends ToolSpec {
   plugin: string

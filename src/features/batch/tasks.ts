@@ -4,7 +4,7 @@ import {messageOf, UsageError} from '../../core/errors.js'
 import {isJsonObject} from '../../core/json.js'
 import {readUserFile} from '../../platform/files.js'
 
-export const MAX_TASKS = 10_000
+const MAX_TASKS = 10_000
 const SHAPE = '{"id": "…", "prompt": "…", "verify": "…"}, where only "prompt" is needed'
 
 export interface Task {

@@ -1,8 +1,8 @@
 import {clip} from '../../core/text.js'
 
-export const MAX_READ_LINES = 2000
-export const MAX_LINE_CHARACTERS = 2000
-export const MAX_READ_CHARACTERS = 60_000
+const MAX_READ_LINES = 2000
+const MAX_LINE_CHARACTERS = 2000
+const MAX_READ_CHARACTERS = 60_000
 /** Lines are counted this far past a page, so that a huge file costs no more than a moment. */
 const MAX_COUNTED_CHARACTERS = 64 * 1024 * 1024
 

@@ -1,6 +1,6 @@
 import {CcError, messageOf} from '../../core/errors.js'
 
-export const MAX_PDF_PAGES = 20
+const MAX_PDF_PAGES = 20
 
 function rangeOf(pages: string | undefined, total: number): [first: number, last: number] {
   const [, from, to = from] = /^\s*(\d+)\s*(?:-\s*(\d*)\s*)?$/.exec(pages ?? '1-') ?? []

@@ -101,7 +101,9 @@ function partsOf(command: string, cwd: string): {parts: Part[]; runsTests: boole
         .map((word) => (word === 't' ? 'test' : word))
         .filter((word) => word === 'test' || word in scripts)
       for (const name of called.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
-        if (followed.size > MAX_FOLLOWED_LINES || followed.size === followed.add(`${here}\0${name}`).size) continue
+        const key = `${here}\0${name}`
+        if (followed.size > MAX_FOLLOWED_LINES || followed.has(key)) continue
+        followed.add(key)
         parts.push({file: path.join(here, 'package.json'), read: () => JSON.stringify(packageScripts(here)[name])})
         if (typeof scripts[name] === 'string') lines.push({line: scripts[name], folder: here})
       }

@@ -2,6 +2,7 @@
 import path from 'node:path'
 import {parseJsonObject} from '../../config/json-file.js'
 import {UsageError} from '../../core/errors.js'
+import {isUuid} from '../../core/ids.js'
 import {isJsonObject, type JsonObject} from '../../core/json.js'
 import {SETTING_SOURCES, type SettingSource} from '../../core/run-options.js'
 import {splitToolList} from '../../core/tool-names.js'
@@ -54,7 +55,7 @@ export function permissionModeOf(flags: RunFlags): string | undefined {
 export function sessionIdOf(flags: RunFlags): string | undefined {
   const id = flags['session-id']?.toLowerCase()
   if (id === undefined) return undefined
-  if (!/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id))
+  if (!isUuid(id))
     throw new UsageError(`--session-id takes a UUID, such as "uuidgen" prints, not "${flags['session-id']}".`)
   if ((flags.resume !== undefined || flags.continue) && !flags['fork-session'])
     throw new UsageError('--session-id names a new session. Leave it out, or add --fork-session.')

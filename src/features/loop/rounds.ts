@@ -10,7 +10,7 @@ import {LineSearch} from './line-search.js'
 import type {Round} from './loop.js'
 
 /** How much of the end of a command's output is kept. The stop pattern sees all of it, this much at a time. */
-export const KEPT_OUTPUT_LENGTH = 64 * 1024
+const KEPT_OUTPUT_LENGTH = 64 * 1024
 
 /** An error's words are not the answer, so they never match. */
 export function promptRound({is_error, subtype, result, tool_calls}: RunResult, until: RegExp | undefined): Round {

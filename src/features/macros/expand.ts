@@ -8,7 +8,7 @@ import {oneLine} from '../../core/text.js'
 import type {SlashCall, SlashHandler} from '../../engine/commands/index.js'
 import {fillShellLine} from './shell-arguments.js'
 
-export const MAX_SHELL_LINES = 50
+const MAX_SHELL_LINES = 50
 
 const SHELL_LINE = /^[ \t]*```![ \t]*\n([\s\S]*?)\n[ \t]*```|(?<!\S)!`([^`\n]+)`/gm
 

@@ -18,7 +18,7 @@ import {resourceTools} from './tools/resources.js'
 import {MAX_DESCRIPTION_LENGTH, serverTools} from './tools/server-tools.js'
 
 /** How long a person's prompt waits for a server that is still starting. It waits only once for each. */
-export const INTERACTIVE_WAIT_MS = 2000
+const INTERACTIVE_WAIT_MS = 2000
 
 export interface Run {
   mayRead(path: string): boolean

@@ -9,8 +9,8 @@ import type {Ask} from './elicitation/field.js'
 import {type Caller, Exchange, LONGEST_TIMER_MS} from './exchange.js'
 import {LoginNeeded} from './oauth/store.js'
 
-export const START_TIMEOUT_MS = 30_000
-export const CALL_TIMEOUT_MS = 10 * 60_000
+const START_TIMEOUT_MS = 30_000
+const CALL_TIMEOUT_MS = 10 * 60_000
 
 export type Status = 'disabled' | 'pending' | 'connected' | 'needs-auth' | 'failed'
 

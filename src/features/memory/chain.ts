@@ -9,9 +9,9 @@ import {displayPath, isInside, resolveTyped} from '../../platform/paths.js'
 import {importsIn} from './imports.js'
 import {type Location, locationsIn, memoryLocations} from './locations.js'
 
-export const MAX_IMPORT_DEPTH = 5
+const MAX_IMPORT_DEPTH = 5
 export const MAX_FILE_CHARACTERS = 60_000
-export const MAX_TOTAL_CHARACTERS = 200_000
+const MAX_TOTAL_CHARACTERS = 200_000
 
 export interface MemoryFile extends Location {
   text: string

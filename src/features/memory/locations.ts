@@ -3,7 +3,7 @@ import type {Project} from '../../config/project.js'
 import {listFolder, statOf} from '../../platform/files.js'
 import {ancestorsOf, isInside} from '../../platform/paths.js'
 
-export const MAX_RULE_DEPTH = 5
+const MAX_RULE_DEPTH = 5
 
 /** Of these, the first that a folder has is loaded. */
 export const INSTRUCTION_NAMES = ['cc.md', 'CLAUDE.md', 'AGENTS.md']

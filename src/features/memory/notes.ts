@@ -6,7 +6,7 @@ import {folderKey} from '../../platform/paths.js'
 import {StoredFile} from '../../platform/stored.js'
 
 export const MAX_NOTES = 1000
-export const MAX_NOTE_CHARACTERS = 1000
+const MAX_NOTE_CHARACTERS = 1000
 const NOTES_FORMAT = 1
 
 export interface Note {

@@ -4,7 +4,7 @@ import {UsageError} from '../../core/errors.js'
 import type {Places} from '../../core/host.js'
 import {readUserFile, statOf, writeAtomically} from '../../platform/files.js'
 
-export const MAX_PROFILE_BYTES = 8000
+const MAX_PROFILE_BYTES = 8000
 
 export const profileFile = ({ccHome}: Places): string => path.join(ccHome, 'USER.md')
 const legacyFile = ({legacyHome}: Places): string => path.join(legacyHome, 'USER.md')

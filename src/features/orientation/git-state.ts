@@ -4,7 +4,7 @@ import type {Env} from '../../core/host.js'
 import {git} from '../../platform/git.js'
 
 /** The longest that a prompt waits for git. What is not known by then is left for the model to ask. */
-export const GIT_WAIT_MS = 400
+const GIT_WAIT_MS = 400
 const RECENT_COMMITS = 5
 const MAX_STATUS_BYTES = 1024 * 1024
 

@@ -4,7 +4,7 @@ import type {Channel, Outcome} from '../../core/events.js'
 import {plural} from '../../core/text.js'
 import type {Conversation} from '../../engine/conversation.js'
 
-export const MAX_AUTO_ROUNDS = 20
+const MAX_AUTO_ROUNDS = 20
 const MAX_IDLE_ROUNDS = 3
 const AUTO = 'auto'
 const INSTRUCTION =

@@ -5,7 +5,7 @@ import type {ToolContext, ToolOutput} from '../../core/tool.js'
 import {statOf} from '../../platform/files.js'
 import {missing, shown} from '../../platform/inspect.js'
 
-export const MAX_LISTED_ENTRIES = 1000
+const MAX_LISTED_ENTRIES = 1000
 
 export function assertFolder(folder: string, context: ToolContext): void {
   const stats = statOf(folder)

@@ -6,8 +6,8 @@ import {skippedLinks} from './links.js'
 import {assertFolder} from './list.js'
 import {globFilter, ripgrep} from './ripgrep.js'
 
-export const MAX_RESULT_LINES = 200
-export const MAX_SEARCHED_FILE_MIB = 100
+const MAX_RESULT_LINES = 200
+const MAX_SEARCHED_FILE_MIB = 100
 const MAX_COLUMNS = 300
 const NO_MATCHES = 'No matches. Ignored files and those that the permission rules cover are left out.'
 /** A pattern that names a line break, other than to exclude it. */

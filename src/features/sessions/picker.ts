@@ -1,6 +1,6 @@
 import type {Choice} from '../../core/approver.js'
 import {oneLine, plural} from '../../core/text.js'
-import {formatUsd} from '../../core/usage.js'
+import {formatCost} from '../../core/usage.js'
 import type {Conversation} from '../../engine/conversation.js'
 import {createPricer} from '../../engine/pricing/index.js'
 import {costOf, summarizeSession} from './catalog.js'
@@ -27,7 +27,7 @@ export async function sessionsToPick({sessions, session, project}: Conversation)
       const summary = summarizeSession(stored)
       const {id, name, title, branch, prompts, lastReply} = summary
       const cost = await costOf(summary, price)
-      const facts = [ageOf(stored.stats.mtime), branch, cost === null ? 'unpriced' : formatUsd(cost)]
+      const facts = [ageOf(stored.stats.mtime), branch, formatCost(cost)]
       return {
         id,
         label: [id.slice(0, 8), ...facts, oneLine(name ?? title, 200)].filter(Boolean).join(' · '),

@@ -6,7 +6,7 @@ import type {ListedSession} from '../../engine/sessions/index.js'
 import {folded, type Passage, readPassages, termsOf} from './passages.js'
 import {indexed} from './search-index.js'
 
-export const MAX_QUERY_LENGTH = 1000
+const MAX_QUERY_LENGTH = 1000
 const SHORTEST_PREFIX = 3
 /** What a longer word that a term only begins counts for. */
 const PREFIX_WEIGHT = 0.4

@@ -4,7 +4,7 @@ import path from 'node:path'
 import {isDeepStrictEqual} from 'node:util'
 import type {Entry} from '../../core/entries.js'
 import {UsageError} from '../../core/errors.js'
-import {newId} from '../../core/ids.js'
+import {isUuid, newId} from '../../core/ids.js'
 import {isJsonObject} from '../../core/json.js'
 import {OUTCOME} from '../../core/run-record.js'
 import {plural} from '../../core/text.js'
@@ -27,7 +27,6 @@ import {subAgentLogs} from './transcript.js'
 export const MAX_IMPORT_BYTES = 256 * 2 ** 20
 const MAX_SUB_AGENTS = 10_000
 const MAX_DEPTH = 200
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
 
 type Warn = (text: string) => void
 type Header = Extract<Entry, {type: 'session'}>
@@ -121,7 +120,7 @@ export interface Imported extends StoredSession {
 export function importSession(text: string, name: string, store: SessionStore, cwd: string, warn: Warn): Imported {
   const [main, ...subAgents] = parseLogs(text, name, warn)
   const originalId = main.header.sessionId.toLowerCase()
-  if (!UUID.test(originalId)) throw new UsageError(`The session id in ${name} is not a UUID. Export the session again.`)
+  if (!isUuid(originalId)) throw new UsageError(`The session id in ${name} is not a UUID. Export the session again.`)
   const read = ({file}: StoredSession): Entry[] => readEntries(file, () => {})
   const twin = store.at(originalId)
   if (fs.existsSync(twin.file) && holdsAll(read(twin), main.entries.filter(travels))) {

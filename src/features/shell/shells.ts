@@ -17,8 +17,8 @@ import {Scratch} from './scratch.js'
 import {workingFolder} from './working-folder.js'
 
 /** Linux takes no single argument over 128 KiB. */
-export const MAX_COMMAND_BYTES = 100_000
-export const MAX_BACKGROUND_COMMANDS = 20
+const MAX_COMMAND_BYTES = 100_000
+const MAX_BACKGROUND_COMMANDS = 20
 const LIVE_OUTPUT_MS = 150
 /** At some three bytes a token, one command's output takes at most an eighth of the window. */
 const BYTES_PER_WINDOW_TOKEN = 0.375

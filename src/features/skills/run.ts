@@ -10,8 +10,8 @@ import {isInside} from '../../platform/paths.js'
 import {findSkill, type Skill} from './catalog.js'
 import {describeSkills} from './listing.js'
 
-export const MAX_SKILL_FILE_BYTES = 256 * 1024
-export const MAX_SKILLS_LISTED = 50
+const MAX_SKILL_FILE_BYTES = 256 * 1024
+const MAX_SKILLS_LISTED = 50
 
 const INLINE_SHELL = /(^|\s)!`[^`]|^```!/m
 

@@ -2,7 +2,7 @@ import {object, STRING} from '../../core/tool-schema.js'
 import {agentNamesOf} from '../../engine/agent/index.js'
 import {featureTool} from '../../engine/registry.js'
 
-export const DEFAULT_AGENT_TYPE = 'general'
+const DEFAULT_AGENT_TYPE = 'general'
 
 const typeOf = (input: {subagent_type?: string}): string => input.subagent_type || DEFAULT_AGENT_TYPE
 

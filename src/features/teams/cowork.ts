@@ -7,7 +7,7 @@ import type {Format} from './formats.js'
 import {transcriptOf} from './transcript.js'
 
 /** Every member pays for the transcript, in each round. */
-export const MAX_TRANSCRIPT_CHARACTERS = 60_000
+const MAX_TRANSCRIPT_CHARACTERS = 60_000
 
 type Report = Outcome & {name: string}
 

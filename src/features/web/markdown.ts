@@ -2,7 +2,7 @@ import vm from 'node:vm'
 import Turndown from 'turndown'
 import {CcError} from '../../core/errors.js'
 
-export const CONVERSION_TIMEOUT_MS = 10_000
+const CONVERSION_TIMEOUT_MS = 10_000
 
 /** The little of a DOM element that the rules use. */
 interface Element {

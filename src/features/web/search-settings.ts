@@ -5,8 +5,8 @@ import {isJsonObject} from '../../core/json.js'
 import {BACK_ENDS, type BackEnd} from './back-ends.js'
 import {WEB_SEARCH} from './settings.js'
 
-export const DEFAULT_RESULTS = 8
-export const MAX_RESULTS = 20
+const DEFAULT_RESULTS = 8
+const MAX_RESULTS = 20
 
 export interface SearchChoice {
   name: string

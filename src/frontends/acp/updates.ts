@@ -1,6 +1,6 @@
 import path from 'node:path'
 import type {SessionUpdate, ToolCallContent, ToolCall as ToolCallView} from '@agentclientprotocol/sdk'
-import type {AgentEvent} from '../../core/events.js'
+import {type AgentEvent, describeCompaction} from '../../core/events.js'
 import {type Message, type ToolCall, textOf} from '../../core/messages.js'
 import {codeBlock, oneLine} from '../../core/text.js'
 import type {FileChange, Todo, ToolOutput} from '../../core/tool.js'
@@ -85,7 +85,7 @@ export function updatesOf(event: AgentEvent, drawing: Drawing): SessionUpdate[] 
     case 'retry':
       return [aside(event.text)]
     case 'compacted':
-      return [aside(`Compacted the conversation: ${event.tokensBefore} → ${event.tokensAfter} tokens.`)]
+      return [aside(describeCompaction(event))]
     default:
       return []
   }

@@ -1,4 +1,4 @@
-import type {AgentEvent} from '../../core/events.js'
+import {type AgentEvent, describeCompaction} from '../../core/events.js'
 import {textOf, toolCallsOf} from '../../core/messages.js'
 import type {Denial} from '../../core/permissions.js'
 import {clip, oneLine, printable, shellQuote} from '../../core/text.js'
@@ -30,9 +30,7 @@ function essentialLine(event: AgentEvent): string | undefined {
 function toolLine(event: AgentEvent): string | undefined {
   if (event.type === 'tool_start') return `→ ${event.call.name} ${event.subject}`
   if (event.type === 'tool_end' && event.output.isError) return `  ✗ ${oneLine(event.output.text, 160)}`
-  return event.type === 'compacted'
-    ? `Compacted the conversation: ${event.tokensBefore} → ${event.tokensAfter} tokens.`
-    : undefined
+  return event.type === 'compacted' ? describeCompaction(event) : undefined
 }
 
 function verboseLine(event: AgentEvent): string | undefined {

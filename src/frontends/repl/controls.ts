@@ -51,7 +51,7 @@ export class Controls {
     else if (name === 'ctrl+b' && this.conversation.use(shellsOf).moveToBackground()) return
     else if (name === 'tab' && worker.current && !isEmpty && !editor.isCompleting) editor.submit({afterTurn: true})
     else if (name === 'ctrl+g' || name === 'ctrl+v')
-      await this.fetch(name).catch((error) => console.scrollback.warn(messageOf(error)))
+      await this.takeFromOutside(name).catch((error) => console.scrollback.warn(messageOf(error)))
     else if (name === 'ctrl+z') await console.screen.handOver(() => console.keyboard.suspend())
     else if (name === 'up' && isEmpty && worker.queue.length > 0) editor.setText(worker.takeBack() ?? '')
     else {
@@ -63,7 +63,7 @@ export class Controls {
   }
 
   /** Ctrl+G has the draft written in $EDITOR, and Ctrl+V adds the clipboard's image to it. */
-  private async fetch(key: 'ctrl+g' | 'ctrl+v'): Promise<void> {
+  private async takeFromOutside(key: 'ctrl+g' | 'ctrl+v'): Promise<void> {
     const {console, editor} = this.parts
     const {host, workspace} = this.conversation.project
     const {editOutside, saveClipboardImage} = await import('./editor/outside.js')

@@ -54,7 +54,7 @@ export function claudeCodeMarketplaces({claudeHome}: Places): Marketplace[] {
 }
 
 /** A folder is read where it is, and any other source from our copy. */
-export function locationOf(places: Places, name: string, source: Source): string {
+function locationOf(places: Places, name: string, source: Source): string {
   if (source.source === 'directory') return source.path
   return path.join(folderOf(places, 'marketplaces', name), (source.source === 'git' && source.path) || '')
 }

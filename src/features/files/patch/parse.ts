@@ -14,7 +14,7 @@ export type FilePatch =
   | {kind: 'delete'; path: string}
   | {kind: 'update'; path: string; moveTo?: string; hunks: Hunk[]}
 
-export const MAX_PATCH_FILES = 200
+const MAX_PATCH_FILES = 200
 
 const HEADER = /^\*\*\* *(add|delete|update) file: *(\S.*)$/i
 const MOVE = /^\*\*\* *move to: *(\S.*)$/i

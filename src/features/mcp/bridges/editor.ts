@@ -14,8 +14,8 @@ import {LONGEST_TIMER_MS} from '../exchange.js'
 import type {Server} from '../server.js'
 import {CHAINLESSCHAIN, CLAUDE_CODE, type Dialect, type Wire} from './dialects.js'
 
-export const MAX_SELECTION_LENGTH = 8000
-export const MAX_DIAGNOSTICS = 10
+const MAX_SELECTION_LENGTH = 8000
+const MAX_DIAGNOSTICS = 10
 const QUERY_TIMEOUT_MS = 3000
 /** A language server needs a moment to notice that a file has changed. */
 const SETTLE_MS = 600

@@ -8,7 +8,7 @@ import {isAlive} from '../../../platform/lock-owner.js'
 import {parseEndpoint, type RemoteEndpoint} from '../config/definition.js'
 import {BRIDGES, type BridgeKind} from './kinds.js'
 
-export const MAX_LOCK_BYTES = 64 * 1024
+const MAX_LOCK_BYTES = 64 * 1024
 
 /** What a running editor or device app wrote about itself. */
 export interface Lock {

@@ -26,7 +26,7 @@ import {describeFailure, keysIn, statusOf} from './failure.js'
 import {StdioTransport} from './stdio.js'
 import {createTransport} from './transport.js'
 
-export const MAX_LIST_PAGES = 1000
+const MAX_LIST_PAGES = 1000
 const FAREWELL_MS = 500
 
 /** Looser than the SDK's own, which refuses a whole list for one tool's odd schema. */

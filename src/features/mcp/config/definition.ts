@@ -3,7 +3,7 @@ import type {Env} from '../../../core/host.js'
 import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import type {HostedServer} from '../../../core/run-options.js'
 
-export const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const
+const TRANSPORTS = ['stdio', 'http', 'sse', 'ws'] as const
 export const RESERVED_NAMES: readonly string[] = ['ide', 'pdh']
 
 export interface StdioEndpoint {

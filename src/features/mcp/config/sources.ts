@@ -17,7 +17,7 @@ import {type Definition, parseEndpoint, RESERVED_NAMES} from './definition.js'
 import {objectionTo} from './policy.js'
 
 /** Claude Code keeps its history in the same file as its servers. */
-export const MAX_CLAUDE_STATE_BYTES = 64 * 1024 * 1024
+const MAX_CLAUDE_STATE_BYTES = 64 * 1024 * 1024
 
 type Warn = (text: string) => void
 

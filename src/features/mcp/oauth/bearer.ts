@@ -13,7 +13,7 @@ import {namedFetch} from '../client/http.js'
 import {type Definition, expandEndpoint, type RemoteEndpoint, targetOf} from '../config/definition.js'
 import {type Login, LoginNeeded, LoginStore} from './store.js'
 
-export const OAUTH_REQUEST_TIMEOUT_MS = 30_000
+const OAUTH_REQUEST_TIMEOUT_MS = 30_000
 
 export function timedFetch(host: Host): FetchLike {
   return (url, init) => namedFetch(host)(url, {...init, signal: AbortSignal.timeout(OAUTH_REQUEST_TIMEOUT_MS)})

@@ -3,7 +3,7 @@ import http from 'node:http'
 import type {AddressInfo} from 'node:net'
 import {CcError, errorCode} from '../../../core/errors.js'
 
-export const LOGIN_TIMEOUT_MS = 5 * 60_000
+const LOGIN_TIMEOUT_MS = 5 * 60_000
 
 export interface Callback {
   url: string

@@ -2,8 +2,8 @@ import {clip} from '../../../core/text.js'
 import {defineTool, type Tool, type ToolSpec} from '../../../core/tool.js'
 
 /** How much of the prompt MCP tools may fill. The count keeps a request under OpenAI's limit of 128 tools. */
-export const MAX_INLINE_BYTES = 40_000
-export const MAX_INLINE_TOOLS = 100
+const MAX_INLINE_BYTES = 40_000
+const MAX_INLINE_TOOLS = 100
 const MAX_CATALOGUE_LENGTH = 4000
 const MAX_FOUND = 5
 

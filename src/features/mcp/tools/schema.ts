@@ -2,7 +2,7 @@ import {isJsonObject, type JsonObject} from '../../../core/json.js'
 import {propertyName} from '../names.js'
 
 /** Below this depth a schema takes any value; the server still checks its input. */
-export const MAX_SCHEMA_DEPTH = 20
+const MAX_SCHEMA_DEPTH = 20
 
 const COMBINERS = ['allOf', 'anyOf', 'oneOf']
 const ONE_SCHEMA = ['items', 'additionalProperties', 'not', 'contains', 'if', 'then', 'else', 'propertyNames']

@@ -3,7 +3,7 @@ import type {Env} from '../../../core/host.js'
 import {listIfReadable} from '../../../platform/files.js'
 import {git} from '../../../platform/git.js'
 
-export const MAX_FILES_WALKED = 20_000
+const MAX_FILES_WALKED = 20_000
 const MAX_FOLDERS_SHOWN = 12
 
 const GENERATED = /^(\..*|node_modules|vendor|dist|build|target|out|coverage|venv|__pycache__)$/

@@ -57,7 +57,7 @@ function hooksOf(hooks: unknown, peer: Peer): CallbackHook[] {
   )
 }
 
-export function hostedServer(name: string, peer: Peer): HostedServer {
+function hostedServer(name: string, peer: Peer): HostedServer {
   return {
     name,
     exchange: async (message) => (await peer.ask({subtype: 'mcp_message', server_name: name, message})).mcp_response,

@@ -7,8 +7,8 @@ import {folderKey} from '../../../platform/paths.js'
 
 const HISTORY_FORMAT = 1
 /** Past this, the older half of the file is dropped. */
-export const MAX_HISTORY_BYTES = 2 * 1024 * 1024
-export const MAX_STORED_LENGTH = 128 * 1024
+const MAX_HISTORY_BYTES = 2 * 1024 * 1024
+const MAX_STORED_LENGTH = 128 * 1024
 /** As in a shell, a leading space keeps a line out of the file. So does a setting that may be a secret. */
 const PRIVATE = /^ |^\/config\b.*(key|token|secret|password)/is
 

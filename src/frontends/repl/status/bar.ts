@@ -61,10 +61,7 @@ export class StatusBar {
     const paintContext = (percent ?? 0) >= NEARLY_FULL_PERCENT ? theme.caution : theme.dim
     const unpriced = budget.unpricedModels.size > 0
     const cost = unpriced && budget.costUsd === 0 ? 'unpriced' : formatUsd(budget.costUsd) + (unpriced ? '+' : '')
-    const {length} = this.conversation
-      .use(shellsOf)
-      .list()
-      .filter(({status}) => status === 'running')
+    const {length} = this.conversation.use(shellsOf).running()
     const tasks = length > 0 ? theme.accent(`${length} in background`) : ''
     const row = (model: string, ofWindow: string): string => {
       const context = percent === undefined ? '' : paintContext(`${percent}%${ofWindow}`)

@@ -1,5 +1,5 @@
-/** `name` is `text`, `paste`, or a key such as `enter`, `ctrl+a`, `alt+left` or `shift+tab`. `cursor` is the terminal's report of the cursor's row. */
 export interface Key {
+  /** `text`, `paste`, a key such as `ctrl+a` or `shift+tab`, or `cursor` for the terminal's report of its row. */
   name: string
   text: string
 }

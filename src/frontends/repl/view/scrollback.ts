@@ -1,4 +1,4 @@
-import type {AgentEvent} from '../../../core/events.js'
+import {type AgentEvent, describeCompaction} from '../../../core/events.js'
 import {clip, oneLine, plural} from '../../../core/text.js'
 import type {ToolOutput} from '../../../core/tool.js'
 import {changesIn} from '../../../core/tool-data.js'
@@ -167,8 +167,7 @@ export class Scrollback {
     } else if (event.type === 'reply') {
       this.endThinking()
       this.endReply()
-    } else if (event.type === 'compacted')
-      this.notice(`Compacted the conversation: ${event.tokensBefore} → ${event.tokensAfter} tokens.`)
+    } else if (event.type === 'compacted') this.notice(describeCompaction(event))
     else if (event.type === 'usage' && this.parts.verbose) {
       const {model, usage} = event.record
       this.notice(`${model}: ${promptTokens(usage)} in (${usage.cacheRead} cached), ${usage.output} out`)
