@@ -4,6 +4,7 @@ import fs from 'node:fs'
 import path from 'node:path'
 import {expect} from 'vitest'
 import pkg from '../../package.json'
+import lock from '../../package-lock.json'
 import {test} from '../support/fixtures.mjs'
 import {copyOfThisTree, NPM_ENV} from '../support/npm.mjs'
 import {ROOT} from '../support/world.mjs'
@@ -56,10 +57,14 @@ function useInstalled(world, node) {
   expect(run('command -v cc && make && ./main')).toMatch(/^.*\.local\/bin\/cc\ncc /)
 }
 
+/** Some of what we bundle is also a dependency of oclif or of the SDK. */
+const isNeededAtRunTime = (name) =>
+  Object.entries(lock.packages).some(([place, {dev}]) => !dev && place.endsWith(`node_modules/${name}`))
+
 function useEverywhere(world) {
   const installed = world.path(`~/.local/lib/node_modules/${pkg.name}`)
   const devLeft = Object.keys(pkg.devDependencies).filter(
-    (name) => !name.startsWith('@types/') && fs.existsSync(path.join(installed, 'node_modules', name)),
+    (name) => !isNeededAtRunTime(name) && fs.existsSync(path.join(installed, 'node_modules', name)),
   )
   expect([fs.lstatSync(installed).isSymbolicLink(), devLeft]).toEqual([false, []])
   for (const node of NODES) useInstalled(world, node)
