@@ -77,8 +77,8 @@ export interface Gate {
   mode: Mode
   /** False for a tool that the flags or a bare deny rule hide from the model. */
   offers(tool: string): boolean
-  /** False for a tool that would be denied whatever its input. */
-  mayAllow(tool: OfferedTool, scope?: CallScope): boolean
+  /** False for a tool that would be denied whatever its input. What a hook will answer cannot be known beforehand. */
+  mayAllow(tool: OfferedTool, scope: CallScope | undefined, hooksMayAllow: boolean): boolean
   /** What the model is told about the mode. */
   describe(scope?: CallScope): string
   admit(admission: Admission): void

@@ -6,6 +6,7 @@ import type {Gate} from '../../core/permissions.js'
 import type {RunOptions} from '../../core/run-options.js'
 import {Compactor} from '../context/compactor.js'
 import {summarize} from '../context/summary.js'
+import type {Hooks} from '../hooks/runner.js'
 import type {Models} from '../providers/selection.js'
 import type {CurrentSession} from '../sessions/current.js'
 import {labelsOf} from '../sessions/labels.js'
@@ -25,6 +26,7 @@ export interface AssemblyParts {
   models: Models
   budget: Budget
   gate: Gate
+  hooks: Hooks
   checkpoints: Checkpointer
   current: CurrentSession
   contributions(): Contributions
@@ -41,7 +43,7 @@ export interface Agents {
 
 /** Connects a conversation's agents to each other, and to the model, the gate and the log. */
 export function assembleAgents(parts: AssemblyParts): Agents {
-  const {project, options, agentType, models, budget, gate, checkpoints, current, contributions} = parts
+  const {project, options, agentType, models, budget, gate, hooks, checkpoints, current, contributions} = parts
   const labels = (): Labels => labelsOf(project, options.tags)
   const modelAccess = (subAgent?: string): ModelAccess => {
     const {session} = current
@@ -74,6 +76,7 @@ export function assembleAgents(parts: AssemblyParts): Agents {
     programAnswers: options.programAnswers,
     timeLimit: options.timeLimit,
     gate,
+    hooks,
     checkpoints,
     current,
     compactor,

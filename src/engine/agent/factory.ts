@@ -8,6 +8,7 @@ import type {Gate} from '../../core/permissions.js'
 import type {TimeLimit} from '../../core/run-options.js'
 import type {Tool} from '../../core/tool.js'
 import type {Compactor} from '../context/compactor.js'
+import type {Hooks} from '../hooks/runner.js'
 import type {CurrentSession} from '../sessions/current.js'
 import {Agent} from './agent.js'
 import {Briefing} from './briefing.js'
@@ -32,6 +33,7 @@ export interface AgentFactoryParts {
   programAnswers: Attendance['programAnswers']
   timeLimit: TimeLimit | undefined
   gate: Gate
+  hooks: Hooks
   checkpoints: Checkpointer
   current: CurrentSession
   compactor: Compactor
@@ -88,7 +90,8 @@ export class AgentFactory {
     const isOffered = ({name}: Tool): boolean => this.parts.gate.offers(name) && role.mayUse(name)
     const offered = all.filter(isOffered)
     // The pipeline keeps a tool that would always be denied, so that a call to it is told which rule would allow it.
-    let tools = offered.filter((tool) => this.parts.gate.mayAllow(tool, role.scope))
+    const hooksMayAllow = this.parts.hooks.mayAllow(role.hooks)
+    let tools = offered.filter((tool) => this.parts.gate.mayAllow(tool, role.scope, hooksMayAllow))
     for (const extension of extensions) tools = (await extension.arrangeTools?.(tools)) ?? tools
     const withheld = all.filter((tool) => !isOffered(tool)).map(({name}) => name)
     return {tools, pipeline: this.pipeline(role, [...new Set([...tools, ...offered])], withheld)}

@@ -13,6 +13,8 @@ import {selectHooks} from './select.js'
 export interface Hooks {
   /** `added` are those of the skills and the agent at work. */
   run(event: HookEvent, session: HookSession, signal: AbortSignal, added?: readonly Hook[]): Promise<HookOutcome>
+  /** Whether any hook could approve a call. */
+  mayAllow(added?: readonly Hook[]): boolean
   /** What SessionStart hooks have set for commands. */
   readonly variables: Env
 }
@@ -48,6 +50,8 @@ export function createHooks(
 
   return {
     variables,
+    mayAllow: (added = []) =>
+      [...current(), ...own, ...added].some(({event}) => event === 'PreToolUse' || event === 'PermissionRequest'),
     async run(event, session, signal, added = []) {
       const nested = 'call' in event ? await nestedHooks(event, project, warnOnce) : {hooks: []}
       const chosen = await selectHooks(

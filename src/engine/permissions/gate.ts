@@ -1,7 +1,6 @@
 import type {Project} from '../../config/project.js'
 import type {Settings} from '../../config/settings.js'
 import {CcError, UsageError} from '../../core/errors.js'
-import {isJsonObject} from '../../core/json.js'
 import {oncePerText} from '../../core/once.js'
 import {
   type Admission,
@@ -12,7 +11,6 @@ import {
   type TurnDenial,
 } from '../../core/permissions.js'
 import type {PermissionOptions, RunOptions} from '../../core/run-options.js'
-import {HOOKS} from '../hooks/settings.js'
 import {judgeCall} from './judge.js'
 import {pathFormsOf, restrictionOn} from './judge-path.js'
 import {describeMode} from './mode-facts.js'
@@ -25,7 +23,7 @@ import {RuleList} from './rules/rule-set.js'
 import {isUsable, missingRuleWarning} from './usable.js'
 import {MadeFiles} from './workspace/made.js'
 
-export interface GateOptions extends PermissionOptions, Pick<RunOptions, 'mcpConfig' | 'hooks'> {
+export interface GateOptions extends PermissionOptions, Pick<RunOptions, 'mcpConfig'> {
   /** Whether shell commands run in a sandbox that may lift the medium and high tiers. */
   sandboxed: boolean
   canRestore(path: string): boolean
@@ -123,13 +121,7 @@ export function createGate(project: Project, options: GateOptions): Gate {
       isChosen(tool) &&
       (offered?.some((rule) => namesTool(rule, tool)) ?? true) &&
       !currentPolicy().rules.deny.forTool(tool),
-    mayAllow(tool, scope) {
-      const hooks = project.safeMode ? [] : project.settings.all(HOOKS)
-      const events = [
-        ...hooks.flatMap(({value}) => (isJsonObject(value) ? Object.keys(value) : [])),
-        ...(options.hooks ?? []).map(({event}) => event),
-      ]
-      const hooksMayAllow = events.some((event) => /^(PreToolUse|PermissionRequest)$/i.test(event))
+    mayAllow(tool, scope, hooksMayAllow) {
       // A turn's own rules leave the list of tools, and so the prompt cache, as it is.
       const context = contextOf(tool.name, {...scope, denied: []})
       if (isUsable(tool, context, hooksMayAllow)) return true

@@ -21,3 +21,11 @@ test.for([
     expect(run.stderr.includes("cc permissions add allow 'mcp__s'")).toBe(!permissions.allow)
   },
 )
+
+test('a tool is offered when a hook could approve it, however its event is spelt', async ({world, model}) => {
+  const {url} = await httpServer()
+  model.script({text: 'Done.'})
+  const hooks = {pre_tool_use: [{hooks: [{type: 'command', command: 'true'}]}]}
+  await world.agent('Go.', [...configFlags({s: {type: 'http', url}}), '--settings', JSON.stringify({hooks})])
+  expect(toolNames(model)).toContain('mcp__s__act')
+})
