@@ -5,7 +5,7 @@ import type {Conversation} from '../../engine/conversation.js'
 import {RunRecorder} from '../../engine/sessions/index.js'
 import {assessGoal} from '../goals/index.js'
 import {Attempt} from './attempt.js'
-import {baselineOf} from './baseline.js'
+import {baselineOf, listed} from './baseline.js'
 import type {Conditions} from './conditions.js'
 import {type RunResult, Tally} from './result.js'
 
@@ -80,6 +80,12 @@ class Job {
         return outcome
       }
       this.recorder.noteRollback()
+      const unrestored = baseline.protectedFiles?.changed() ?? []
+      if (unrestored.length > 0) {
+        Object.assign(this.extras, attempt.extras)
+        const why = `The attempt was undone, but these protected files could not be put back: ${listed(unrestored)}. ${models[0]} would fail on them too, so it was not started. Restore them, then run again.`
+        return {...outcome, failure: `${outcome.failure ?? ''}\n${why}`.trim()}
+      }
       input = {...input, model: models.shift(), reminders: [...(input.reminders ?? []), lesson]}
       channel.emit({type: 'notice', text: `${model} ended in ${subtype}. Starting afresh with ${input.model}.`})
     }

@@ -179,3 +179,13 @@ test('--protect sees what a server writes as it is killed', async ({world}) => {
   const run = await world.agent('Go.', [...world.fake(script), ...BYPASS, '--protect', 'a.txt'])
   expect(run.json).toMatchObject({subtype: 'error_verification', verification: {protected_changed: ['a.txt']}})
 })
+
+test('--retry-with stops when a protected file could not be put back', async ({world, model}) => {
+  world.write('.gitignore', 'data.db\n')
+  world.write('data.db', 'old')
+  world.initGit()
+  model.script(shell('echo new > data.db'), call('report_blocked', {reason: 'No.'}), DONE)
+  const run = await world.agent('Go.', [...BYPASS, '--protect', 'data.db', '--retry-with', 'opus'])
+  expect([run.code, run.json.subtype, model.requests.length]).toEqual([1, 'error_blocked', 2])
+  expect(run.stdout).toContain('could not be put back: data.db. opus would fail on them too')
+})
