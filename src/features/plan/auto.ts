@@ -97,6 +97,10 @@ export async function workAutonomously(conversation: Conversation, channel: Chan
         `Stopped after ${MAX_IDLE_ROUNDS} rounds without progress. Give it a hint; ${goOn}`,
       )
     if (round >= MAX_AUTO_ROUNDS)
-      return stop({...outcome, ending: 'max_turns'}, 'stopped', `The goal is not met after ${round} rounds. ${goOn}`)
+      return stop(
+        {...outcome, ending: 'max_turns'},
+        'stopped',
+        `The goal is not met after ${plural(round, 'round')}. ${goOn}`,
+      )
   }
 }
