@@ -74,7 +74,7 @@ export async function searchFiles(place: string, input: SearchInput, context: To
   const asLines = [
     ...['--null', '--with-filename', '--line-number', '--no-heading', '--no-context-separator'],
     ...[`--max-columns=${MAX_COLUMNS}`, '--max-columns-preview', `--max-count=${MAX_RESULT_LINES + 1}`],
-    `--context=${input.context ?? 0}`,
+    `--context=${Math.min(input.context ?? 0, MAX_RESULT_LINES)}`,
   ]
   const args = [
     ...(input.files_only ? ['--files-with-matches'] : input.count ? ['--count', '--null', '--with-filename'] : asLines),

@@ -35,7 +35,7 @@ const searchFiles = featureTool({
       path: described(STRING, 'Folder or file'),
       glob: described(STRING, 'Such as *.ts'),
       ignore_case: BOOLEAN,
-      context: described(integer(0, 20), 'Lines around each match'),
+      context: described(integer(0), 'Lines around each match'),
       files_only: BOOLEAN,
       count: BOOLEAN,
       multiline: BOOLEAN,

@@ -63,3 +63,8 @@ test('todos are listed, nobody is asked in a headless run, and the specs stay sm
   expect(ours).toHaveLength(15)
   expect(JSON.stringify(ours).length).toBeLessThan(5400)
 })
+
+test('a wide context is given, not refused', async ({world, model}) => {
+  world.write('a.txt', `needle\n${'x\n'.repeat(44)}last\nbeyond\n`)
+  await play({world, model}, [[search('needle', {context: 45}), ok(/a\.txt-46-last$/)]])
+})
