@@ -8,6 +8,8 @@ export interface NumberedPage {
   lines: string[]
   /** The whole file's, such as "120 lines". */
   length: string
+  /** A compaction has cut its end, so the read showed more than these lines. */
+  isCompacted: boolean
   /** What was added to the result, such as a hook's words. */
   after: string
 }
@@ -28,5 +30,6 @@ export function numberedPageIn(text: string): NumberedPage | undefined {
   const after = all.slice(lines.length + (length ? 1 : 0)).join('\n')
   // A table that happens to start with a number goes on in the same way.
   if (/^\d+\t/.test(after)) return undefined
-  return {first, lines, length: length ?? plural(first + lines.length - 1, 'line'), after}
+  const isCompacted = length !== undefined && all[lines.length] === moreNote(length, first + lines.length, true)
+  return {first, lines, isCompacted, length: length ?? plural(first + lines.length - 1, 'line'), after}
 }

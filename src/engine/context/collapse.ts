@@ -43,6 +43,7 @@ function briefly(text: string, length: number, matters: Matcher | undefined): st
 function gist(result: string, matters: Matcher | undefined): string {
   if (matters && result.split('\n').some(matters)) return briefly(result, 0, matters)
   const page = numberedPageIn(result)
+  if (page?.isCompacted) return `lines from ${page.first} on`
   if (page) return `lines ${page.first} to ${page.first + page.lines.length - 1}`
   const lines = result.trim().split(/\s*\n\s*/)
   const last = lines.splice(/^Exit code \d+\.$/.test(lines.at(-1) ?? '') ? -2 : -1).map((line) => oneLine(line, 100))

@@ -165,3 +165,11 @@ test('folded work keeps the range of a read and the verdict of a command', () =>
   ])
   expect(JSON.stringify(folded[0])).toMatch(/gave: lines 1000 to 1004.*1 failed, 352 passed Exit code 1/)
 })
+
+test('folded work does not give what a compaction left of a read as its range', () => {
+  const cut = `${numbered(1000, 1004)}\n(The rest was removed by compaction: 2000 lines in all. Go on with offset 1005.)`
+  const musing = [assistant(text('Hm. '.repeat(3000))), user(text('go on'))]
+  const recent = [...round('c', 'x'.repeat(4000)), ...round('d', 'y'.repeat(4000))]
+  const folded = compact([user(text('go')), ...round('a', cut), ...musing, ...recent])
+  expect(JSON.stringify(folded[0])).toContain('gave: lines from 1000 on')
+})
