@@ -38,7 +38,9 @@ export default async function (kit) {
   const writes = (at) => () => playWrites(...at, ourAgent(), 50)
   const tools = (count) => async () => {
     const mcpServers = {many: {command: process.execPath, args: [MCP_SERVER, JSON.stringify({count})]}}
-    const run = await play(...usual, ourAgent('--mcp-config', JSON.stringify({mcpServers})))
+    // An unattended run is offered only the tools that it may call.
+    const allowed = ['--settings', JSON.stringify({permissions: {allow: ['mcp__many']}})]
+    const run = await play(...usual, ourAgent('--mcp-config', JSON.stringify({mcpServers}), ...allowed))
     assert.match(run.last, /many/)
     return run
   }
