@@ -22,6 +22,9 @@ export const KEYS = {
   ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) & 0x1f),
 }
 
+const FRAME_BEGIN = '\x1b[?2026h'
+const FRAME_END = '\x1b[?2026l'
+
 const quote = (word) => `'${word.replaceAll("'", `'\\''`)}'`
 const matches = (text, wanted) => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text))
 
@@ -36,6 +39,17 @@ function writeWrapper(folder, args, {columns, rows, bin}) {
   ]
   fs.writeFileSync(path.join(folder, 'run.sh'), lines.join('\n'))
   return `sh ${note('run.sh')}`
+}
+
+/**
+ * Where a frame that has not arrived whole begins. A pseudo-terminal may deliver one write in parts, and a terminal
+ * shows nothing between the marks of synchronized output, so no test may see half a frame either.
+ */
+function endOfWholeFrames(output) {
+  const begin = output.lastIndexOf(FRAME_BEGIN)
+  if (begin > output.lastIndexOf(FRAME_END)) return begin
+  const lastEscape = output.lastIndexOf('\x1b')
+  return lastEscape >= 0 && FRAME_BEGIN.startsWith(output.slice(lastEscape)) ? lastEscape : output.length
 }
 
 function spawnInTerminal(command, options) {
@@ -61,13 +75,17 @@ export function startTerminal(world, args, {columns = 80, rows = 24, env = {}, c
   })
   world.adopt(child)
   child.stdin.on('error', () => {})
+  let held = ''
   child.stdout.setEncoding('utf8').on('data', (data) => {
     terminal.raw += data
-    emulator.write(data)
+    const output = held + data
+    const end = endOfWholeFrames(output)
+    emulator.write(output.slice(0, end))
+    held = output.slice(end)
   })
   // The emulator answers questions, such as where the cursor is.
   emulator.onData((answer) => child.stdin.write(answer))
-  const closed = new Promise((resolve) => child.on('close', () => emulator.write('', resolve)))
+  const closed = new Promise((resolve) => child.on('close', () => emulator.write(held, resolve)))
   const buffer = () => emulator.buffer.active
   const lineAt = (row) => buffer().getLine(row).translateToString(true).trimEnd()
   const linesFrom = (first) => Array.from({length: buffer().length - first}, (_, index) => lineAt(first + index))
