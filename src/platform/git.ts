@@ -5,6 +5,18 @@ import {resolveLinks, statOf} from './files.js'
 import {ancestorsOf} from './paths.js'
 import {type ProcessOptions, runProcess} from './process.js'
 
+/** The file or folder that shows each operation to be in progress. */
+const OPERATION_MARKERS = {
+  'rebase-merge': 'rebase',
+  'rebase-apply/applying': 'am',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  sequencer: 'cherry-pick',
+  BISECT_START: 'bisect',
+} as const
+
 /** One of git's own files; empty when it is missing. */
 export function readGitFile(file: string, encoding: BufferEncoding = 'utf8'): string {
   return statOf(file)?.isFile() ? fs.readFileSync(file, encoding) : ''
@@ -58,9 +70,16 @@ export async function git(
   return stdout.toString().replace(/\n$/, '')
 }
 
-/** The branch that is checked out, found without starting git. Undefined on a detached HEAD. */
+/** The branch that is checked out, found without starting git. Undefined on a detached HEAD, and with a reftable. */
 export function currentBranch(gitRoot: string): string | undefined {
-  return /^ref: refs\/heads\/(.+)$/.exec(textOf(path.join(gitFolderOf(gitRoot), 'HEAD')))?.[1]
+  const name = /^ref: refs\/heads\/(.+)$/.exec(textOf(path.join(gitFolderOf(gitRoot), 'HEAD')))?.[1]
+  // A repository that keeps its references in a table has only this stand-in there.
+  return name === '.invalid' ? undefined : name
+}
+
+/** The operation that is in progress, such as `rebase` or `merge`. */
+export function operationIn(gitFolder: string): string | undefined {
+  return Object.entries(OPERATION_MARKERS).find(([marker]) => fs.existsSync(path.join(gitFolder, marker)))?.[1]
 }
 
 /** The host and path of the remote `origin`, without any sign-in, found without starting git. */

@@ -4,24 +4,12 @@ import fs from 'node:fs'
 import path from 'node:path'
 import type {Env} from '../../core/host.js'
 import {listFolder, statOf} from '../../platform/files.js'
-import {git, gitFolderOf, readGitFile} from '../../platform/git.js'
+import {git, gitFolderOf, operationIn, readGitFile} from '../../platform/git.js'
 import {GIT_TIMEOUT_MS} from './ask-git.js'
 
 const MAX_GIT_OUTPUT = 256 * 1024 * 1024
 /** An operation with more bytes than this is noted by name only. */
 const MAX_OPERATION_BYTES = 1024 * 1024
-
-/** The file or folder that shows each operation to be in progress. */
-const MARKERS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply/applying': 'am',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  sequencer: 'cherry-pick',
-  BISECT_START: 'bisect',
-} as const
 
 /** All that git keeps about an operation in progress. */
 export const OPERATION_FILES =
@@ -101,7 +89,7 @@ export class Repository {
   }
 
   async position(): Promise<GitPosition> {
-    const operation = Object.entries(MARKERS).find(([marker]) => fs.existsSync(path.join(this.folder, marker)))?.[1]
+    const operation = operationIn(this.folder)
     if (this.hasReftable) {
       const branch = await this.run(['symbolic-ref', '-q', '--short', 'HEAD']).catch(() => undefined)
       return {head: await this.commitOf('HEAD'), branch, operation}

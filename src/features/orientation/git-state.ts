@@ -1,22 +1,11 @@
-import fs from 'node:fs'
 import path from 'node:path'
 import type {Env} from '../../core/host.js'
-import {git} from '../../platform/git.js'
+import {currentBranch, git, gitFolderOf, operationIn, readGitFile} from '../../platform/git.js'
 
 /** The longest that a prompt waits for git. What is not known by then is left for the model to ask. */
 const GIT_WAIT_MS = 400
 const RECENT_COMMITS = 5
 const MAX_STATUS_BYTES = 1024 * 1024
-
-/** The file that git keeps during each of these. */
-const OPERATIONS = {
-  'rebase-merge': 'rebase',
-  'rebase-apply': 'rebase',
-  MERGE_HEAD: 'merge',
-  CHERRY_PICK_HEAD: 'cherry-pick',
-  REVERT_HEAD: 'revert',
-  BISECT_LOG: 'bisect',
-}
 
 export interface GitState {
   branch: string | undefined
@@ -28,8 +17,7 @@ export interface GitState {
 
 function textIn(...parts: string[]): string {
   try {
-    const file = path.join(...parts)
-    return fs.statSync(file, {throwIfNoEntry: false})?.isFile() ? fs.readFileSync(file, 'utf8').trim() : ''
+    return readGitFile(path.join(...parts)).trim()
   } catch {
     return ''
   }
@@ -41,16 +29,14 @@ function mayRunPrograms(gitFolder: string): boolean {
   return /\[\s*(filter|include)/i.test(textIn(common, 'config') + textIn(gitFolder, 'config.worktree'))
 }
 
-function branchOf(head: string): string | undefined {
-  const name = /^ref: refs\/heads\/(.+)/.exec(head)?.[1]
-  // A repository that keeps its references in a table has only this stand-in there.
-  if (name === '.invalid') return undefined
-  return name ?? (/^[\da-f]{40,}$/.test(head) ? `none (HEAD is detached at ${head.slice(0, 7)})` : undefined)
+function detachedHead(gitFolder: string): string | undefined {
+  const head = textIn(gitFolder, 'HEAD')
+  return /^[\da-f]{40,}$/.test(head) ? `none (HEAD is detached at ${head.slice(0, 7)})` : undefined
 }
 
 /** Never rejects. It writes nothing, takes no lock, and runs no program that the repository names. */
 export async function readGitState(root: string, env: Env): Promise<GitState> {
-  const gitFolder = path.resolve(root, /^gitdir: (.+)/.exec(textIn(root, '.git'))?.[1] ?? '.git')
+  const gitFolder = gitFolderOf(root)
   const ask = (...args: string[]): Promise<string | undefined> =>
     git(args, {
       cwd: root,
@@ -66,10 +52,10 @@ export async function readGitState(root: string, env: Env): Promise<GitState> {
       : ask('status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=dirty'),
     ask('log', `-${RECENT_COMMITS}`, '--format=%h %s'),
   ])
-  const named = branchOf(textIn(gitFolder, 'HEAD'))
+  const named = currentBranch(root) ?? detachedHead(gitFolder)
   return {
     branch: named ?? ((await ask('branch', '--show-current')) || undefined),
-    operation: Object.entries(OPERATIONS).find(([name]) => fs.existsSync(path.join(gitFolder, name)))?.[1],
+    operation: operationIn(gitFolder),
     changes: status
       ?.split('\0')
       .filter(Boolean)

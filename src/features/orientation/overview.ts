@@ -36,7 +36,7 @@ function gitLines({branch, operation, changes, commits}: GitState, conversation:
   const subjects = listWithin(BYTES.commits, commits, (commit) => commit).filter((line) => !line.startsWith('and '))
   const noneShown = changes?.length === 0 ? 'none' : 'not listed; run git status'
   return [
-    branch ? `Branch: ${asData(branch)}${operation ? `, with a ${operation} in progress` : ''}` : '',
+    branch ? `Branch: ${asData(branch)}${operation ? `, with a git ${operation} in progress` : ''}` : '',
     `Changed files: ${changed.join(', ') || noneShown}`,
     subjects.length > 0 ? `Recent commits: ${subjects.join('; ')}` : '',
   ]

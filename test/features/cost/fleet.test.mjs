@@ -1,7 +1,7 @@
 import fs from 'node:fs'
 import {expect} from 'vitest'
 import {parseTags} from '../../../src/core/labels.ts'
-import {originOf} from '../../../src/platform/git.ts'
+import {currentBranch, originOf} from '../../../src/platform/git.ts'
 import {test} from '../../support/fixtures.mjs'
 import {claudeLine, header, lines, spent} from './support.mjs'
 
@@ -81,6 +81,11 @@ test.for([
 ])('the remote %s names the same repository as any other clone’s', (url, {world}) => {
   world.write('.git/config', `[remote "fork"]\n\turl = x\n[remote "origin"]\r\n\tfetch = a\r\n\turl = ${url}\r\n`)
   expect(originOf(world.dir)).toBe('example.test/acme/shop')
+})
+
+test('the stand-in HEAD of a reftable repository names no branch', ({world}) => {
+  world.write('.git/HEAD', 'ref: refs/heads/.invalid\n')
+  expect(currentBranch(world.dir)).toBeUndefined()
 })
 
 test.for([['team'], ['team='], ['=a'], ['a=1', 'A=2'], ['a=\u001b[2J']])('the tags %j are refused', (tags) => {

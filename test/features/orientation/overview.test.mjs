@@ -86,3 +86,20 @@ test.for([
   for (const name of ['uv.lock', 'pytest.ini', program]) world.write(name, '', {mode: 0o755})
   expect(await firstMessage(world, model, [], {env: {PATH: world.path('~/bin')}})).toContain(line)
 })
+
+test.for([
+  ['merge', ['merge', 'other']],
+  ['am', ['am', '0001-theirs.patch']],
+])('the first message names a git %s that is in progress', async ([name, command], {world, model}) => {
+  world.write('a.txt', 'start\n')
+  world.initGit()
+  world.git('checkout', '-qb', 'other')
+  world.write('a.txt', 'theirs\n')
+  world.git('commit', '-qam', 'theirs')
+  world.git('format-patch', '-1')
+  world.git('checkout', '-q', 'main')
+  world.write('a.txt', 'ours\n')
+  world.git('commit', '-qam', 'ours')
+  expect(() => world.git(...command)).toThrow()
+  expect(await firstMessage(world, model)).toContain(`Branch: main, with a git ${name} in progress`)
+})
