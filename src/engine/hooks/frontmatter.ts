@@ -2,7 +2,7 @@ import path from 'node:path'
 import {type Definition, loadDefinitions} from '../../config/definitions.js'
 import type {Layer} from '../../config/layers.js'
 import {Project} from '../../config/project.js'
-import {UsageError} from '../../core/errors.js'
+import {messageOf, UsageError} from '../../core/errors.js'
 import {type Hook, type HookConfig, readHooks} from './config.js'
 import {restrictionOf} from './load.js'
 
@@ -41,6 +41,22 @@ export function hooksOfDefinition(definition: Definition, project: Project, warn
     scriptFolders: [...(hook.scriptFolders ?? []), folder],
     variables: {CLAUDE_SKILL_DIR: folder, ...pluginVariables},
   }))
+}
+
+/** The hooks of every skill, macro and agent, although each holds only once its file is used. */
+export function hooksInFrontmatter(project: Project): HookConfig {
+  const problems: string[] = []
+  const hooks = (['skills', 'commands', 'agents'] as const)
+    .flatMap((kind) => loadDefinitions(project, kind).definitions)
+    .flatMap((definition) => {
+      try {
+        return hooksOfDefinition(definition, project, (text) => problems.push(text))
+      } catch (error) {
+        problems.push(messageOf(error))
+        return []
+      }
+    })
+  return {hooks, problems}
 }
 
 /** The hooks of a skill or macro that a resumed session used earlier, as its file is now. */

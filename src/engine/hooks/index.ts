@@ -1,4 +1,5 @@
 // What the rest of the program may use of this part.
+export {hooksInFrontmatter} from './frontmatter.js'
 export {loadHooks, restrictionOf} from './load.js'
 export {payloadOf} from './payload.js'
 export {decisionOf, describeHooks, describeRuns, hookData, hooksInForce} from './report.js'

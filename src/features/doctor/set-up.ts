@@ -2,7 +2,7 @@ import type {Project} from '../../config/project.js'
 import {messageOf} from '../../core/errors.js'
 import type {Gate} from '../../core/permissions.js'
 import {plural} from '../../core/text.js'
-import {loadHooks, missingScripts, restrictionOf} from '../../engine/hooks/index.js'
+import {hooksInFrontmatter, loadHooks, missingScripts, restrictionOf} from '../../engine/hooks/index.js'
 import {
   allNestedLayers,
   createGate,
@@ -62,14 +62,15 @@ export function checkPermissions(project: Project, live: Pick<Gate, 'mode'> | un
 export function checkHooks(project: Project): Finding[] {
   const {hooks, problems} = loadHooks(project)
   const restriction = restrictionOf(project)
-  const missing = hooks.flatMap((hook) =>
+  const later = hooksInFrontmatter(project)
+  const missing = [...hooks, ...later.hooks].flatMap((hook) =>
     missingScripts(hook, project).map(
       (script) =>
         `The ${hook.event} hook in ${hook.file} runs ${script}, which is missing. Restore it, or remove the hook.`,
     ),
   )
   return okUnless(
-    [...problems, ...missing],
+    [...problems, ...later.problems, ...missing],
     `${plural(hooks.length, 'hook')} in force${restriction ? `, under ${restriction}` : ''}`,
   )
 }

@@ -153,3 +153,18 @@ test("doctor names a hook's script that is missing", async ({world}) => {
   expect(stdout).toContain(world.path('hooks/gone.sh'))
   expect(stdout).not.toContain('here.py')
 })
+
+test.for(['skills/careful/SKILL.md', 'commands/careful.md', 'agents/careful.md'])(
+  'doctor names a missing script of the hooks in %s',
+  async (file, {world}) => {
+    world.write(`~/.claude/${file}`, guarded('sh scripts/gone.sh'))
+    const {stdout} = await world.cc(['doctor'])
+    expect(stdout).toMatch(/careful(\/SKILL)?\.md runs \S*scripts\/gone\.sh, which is missing/)
+  },
+)
+
+test('doctor names hooks in frontmatter that cannot be read', async ({world}) => {
+  world.write('~/.claude/agents/careful.md', guarded('echo "unclosed'))
+  const {stdout} = await world.cc(['doctor'])
+  expect(stdout).toContain('careful.md: "hooks" must be given once, as valid YAML')
+})
