@@ -47,13 +47,13 @@ export function checkRestrictions(kind: string, fields: Fields, body: string): s
   const checks = RESTRICTING[kind]
   if (!checks) return []
   for (const [key, check] of Object.entries(checks)) {
-    const own = fields.get(fieldKey(key))
+    const ownKey = fieldKey(key)
+    const own = fields.get(ownKey)
     if (own?.repeated) throw new UsageError(`"${key}" is set twice, so the first would be lost. Merge the two.`)
-    const fault = check?.(fields, key)
+    const fault = own && check?.(fields, key)
     if (fault) throw new UsageError(`"${key}" ${fault}.`)
     for (const [other, {name, written, value}] of fields) {
-      if (other !== fieldKey(key) && isSlipOf(other, fieldKey(key)))
-        throw new UsageError(`"${name}" is not a field. Write "${key}".`)
+      if (other !== ownKey && isSlipOf(other, ownKey)) throw new UsageError(`"${name}" is not a field. Write "${key}".`)
       // An indented line goes on with the text above it.
       const isRunOn = value === undefined || (typeof value === 'string' && !/^\s*[|>"']/.test(written))
       if (!own && isRunOn && written.trimEnd().includes('\n') && startsLine(key).test(written.replace(/^.*/, '')))

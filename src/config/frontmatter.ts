@@ -32,6 +32,9 @@ export function fieldKey(key: string): string {
   return key.toLowerCase().replace(/[-_ ]/g, '')
 }
 
+const GRANTING_KEYS = GRANTING_FIELDS.map(fieldKey)
+export const isGrantingKey = (key: string): boolean => GRANTING_KEYS.includes(fieldKey(key))
+
 function entriesOf(block: string): Map<string, Field> {
   const fields = new Map<string, Field>()
   let current: {field: Field; indent: number} | undefined
@@ -58,7 +61,7 @@ function fieldsOf(block: string): Map<string, Field> {
   for (const [name, value] of whole) {
     const key = fieldKey(String(name))
     const entry = entries.get(key)
-    if (entry || !GRANTING_FIELDS.map(fieldKey).includes(key)) {
+    if (entry || !isGrantingKey(key)) {
       const written = entry?.written ?? JSON.stringify(value instanceof Map ? Object.fromEntries(value) : (value ?? ''))
       fields.set(key, {name: String(name), written, value: value ?? '', repeated: entry?.repeated || fields.has(key)})
     }
@@ -90,21 +93,18 @@ function withoutComment(line: string): string {
   return (QUOTED.test(line) ? line : line.replace(QUOTED_OR_COMMENT, '$1')).trim()
 }
 
-function linesOf(fields: Fields, key: string): string[] | undefined {
-  return fields
-    .get(fieldKey(key))
-    ?.written.split('\n')
-    .map((line) => line.trim())
-}
+const linesOf = ({written}: Field): string[] => written.split('\n').map((line) => line.trim())
 
 /** Undefined when the field is absent or empty. */
 export function stringField(fields: Fields, key: string): string | undefined {
-  const {written = '', value} = fields.get(fieldKey(key)) ?? {}
+  const field = fields.get(fieldKey(key))
+  if (!field) return undefined
+  const {written, value} = field
   // YAML would cut "Fix issue #12" short, and "Bash(echo #1), Write" too.
   const keepsHash = PROSE_FIELDS.includes(fieldKey(key)) ? /^(?!\s*[|>"']).*\s#\S/s : /\([^()\n]*\s#[^()\n]*\)/
   if (typeof value === 'string' && !keepsHash.test(written))
     return (/^\s*["']/.test(written) ? value : value.trim()) || undefined
-  const lines = linesOf(fields, key) ?? []
+  const lines = linesOf(field)
   const block = /^([|>])[-+\d]*$/.exec(withoutComment(lines[0] ?? ''))?.[1]
   const joined = lines.join(' ').trim()
   if (block)
@@ -130,9 +130,10 @@ export function numberField(fields: Fields, key: string): number | undefined {
 
 /** A list of either YAML kind, or text with commas. Undefined when the field is absent or empty; `[]` is a list. */
 export function listField(fields: Fields, key: string): string[] | undefined {
-  const {value} = fields.get(fieldKey(key)) ?? {}
-  if (isTextList(value)) return value.filter(Boolean)
-  const lines = (linesOf(fields, key) ?? []).map(withoutComment).filter(Boolean)
+  const field = fields.get(fieldKey(key))
+  if (!field) return undefined
+  if (isTextList(field.value)) return field.value.filter(Boolean)
+  const lines = linesOf(field).map(withoutComment).filter(Boolean)
   const items = lines[0]?.startsWith('-')
     ? lines.map((line) => line.replace(/^-/, ''))
     : stringField(fields, key)

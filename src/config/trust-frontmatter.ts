@@ -1,14 +1,13 @@
 import path from 'node:path'
 import {listFolder, readUserFile, resolveLinks, statOf} from '../platform/files.js'
-import {fieldKey, GRANTING_FIELDS} from './frontmatter.js'
+import {isGrantingKey} from './frontmatter.js'
 import {SET_UP_FOLDERS} from './layers.js'
 
 const GRANTING_KEY = /^[\s{,]*(allowed[-_ ]?tools|mcp[-_ ]?servers|hooks)\s*:/i
 const ANY_KEY = /^[ \t]*["']?([\w-]+)["']?[ \t]*[:：]/
 
 /** Also the odd spellings that the frontmatter reader takes for one of these keys. */
-const isGranting = (line: string): boolean =>
-  GRANTING_FIELDS.map(fieldKey).includes(fieldKey(ANY_KEY.exec(line)?.[1] ?? ''))
+const isGranting = (line: string): boolean => isGrantingKey(ANY_KEY.exec(line)?.[1] ?? '')
 
 /** YAML has other ways to spell a key: quoted, explicit, merged, tagged or in braces. */
 const UNUSUAL_KEY = /^["'?<{&*!]/
@@ -19,7 +18,7 @@ function markdownUnder(folder: string, seen: Set<string>): string[] {
   seen.add(real)
   return listFolder(folder).flatMap((entry) => {
     const file = path.join(folder, entry.name)
-    if (/\.md$/i.test(entry.name) && statOf(file)?.isFile()) return [file]
+    if (/\.md$/i.test(entry.name) && (entry.isFile() || statOf(file)?.isFile())) return [file]
     return entry.isFile() ? [] : markdownUnder(file, seen)
   })
 }
@@ -40,11 +39,14 @@ export function grantingEntries(text: string): [key: string, text: string][] {
   })
 }
 
-/** Each macro, skill and agent of a project, with the entries of its frontmatter that need trust. */
+/** The macros, skills and agents of a project whose frontmatter needs trust, by their paths from its root. */
 export function frontmatterGrants(projectRoot: string): {file: string; grants: [string, string][]}[] {
   return SET_UP_FOLDERS.flatMap((home) =>
     ['commands', 'skills', 'agents'].map((kind) => path.join(projectRoot, home, kind)),
   )
     .flatMap((folder) => markdownUnder(folder, new Set()))
-    .map((file) => ({file, grants: grantingEntries(readUserFile(file) ?? '')}))
+    .flatMap((file) => {
+      const grants = grantingEntries(readUserFile(file) ?? '')
+      return grants.length > 0 ? [{file: path.relative(projectRoot, file), grants}] : []
+    })
 }

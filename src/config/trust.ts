@@ -69,7 +69,7 @@ function grantingFiles(
     ...layers
       .filter((layer) => isProjectLayer(layer) && !layer.folder)
       .map((own) => settingsGrants(own, projectRoot, definitions)),
-    ...frontmatterGrants(projectRoot).map(({file, grants}) => ({file: path.relative(projectRoot, file), grants})),
+    ...frontmatterGrants(projectRoot),
   ].filter(({grants}) => grants.length > 0)
 }
 
