@@ -39,7 +39,7 @@ export interface TurnDenial {
 }
 
 /** What holds for one call beyond the run's own rules. */
-export interface CallScope {
+export interface CallRules {
   /** A PreToolUse hook said allow, or the user dragged the file in, which counts as an allow rule and no more. */
   hookAllowed?: boolean
   /** Allow rules for this turn only, from frontmatter. */
@@ -78,18 +78,18 @@ export interface Gate {
   /** False for a tool that the flags or a bare deny rule hide from the model. */
   offers(tool: string): boolean
   /** False for a tool that would be denied whatever its input. What a hook will answer cannot be known beforehand. */
-  mayAllow(tool: OfferedTool, scope: CallScope | undefined, hooksMayAllow: boolean): boolean
+  mayAllow(tool: OfferedTool, scope: CallRules | undefined, hooksMayAllow: boolean): boolean
   /** What the model is told about the mode. */
-  describe(scope?: CallScope): string
+  describe(scope?: CallRules): string
   admit(admission: Admission): void
   /**
    * Runs the call that was judged last, so that the files which appear meanwhile count as made by this run. Rejects if
    * its verdict rested on a checkpoint that has failed.
    */
   watch<Result>(run: () => Promise<Result>): Promise<Result>
-  judge(call: GateCall, scope?: CallScope): Promise<Verdict>
+  judge(call: GateCall, scope?: CallRules): Promise<Verdict>
   /** False for a file that a deny rule, an ask rule or the credential guard covers. */
-  mayRead(path: string, scope?: CallScope): boolean
+  mayRead(path: string, scope?: CallRules): boolean
   /** Stores the rules of an "always" answer in the project's local settings. */
   remember(rules: readonly string[]): Promise<void>
 }

@@ -4,7 +4,7 @@ import {type Channel, Halt, type Outcome} from '../../core/events.js'
 import type {Extension} from '../../core/extension.js'
 import type {Workspace} from '../../core/host.js'
 import type {ToolCall} from '../../core/messages.js'
-import type {CallScope, Denial, Gate, Verdict} from '../../core/permissions.js'
+import type {CallRules, Denial, Gate, Verdict} from '../../core/permissions.js'
 import {clip, oneLine} from '../../core/text.js'
 import {type Effect, mayWrite, type Tool, type ToolContext, type ToolOutput, type ToolState} from '../../core/tool.js'
 import type {CheckedCall, ClearedCall} from './call-parts.js'
@@ -19,7 +19,7 @@ export interface PipelineParts {
   workspace(): Workspace
   state: ToolState
   gate: Gate
-  scope: CallScope
+  scope: CallRules
   runHook: RunHook
   checkpoints: Checkpointer
   extensions: readonly Extension[]

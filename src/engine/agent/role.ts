@@ -1,5 +1,5 @@
 import type {Prefix} from '../../core/entries.js'
-import type {CallScope} from '../../core/permissions.js'
+import type {CallRules} from '../../core/permissions.js'
 import type {Thinking} from '../../core/provider.js'
 import type {Hook} from '../hooks/config.js'
 import type {Session} from '../sessions/session.js'
@@ -11,7 +11,7 @@ export interface Role {
   model: string
   thinking: Thinking
   turns: TurnLimit
-  scope: CallScope
+  scope: CallRules
   flags: Prefix['flags']
   /** 0 for the agent that the user talks to. */
   depth: number

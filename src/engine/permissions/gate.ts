@@ -4,7 +4,7 @@ import {CcError, UsageError} from '../../core/errors.js'
 import {oncePerText} from '../../core/once.js'
 import {
   type Admission,
-  type CallScope,
+  type CallRules,
   type Gate,
   type GateCall,
   stricterMode,
@@ -89,7 +89,7 @@ export function createGate(project: Project, options: GateOptions): Gate {
 
   function contextOf(
     tool: string,
-    {preApproved = [], denied = [], hookAllowed = false, ceiling}: CallScope = {},
+    {preApproved = [], denied = [], hookAllowed = false, ceiling}: CallRules = {},
   ): JudgeContext {
     const policy = policyFor(denied)
     return {

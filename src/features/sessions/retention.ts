@@ -1,9 +1,8 @@
 import type {Project} from '../../config/project.js'
+import {DAY_MS} from '../../core/duration.js'
 import {messageOf, UsageError} from '../../core/errors.js'
 import {type ListedSession, SessionStore, type StoredSession} from '../../engine/sessions/index.js'
 import {deleteSession} from './catalog.js'
-
-const DAY_MS = 86_400_000
 
 /** Of a list that has the newest first: those past the first `keep` that nothing has written to for so many days. */
 export function expiredAmong(

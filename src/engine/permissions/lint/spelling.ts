@@ -1,5 +1,5 @@
 import path from 'node:path'
-import {closest, distance} from 'fastest-levenshtein'
+import {nearestName} from '../../../core/nearest.js'
 import {claudeNameOf} from '../../../core/tool-description.js'
 import type {ToolIndex} from '../../../core/tool-index.js'
 import {realDisk} from '../disk.js'
@@ -9,9 +9,8 @@ import {type Fault, neverMatches} from './fault.js'
 export function unknownTool(tool: string, tools: ToolIndex): Fault | undefined {
   if (/^mcp__./i.test(tool) || tools.find(tool)) return undefined
   const names = tools.all.flatMap((known) => [claudeNameOf(known), known.name])
-  const nearest = closest(tool, names)
-  const guess =
-    distance(tool.toLowerCase(), nearest.toLowerCase()) <= 2 ? `Did you mean ${nearest}?` : 'Remove the rule.'
+  const nearest = nearestName(tool, names)
+  const guess = nearest ? `Did you mean ${nearest}?` : 'Remove the rule.'
   const advice = /^mcp/i.test(tool) ? 'Write it as mcp__server__tool.' : guess
   return {kind: 'unknown-tool', message: `There is no tool "${tool}", so the rule does nothing. ${advice}`}
 }
