@@ -50,7 +50,7 @@ export function checkRestrictions(kind: string, fields: Fields, body: string): s
     const ownKey = fieldKey(key)
     const own = fields.get(ownKey)
     if (own?.repeated) throw new UsageError(`"${key}" is set twice, so the first would be lost. Merge the two.`)
-    const fault = own && check?.(fields, key)
+    const fault = check?.(fields, key)
     if (fault) throw new UsageError(`"${key}" ${fault}.`)
     for (const [other, {name, written, value}] of fields) {
       if (other !== ownKey && isSlipOf(other, ownKey)) throw new UsageError(`"${name}" is not a field. Write "${key}".`)

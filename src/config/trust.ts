@@ -68,9 +68,10 @@ function grantingFiles(
   return [
     ...layers
       .filter((layer) => isProjectLayer(layer) && !layer.folder)
-      .map((own) => settingsGrants(own, projectRoot, definitions)),
+      .map((own) => settingsGrants(own, projectRoot, definitions))
+      .filter(({grants}) => grants.length > 0),
     ...frontmatterGrants(projectRoot),
-  ].filter(({grants}) => grants.length > 0)
+  ]
 }
 
 /** Of a file of another folder, only the hooks can be trusted from here. Empty when it has none. */
